@@ -1,0 +1,68 @@
+package provider
+
+import "github.com/reviewpost/reviewpost/suggest"
+
+// Capabilities are the ways in which forges differ, as data. Every forge can
+// comment on a line and on the pull request, edit and delete its own comments,
+// approve, and withdraw an approval.
+type Capabilities struct {
+	// MaxBody is the most bytes that one body may hold.
+	MaxBody int
+
+	// MaxBatch is the most comments that one [Submission] may hold. It is 0 on
+	// a forge without reviews, where each thread is a request of its own.
+	MaxBatch int
+
+	// Ranges is true when a thread can cover several lines.
+	Ranges bool
+
+	// FileComments is true when a thread can sit on a whole changed file.
+	FileComments bool
+
+	// PinsComments is true when a thread's lines are read against
+	// [NewComment.Commit], so that a push just before the write cannot misplace it.
+	PinsComments bool
+
+	// Suggestions is how the forge reads a one-click fix.
+	Suggestions suggest.Dialect
+
+	// HTML is true when HTML comments are hidden and <details> folds.
+	HTML bool
+
+	// Reply and Resolve apply to line and file threads; ReplyGeneral and
+	// ResolveGeneral to general ones.
+	Reply, ReplyGeneral     bool
+	Resolve, ResolveGeneral bool
+
+	// Like is true when a comment can get a thumbs-up.
+	Like bool
+
+	// EditReview is true when a published review's body can be changed.
+	EditReview bool
+
+	// RequestChanges is true when the account can ask for changes, and
+	// LiftRequest when it can take that back without approving.
+	RequestChanges, LiftRequest bool
+
+	// MergeStrategies lists the strategies that [Writer.Merge] takes.
+	MergeStrategies []MergeStrategy
+
+	// ReferencePrefix goes before a number to refer to a pull request: "#" or "!".
+	ReferencePrefix string
+}
+
+// CanReply reports whether t can take a reply.
+func (c Capabilities) CanReply(t Thread) bool {
+	if t.Path == "" {
+		return c.ReplyGeneral
+	}
+	return c.Reply
+}
+
+// CanResolve reports whether t can be resolved and reopened.
+func (c Capabilities) CanResolve(t Thread) bool {
+	if t.Path == "" {
+		return c.ResolveGeneral
+	}
+	return c.Resolve
+}

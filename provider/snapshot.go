@@ -1,0 +1,171 @@
+package provider
+
+// A Snapshot is a pull request and its published conversation at one moment.
+type Snapshot struct {
+	PullRequest  PullRequest
+	Capabilities Capabilities
+
+	// Self is the account behind the credential, or else [Config.Account].
+	// Its ID is empty when neither says.
+	Self Account
+
+	// Threads holds line, file and general threads, resolved ones too, oldest
+	// first. Drafts, deleted comments and the forge's own notices are left out.
+	Threads []Thread
+
+	// Reviews holds the published reviews, oldest first, where the forge has them.
+	Reviews []Review
+
+	// Vote is the account's standing vote.
+	Vote Vote
+
+	// Draft is the account's unpublished review, if it has one that would block
+	// a Submit or be published by it.
+	Draft *Draft
+}
+
+// State says whether a pull request still takes changes.
+type State string
+
+// The states of a pull request.
+const (
+	Open   State = "open"
+	Closed State = "closed"
+	Merged State = "merged"
+)
+
+// A PullRequest is what the forge says about a change, its conversation aside.
+type PullRequest struct {
+	URL         string
+	Title       string
+	Description string
+	Author      Account
+	State       State
+
+	// Head is the newest commit of the change. Compare it with [SameCommit].
+	Head string
+
+	// Base is the commit that the forge records for the target branch. It need
+	// not be the merge base, and is empty where the forge does not say.
+	Base string
+
+	// Public is true only when the repository is known to be public.
+	Public bool
+}
+
+// An Account is a person or a bot.
+type Account struct {
+	// ID is the same wherever the account appears on its forge, so two accounts
+	// are one exactly when their IDs are equal and not empty.
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	Bot  bool   `json:"bot,omitempty"`
+}
+
+// Is reports whether a and b are known to be the same account.
+func (a Account) Is(b Account) bool { return a.ID != "" && a.ID == b.ID }
+
+// A Thread is a comment and the replies to it.
+type Thread struct {
+	ID string
+
+	// Path is empty for a general thread, and has no leading slash.
+	Path string
+
+	// StartLine and Line are the first and last line on the new side, from 1,
+	// as the forge reports them now: some forges move them after a push and
+	// some do not. They are equal for one line, and 0 for a thread on a whole
+	// file or on removed lines. An outdated thread keeps its last known lines.
+	StartLine, Line int
+
+	// Code is the text of the line that the forge attached the thread to when
+	// it was created. It is empty unless the forge reports it exactly.
+	Code string
+
+	// Outdated is true when the forge says that the thread's code has changed.
+	Outdated bool
+
+	Resolved bool
+
+	// Comments is never empty. The first one started the thread.
+	Comments []Comment
+}
+
+// A Comment is one message in a [Thread].
+type Comment struct {
+	// ID is unique within the pull request.
+	ID     string
+	URL    string
+	Author Account
+	Body   string
+
+	// Liked is true when the account is known to have given it a thumbs-up.
+	Liked bool
+}
+
+// An Event is what a review says about the change as a whole.
+type Event string
+
+// The events of a review.
+const (
+	EventComment        Event = "comment"
+	EventApprove        Event = "approve"
+	EventRequestChanges Event = "request_changes"
+)
+
+// A Review is a published event with a body.
+type Review struct {
+	ID     string
+	URL    string
+	Author Account
+	Body   string
+	Event  Event
+}
+
+// A Vote is an approval or a request for changes that is still in force. The
+// zero Vote means that there is none.
+type Vote struct {
+	Event Event
+
+	// Commit is the commit voted on. It is empty where the forge ties a vote to
+	// none, so that an approval goes on standing after a push.
+	Commit string
+
+	// ReviewID names the review that cast the vote, where the forge has reviews.
+	ReviewID string
+}
+
+// A Draft is a review that only its author can see.
+type Draft struct {
+	ID string
+
+	// Bodies holds the draft's own body, unless that is empty, and the body of
+	// each of its comments.
+	Bodies []string
+}
+
+// A Commit is one commit of a pull request.
+type Commit struct {
+	SHA     string `json:"sha"`
+	Message string `json:"message"`
+}
+
+// A Diff is the change that a pull request makes.
+type Diff struct {
+	// Patch is a unified diff as git writes it, with three lines of context.
+	Patch []byte
+
+	// Head is the commit that Patch leads to, where the forge says.
+	Head string
+
+	// Whole is true when no changed file was skipped for being unwanted.
+	Whole bool
+
+	// Withheld lists wanted files that changed but whose hunks the forge would
+	// not give. They are not in Patch.
+	Withheld []string
+
+	// Truncated is true when the forge cut its list of files short, so a file
+	// that is not in Patch may have changed all the same.
+	Truncated bool
+}

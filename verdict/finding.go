@@ -1,0 +1,152 @@
+package verdict
+
+import "cmp"
+
+// A Finding is one thing that a reviewer has to say. Only Body is required.
+type Finding struct {
+	// ID is the reviewer's name for the finding, repeated in the result.
+	ID string `json:"id,omitempty"`
+
+	// Path is the file as the reviewer wrote it, or empty for a finding about
+	// the whole change.
+	Path string `json:"path,omitempty"`
+
+	// StartLine and Line are the first and last line in the reviewed commit,
+	// from 1. StartLine is 0 for one line, and both are 0 for the whole file.
+	StartLine int `json:"start_line,omitempty"`
+	Line      int `json:"line,omitempty"`
+
+	// Quote is the code that the finding is about. It outranks the line numbers.
+	Quote string `json:"quote,omitempty"`
+
+	// General asks for the finding to stay off the code, though it names a place.
+	General bool `json:"general,omitempty"`
+
+	// Kind defaults to [Issue], and Severity to [Medium].
+	Kind     Kind     `json:"kind,omitempty"`
+	Severity Severity `json:"severity,omitempty"`
+
+	// Blocker makes an issue of any severity block the change.
+	Blocker bool `json:"blocker,omitempty"`
+
+	// Title is one line. Body says what is wrong, Impact why that matters, and
+	// Advice what to do, in prose. All four are Markdown.
+	Title  string `json:"title,omitempty"`
+	Body   string `json:"body"`
+	Impact string `json:"impact,omitempty"`
+	Advice string `json:"advice,omitempty"`
+
+	// Category is the kind of problem, such as "security". Group is a heading
+	// that the reviewer files the finding under.
+	Category string `json:"category,omitempty"`
+	Group    string `json:"group,omitempty"`
+
+	// Rule is a linter's name for its check, and HelpURL documents it.
+	Rule    string `json:"rule,omitempty"`
+	HelpURL string `json:"help_url,omitempty"`
+
+	// Fingerprint is the reviewer's own identity for the finding, which stays
+	// the same when the wording or the line does not.
+	Fingerprint string `json:"fingerprint,omitempty"`
+
+	// Replacement is the code to put in place of the lines. Nil means no fix;
+	// the empty string deletes them.
+	Replacement *string `json:"replacement,omitempty"`
+
+	// Insert puts Replacement beside the lines instead of in their place.
+	Insert Insert `json:"insert,omitempty"`
+
+	// Edits are the parts of one fix to Path, as a linter gave them. A finding
+	// has Edits or a Replacement, not both.
+	Edits []Edit `json:"edits,omitempty"`
+
+	// Suppressed says why the reviewer itself set the finding aside. Such a
+	// finding is counted and not posted.
+	Suppressed string `json:"suppressed,omitempty"`
+
+	// Tags are stored in the comment's marker, where a later run can find them.
+	Tags []string `json:"tags,omitempty"`
+
+	// Labels keep what only one format says, such as a confidence, for templates.
+	Labels map[Label]string `json:"labels,omitempty"`
+}
+
+// Blocks reports whether f is an issue that is flagged as a blocker, critical
+// or high. A question, praise or a suppressed finding never blocks.
+func (f *Finding) Blocks() bool {
+	return cmp.Or(f.Kind, Issue) == Issue && f.Suppressed == "" && (f.Blocker || f.Severity.Rank() >= High.Rank())
+}
+
+// A Kind says what a finding asks of the author.
+type Kind string
+
+// The kinds of finding.
+const (
+	Issue    Kind = "issue"
+	Question Kind = "question"
+	Praise   Kind = "praise"
+)
+
+// A Severity says how much a finding matters.
+type Severity string
+
+// The severities.
+const (
+	Critical Severity = "critical"
+	High     Severity = "high"
+	Medium   Severity = "medium"
+	Low      Severity = "low"
+)
+
+// Rank orders severities from 1 for [Low] to 4 for [Critical].
+func (s Severity) Rank() int {
+	switch s {
+	case Critical:
+		return 4
+	case High:
+		return 3
+	case Low:
+		return 1
+	default:
+		return 2
+	}
+}
+
+// Insert says on which side of a finding's lines new code goes.
+type Insert string
+
+// The sides. The zero Insert replaces the lines.
+const (
+	Before Insert = "before"
+	After  Insert = "after"
+)
+
+// A Label names a value in [Finding.Labels].
+type Label string
+
+// An Edit replaces the text from Start up to, but not including, End.
+type Edit struct {
+	Start Position `json:"start"`
+	End   Position `json:"end"`
+	Unit  Unit     `json:"unit"`
+	Text  string   `json:"text"`
+}
+
+// A Position is a point in a file: a Line and a Column, both from 1, or, when
+// Line is 0, an Offset from the start of the file. Column 0 is the end of the
+// line, just before its line ending.
+type Position struct {
+	Line   int `json:"line,omitempty"`
+	Column int `json:"column,omitempty"`
+	Offset int `json:"offset,omitempty"`
+}
+
+// A Unit is what columns and offsets count.
+type Unit string
+
+// The units.
+const (
+	Bytes      Unit = "bytes"
+	UTF16      Unit = "utf16"
+	CodePoints Unit = "code_points"
+)

@@ -1,0 +1,62 @@
+package verdict
+
+// A Verdict is everything that a reviewer has to say about one commit. It is
+// data and carries no authority: only the host's options can approve or merge.
+//
+// Its encoding/json form is what a saved plan stores, and holds every field.
+type Verdict struct {
+	// Format is the input that the verdict was read from. It is empty for one
+	// built in code, which counts as [Native].
+	Format Format `json:"format,omitempty"`
+
+	// Tool names the reviewer, and is the default name of the bot.
+	Tool string `json:"tool,omitempty"`
+
+	// RunID tells one review from the next. The default is a hash of the content
+	// and the head.
+	RunID string `json:"run_id,omitempty"`
+
+	// HeadSHA is the commit that was reviewed, and BaseSHA the target branch's
+	// commit at the time.
+	HeadSHA string `json:"head_sha,omitempty"`
+	BaseSHA string `json:"base_sha,omitempty"`
+
+	// Decision defaults to [Comment].
+	Decision Decision `json:"decision,omitempty"`
+
+	// Summary is Markdown.
+	Summary string `json:"summary,omitempty"`
+
+	Findings []Finding `json:"findings,omitempty"`
+
+	// Actions say what to do about threads that are already on the pull request.
+	Actions []Action `json:"actions,omitempty"`
+}
+
+// A Format is a kind of input file.
+type Format string
+
+// The formats that [Parse] reads.
+const (
+	Native    Format = "native"
+	Dual      Format = "dual"
+	Workbench Format = "workbench"
+	Graded    Format = "graded"
+	ADK       Format = "adk"
+	SARIF     Format = "sarif"
+	RDJSON    Format = "rdjson"
+)
+
+// Linter reports whether f comes from tools that say the same about the same
+// code every time, and say it about the whole repository.
+func (f Format) Linter() bool { return f == SARIF || f == RDJSON }
+
+// A Decision is what the reviewer thinks should happen to the change.
+type Decision string
+
+// The decisions.
+const (
+	Comment        Decision = "comment"
+	Approve        Decision = "approve"
+	RequestChanges Decision = "request_changes"
+)
