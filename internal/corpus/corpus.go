@@ -1,0 +1,20 @@
+// Package corpus finds the public test data and vendor API descriptions, which
+// are kept outside this repository.
+package corpus
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+// Path returns the location of a file in the folder that REVIEWPOST_CORPUS
+// names. It skips the test when that variable is unset.
+func Path(t testing.TB, name string) string {
+	t.Helper()
+	root := os.Getenv("REVIEWPOST_CORPUS")
+	if root == "" {
+		t.Skip("REVIEWPOST_CORPUS is not set")
+	}
+	return filepath.Join(root, filepath.FromSlash(name))
+}
