@@ -1,0 +1,83 @@
+package transport
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/reviewpost/reviewpost/provider"
+)
+
+// MaxParallel bounds the reads that one piece of work has in flight.
+const MaxParallel = 8
+
+// maxPages stops a list that never ends. No pull request comes near it.
+const maxPages = 10_000
+
+// Follow gathers a list whose pages each name the next, by a link, a number or
+// a cursor. fetch returns the zero Key after the last page. A page that is
+// named twice is an error, and [Conn] refuses a link to another origin.
+func Follow[Item any, Key comparable](ctx context.Context, first Key, fetch func(ctx context.Context, page Key) (items []Item, next Key, err error)) ([]Item, error) {
+	var all []Item
+	var end Key
+	for page, seen := first, map[Key]bool{}; len(seen) < maxPages; {
+		seen[page] = true
+		items, next, err := fetch(ctx, page)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, items...)
+		if next == end {
+			return all, nil
+		}
+		if seen[next] {
+			return nil, &provider.Error{Kind: provider.ErrUnavailable, Message: "the pages of a list form a loop"}
+		}
+		page = next
+	}
+	return nil, tooManyPages()
+}
+
+// Pages fetches pages first to last, [MaxParallel] at a time, and returns their
+// items in order. It returns nothing if last is below first.
+func Pages[Item any](ctx context.Context, first, last int, fetch func(ctx context.Context, page int) ([]Item, error)) ([]Item, error) {
+	if last < first {
+		return nil, nil
+	}
+	if last-first >= maxPages {
+		return nil, tooManyPages()
+	}
+	pages := make([][]Item, last-first+1)
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(MaxParallel)
+	for i := range pages {
+		group.Go(func() (err error) {
+			pages[i], err = fetch(ctx, first+i)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return slices.Concat(pages...), nil
+}
+
+func tooManyPages() error {
+	return &provider.Error{Kind: provider.ErrTooLarge, Message: fmt.Sprintf("a list has more than %d pages", maxPages)}
+}
+
+var nextLink = regexp.MustCompile(`<([^>]*)>[^<]*;\s*rel="?next\b`)
+
+// NextLink returns the address that a Link header calls "next", or "".
+func NextLink(h http.Header) string {
+	for _, value := range h.Values("Link") {
+		if m := nextLink.FindStringSubmatch(value); m != nil {
+			return m[1]
+		}
+	}
+	return ""
+}
