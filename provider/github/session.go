@@ -1,0 +1,124 @@
+package github
+
+import (
+	"context"
+	"fmt"
+	"mime"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	sdk "github.com/google/go-github/v62/github"
+
+	"github.com/reviewpost/reviewpost/internal/transport"
+	"github.com/reviewpost/reviewpost/provider"
+)
+
+// A session remembers what saves its writes a look-up or a redirect.
+type session struct {
+	graphQL
+	rest    *sdk.Client
+	web     string
+	account string
+	ref     provider.Ref
+
+	// name is the repository's name as last read, which a rename changes.
+	name     atomic.Pointer[repoName]
+	baseline atomic.Pointer[baseline]
+
+	mu      sync.Mutex
+	heads   map[string]bool   // every head that has been read
+	threads map[string]string // GraphQL ids, by the id of a thread's first comment
+}
+
+func newSession(p *Provider, conn *transport.Conn, ref provider.Ref) *session {
+	s := &session{
+		graphQL: graphQL{conn, p.graphQLURL},
+		rest:    sdk.NewClient(conn.HTTPClient()),
+		web:     p.web,
+		account: p.account,
+		ref:     ref,
+		heads:   map[string]bool{},
+		threads: map[string]string{},
+	}
+	s.rest.BaseURL, s.rest.UserAgent = p.restURL, "reviewpost"
+	s.name.Store(escapeName(ref.Owner, ref.Repo))
+	return s
+}
+
+func (s *session) Redact(text string) string { return s.conn.Redact(text) }
+
+func (s *session) pullVariables() variables {
+	return variables{Owner: s.ref.Owner, Name: s.ref.Repo, Number: s.ref.Number}
+}
+
+// learn checks an answer about the pull request and notes what writes need from it.
+func (s *session) learn(r repositoryNode) error {
+	if r.PullRequest == nil || r.PullRequest.HeadRefOid == "" {
+		return malformed("a pull request")
+	}
+	if owner, repo, ok := strings.Cut(r.NameWithOwner, "/"); ok {
+		s.name.Store(escapeName(owner, repo))
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.heads[r.PullRequest.HeadRefOid] = true
+	return nil
+}
+
+// fullCommit spells commit as GitHub does, if it is a head that has been read.
+// Writes take no abbreviation.
+func (s *session) fullCommit(commit string) (string, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for head := range s.heads {
+		if provider.SameCommit(head, commit) {
+			return head, nil
+		}
+	}
+	return commit, checkCommit(commit)
+}
+
+func (s *session) rememberThreads(threads []threadNode) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, t := range threads {
+		if len(t.Comments.Nodes) > 0 {
+			s.threads[formatID(t.Comments.Nodes[0].FullDatabaseID)] = t.ID
+		}
+	}
+}
+
+func (s *session) knownThread(threadID string) (nodeID string, ok bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	nodeID, ok = s.threads[threadID]
+	return nodeID, ok
+}
+
+// call runs one SDK call on the session's repository.
+func call[T any](ctx context.Context, s *session, do func(ctx context.Context, owner, repo string) (T, *sdk.Response, error)) (result T, err error) {
+	name := s.name.Load()
+	err = s.conn.Call(ctx, func(ctx context.Context) (err error) {
+		result, _, err = do(ctx, name.owner, name.repo)
+		return err
+	})
+	return result, err
+}
+
+// path returns a REST path inside the repository, for what the SDK lacks.
+func (s *session) path(format string, args ...any) string {
+	name := s.name.Load()
+	return "/repos/" + name.owner + "/" + name.repo + "/" + fmt.Sprintf(format, args...)
+}
+
+// download gets raw bytes, which the SDK would copy twice. isJSON tells that
+// GitHub described the thing instead.
+func (s *session) download(ctx context.Context, path, mediaType string) (body []byte, isJSON bool, err error) {
+	resp, err := s.conn.Bytes(ctx, path, mediaType)
+	if err != nil {
+		return nil, false, err
+	}
+	got, _, _ := mime.ParseMediaType(resp.Header.Get("Content-Type"))
+	return resp.Body, got == "application/json", nil
+}
