@@ -1,0 +1,89 @@
+package realgitea
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+)
+
+// A LineComment is a comment to put on a line of the new side.
+type LineComment struct {
+	Path string `json:"path"`
+	Line int    `json:"new_position"`
+	Body string `json:"body"`
+}
+
+// Comment adds a general comment.
+func (p *PullRequest) Comment(ctx context.Context, as User, body string) (Comment, error) {
+	var c Comment
+	err := p.Server.API(ctx, as, http.MethodPost, p.repoPath("/issues/1/comments"), object{"body": body}, &c)
+	return c, err
+}
+
+// Review posts a review of the head. The event is in Gitea's spelling: COMMENT,
+// APPROVED, REQUEST_CHANGES, or PENDING to start one and leave it unpublished.
+func (p *PullRequest) Review(ctx context.Context, as User, event, body string, comments ...LineComment) (Review, error) {
+	var r Review
+	request := object{"event": event, "body": body, "commit_id": p.Head, "comments": comments}
+	err := p.Server.API(ctx, as, http.MethodPost, p.pullPath("/reviews"), request, &r)
+	return r, err
+}
+
+// Reply answers a review comment through the web page, since the API cannot.
+func (p *PullRequest) Reply(ctx context.Context, as User, commentID int64, body string) (Comment, error) {
+	root, err := p.lastComment(ctx, func(c Comment) bool { return c.ID == commentID })
+	if err != nil {
+		return Comment{}, err
+	}
+	side, line := "proposed", root.Line
+	if line == 0 {
+		side, line = "previous", root.OldLine
+	}
+	err = p.Server.submitForm(ctx, as, p.pagePath("/pulls/1/files/reviews/comments"), url.Values{
+		"origin": {"timeline"}, "single_review": {"true"}, "reply": {fmt.Sprint(root.ReviewID)},
+		"path": {root.Path}, "side": {side}, "line": {strconv.Itoa(line)}, "content": {body},
+	})
+	if err != nil {
+		return Comment{}, err
+	}
+	// A refused form is answered with a page too, so look for the effect.
+	return p.lastComment(ctx, func(c Comment) bool {
+		return c.ID > root.ID && c.ReviewID == root.ReviewID && c.User.Login == as && c.Body == body
+	})
+}
+
+// SetResolved resolves or reopens a review comment through the web page.
+func (p *PullRequest) SetResolved(ctx context.Context, as User, commentID int64, resolved bool) error {
+	action := "UnResolve"
+	if resolved {
+		action = "Resolve"
+	}
+	err := p.Server.submitForm(ctx, as, p.pagePath("/issues/resolve_conversation"), url.Values{
+		"origin": {"timeline"}, "action": {action}, "comment_id": {fmt.Sprint(commentID)},
+	})
+	if err != nil {
+		return err
+	}
+	_, err = p.lastComment(ctx, func(c Comment) bool { return c.ID == commentID && (c.Resolver != nil) == resolved })
+	return err
+}
+
+func (p *PullRequest) lastComment(ctx context.Context, match func(Comment) bool) (Comment, error) {
+	comments, err := p.ReviewComments(ctx)
+	if err != nil {
+		return Comment{}, err
+	}
+	for _, c := range slices.Backward(comments) {
+		if match(c) {
+			return c, nil
+		}
+	}
+	return Comment{}, fmt.Errorf("the expected review comment is not among the %d on %s", len(comments), p.URL)
+}
+
+func (p *PullRequest) pagePath(rest string) string {
+	return "/" + p.Ref.Owner + "/" + p.Ref.Repo + rest
+}

@@ -1,0 +1,125 @@
+package realgitea
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+)
+
+// An Account is a user as the API shows one.
+type Account struct {
+	ID    int64
+	Login User
+}
+
+// A Review is a review as the API shows it.
+type Review struct {
+	ID        int64
+	User      Account
+	State     string
+	Body      string
+	Commit    string `json:"commit_id"`
+	Dismissed bool
+	Comments  int `json:"comments_count"`
+}
+
+// A Comment is a comment as the API shows it. A general one has only the first
+// three fields.
+type Comment struct {
+	ID   int64
+	User Account
+	Body string
+
+	ReviewID int64 `json:"pull_request_review_id"`
+	Path     string
+	Line     int    `json:"position"`
+	OldLine  int    `json:"original_position"`
+	DiffHunk string `json:"diff_hunk"`
+	Resolver *Account
+}
+
+// Code returns the text of the last line in the snippet that Gitea shows above c.
+func (c Comment) Code() string {
+	for _, line := range slices.Backward(strings.Split(c.DiffHunk, "\n")) {
+		if strings.HasPrefix(line, "+") || strings.HasPrefix(line, " ") {
+			return line[1:]
+		}
+	}
+	return ""
+}
+
+// Reviews returns the published reviews and the bot's pending one, oldest first.
+func (p *PullRequest) Reviews(ctx context.Context) ([]Review, error) {
+	var all []Review
+	for page := 1; ; page++ {
+		var reviews []Review
+		err := p.Server.API(ctx, Bot, http.MethodGet, p.pullPath("/reviews?limit=50&page=%d", page), nil, &reviews)
+		all = append(all, reviews...)
+		// A page is short of the pending reviews of the two other users.
+		if err != nil || len(reviews) < 50-2 {
+			return all, err
+		}
+	}
+}
+
+// ReviewComments returns the comments of the published reviews, replies
+// included, oldest first.
+func (p *PullRequest) ReviewComments(ctx context.Context) ([]Comment, error) {
+	reviews, err := p.Reviews(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var all []Comment
+	for _, r := range reviews {
+		if r.State == "PENDING" {
+			continue
+		}
+		var comments []Comment
+		if err := p.Server.API(ctx, Bot, http.MethodGet, p.pullPath("/reviews/%d/comments", r.ID), nil, &comments); err != nil {
+			return nil, err
+		}
+		all = append(all, comments...)
+	}
+	slices.SortFunc(all, func(a, b Comment) int { return cmp.Compare(a.ID, b.ID) })
+	return all, nil
+}
+
+// IssueComments returns the general comments, oldest first.
+func (p *PullRequest) IssueComments(ctx context.Context) ([]Comment, error) {
+	var comments []Comment
+	err := p.Server.API(ctx, Bot, http.MethodGet, p.repoPath("/issues/1/comments"), nil, &comments)
+	return comments, err
+}
+
+// A Notification tells a user of activity on an issue or a pull request.
+type Notification struct {
+	ID      int64
+	Subject struct {
+		URL string `json:"html_url"`
+	}
+}
+
+// Notifications returns u's notifications about the pull request. Gitea makes
+// them in a queue, so it first sends one of its own through and waits for it:
+// an empty answer then means that none is coming. The reviewer watches nothing,
+// and so is notified only by a mention or by taking part.
+func (p *PullRequest) Notifications(ctx context.Context, u User) ([]Notification, error) {
+	sender := Author
+	if u == Author {
+		sender = Reviewer
+	}
+	var issue struct {
+		URL string `json:"html_url"`
+	}
+	if err := p.Server.API(ctx, sender, http.MethodPost, p.repoPath("/issues"), object{"title": "Ping", "body": "@" + u}, &issue); err != nil {
+		return nil, err
+	}
+	var all []Notification
+	err := await(ctx, "a notification", func() (bool, error) {
+		err := p.Server.API(ctx, u, http.MethodGet, p.repoPath("/notifications?all=true"), nil, &all)
+		return slices.ContainsFunc(all, func(n Notification) bool { return n.Subject.URL == issue.URL }), err
+	})
+	return slices.DeleteFunc(all, func(n Notification) bool { return n.Subject.URL != p.URL }), err
+}
