@@ -150,3 +150,22 @@ const (
 	UTF16      Unit = "utf16"
 	CodePoints Unit = "code_points"
 )
+
+// setLines records a range, of which either end may be 0 for unknown.
+func (f *Finding) setLines(first, last int) {
+	f.StartLine, f.Line = first, cmp.Or(last, first)
+	if f.StartLine == f.Line {
+		f.StartLine = 0
+	}
+}
+
+// setLabel records text, if there is any.
+func (f *Finding) setLabel(label Label, text string) {
+	if text == "" {
+		return
+	}
+	if f.Labels == nil {
+		f.Labels = map[Label]string{}
+	}
+	f.Labels[label] = text
+}

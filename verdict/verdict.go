@@ -31,6 +31,11 @@ type Verdict struct {
 
 	// Actions say what to do about threads that are already on the pull request.
 	Actions []Action `json:"actions,omitempty"`
+
+	// Dual, Graded and ADK hold what only that format says, for templates.
+	Dual   *DualDetails   `json:"dual,omitempty"`
+	Graded *GradedDetails `json:"graded,omitempty"`
+	ADK    *ADKDetails    `json:"adk,omitempty"`
 }
 
 // A Format is a kind of input file.

@@ -1,0 +1,130 @@
+package verdict
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"iter"
+)
+
+// encoding/json checks the syntax and decodes strings. It neither says where a
+// value is nor notices a repeated key, so values are located here: as slices of
+// the checked text, split only when a reader asks, which also means that the
+// parts of a large log that nobody reads cost no memory.
+
+func (d *document) loadJSON() *Error {
+	for at := skipSpace(d.text, 0); at < len(d.text); {
+		end, depth := skipValue(d.text, at)
+		switch {
+		case depth > d.limits.Depth:
+			return d.limits.tooDeep()
+		case len(d.roots) > d.limits.Findings:
+			return d.limits.tooMany("findings")
+		case !json.Valid(d.text[at:end]):
+			return d.syntaxError(at)
+		}
+		d.roots = append(d.roots, value{doc: d, index: len(d.roots), node: jsonNode(d.text[at:end], at)})
+		at = skipSpace(d.text, end)
+	}
+	return nil
+}
+
+// syntaxError explains the invalid value that starts at the offset.
+func (d *document) syntaxError(at int) *Error {
+	err := json.Unmarshal(d.text[at:], new(json.RawMessage))
+	message := "not valid JSON: "
+	if len(d.roots) > 0 {
+		message = "what follows the first JSON value is not valid JSON: "
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		at += max(int(syntax.Offset)-1, 0)
+	}
+	return d.faultAt(at, message+err.Error())
+}
+
+func jsonNode(raw []byte, offset int) node {
+	n := node{raw: raw, offset: offset}
+	switch raw[0] {
+	case '{':
+		n.kind = mapping
+	case '[':
+		n.kind = list
+	case '"':
+		n.kind = text
+	case 't', 'f':
+		n.kind = boolean
+	case 'n':
+		n.kind = null
+	default:
+		n.kind = integer
+		if bytes.ContainsAny(raw, ".eE") {
+			n.kind = fraction
+		}
+	}
+	return n
+}
+
+// jsonChildren yields a list's items, or a mapping's keys and values in turn.
+func jsonChildren(n node) iter.Seq[node] {
+	return func(yield func(node) bool) {
+		for at := skipSpace(n.raw, 1); at < len(n.raw)-1; {
+			end, _ := skipValue(n.raw, at)
+			if !yield(jsonNode(n.raw[at:end], n.offset+at)) {
+				return
+			}
+			at = skipSpace(n.raw, skipSpace(n.raw, end)+1)
+		}
+	}
+}
+
+// jsonScalar returns the content of a string, or another scalar as written.
+func jsonScalar(n node) []byte {
+	switch {
+	case n.kind != text:
+		return n.raw
+	case bytes.IndexByte(n.raw, '\\') < 0:
+		return n.raw[1 : len(n.raw)-1]
+	}
+	var s string
+	_ = json.Unmarshal(n.raw, &s) // The syntax has been checked.
+	return []byte(s)
+}
+
+func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\r' }
+
+func skipSpace(b []byte, at int) int {
+	for at < len(b) && isSpace(b[at]) {
+		at++
+	}
+	return at
+}
+
+// skipValue returns where the value at the offset ends, if it is valid, and how
+// deep it nests.
+func skipValue(b []byte, at int) (end, deepest int) {
+	if c := b[at]; c != '{' && c != '[' && c != '"' {
+		if n := bytes.IndexAny(b[at:], ",]} \t\r\n"); n >= 0 {
+			return at + n, 0
+		}
+		return len(b), 0
+	}
+	for depth := 0; at < len(b); at++ {
+		switch b[at] {
+		case '"':
+			for at++; at < len(b) && b[at] != '"'; at++ {
+				if b[at] == '\\' {
+					at++
+				}
+			}
+		case '{', '[':
+			depth++
+			deepest = max(deepest, depth)
+		case '}', ']':
+			depth--
+		}
+		if depth == 0 {
+			break
+		}
+	}
+	return min(at+1, len(b)), deepest
+}

@@ -1,0 +1,150 @@
+package verdict
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+var (
+	// The YAML 1.2 core schema. The parser's own tags follow YAML 1.1 in part,
+	// where 2024-01-01 is a date and 1_000 a number.
+	yamlInteger  = regexp.MustCompile(`^([-+]?[0-9]+|0o[0-7]+|0x[0-9a-fA-F]+)$`)
+	yamlFraction = regexp.MustCompile(`^([-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?|[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN))$`)
+
+	yamlErrorLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+)
+
+func (d *document) loadYAML() *Error {
+	// The parser builds its whole tree, at some 200 bytes a value, before
+	// anything can be counted. Each value but the first follows one of these.
+	marks := 0
+	for _, mark := range []string{"- ", "-\n", "-\r", ":", ",", "[", "? "} {
+		marks += bytes.Count(d.text, []byte(mark))
+	}
+	if marks > d.limits.entries() {
+		return d.limits.tooManyEntries("")
+	}
+	decoder := yaml.NewDecoder(bytes.NewReader(d.text))
+	size := expansion{limits: d.limits}
+	for {
+		var doc yaml.Node
+		if err := decoder.Decode(&doc); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return d.yamlError(err)
+		}
+		if over := size.measure(doc.Content[0], 0); over != nil {
+			return over
+		}
+		if n := yamlNode(doc.Content[0]); n.kind != null {
+			d.roots = append(d.roots, value{doc: d, index: len(d.roots), node: n})
+		}
+	}
+}
+
+func (d *document) yamlError(err error) *Error {
+	if strings.Contains(err.Error(), "exceeded max depth") {
+		return d.limits.tooDeep()
+	}
+	p := Problem{Message: "not valid YAML or JSON: " + yamlErrorLine.ReplaceAllString(err.Error(), "")}
+	if m := yamlErrorLine.FindStringSubmatch(err.Error()); m != nil {
+		p.Line, _ = strconv.Atoi(m[1]) // Some errors have no line.
+	}
+	if bytes.HasPrefix(d.text, []byte("```")) || bytes.Contains(d.text, []byte("\n```")) {
+		p.Message += "; a code fence is unwrapped only when it is closed and nothing stands outside it"
+	}
+	return malformed(p)
+}
+
+// An expansion measures a document as if its aliases were written out. The
+// depth limit also ends an alias that contains itself.
+type expansion struct {
+	limits        Limits
+	values, bytes int
+}
+
+func (e *expansion) measure(n *yaml.Node, depth int) *Error {
+	if n.Kind == yaml.AliasNode {
+		n = n.Alias
+	}
+	e.values++
+	e.bytes += len(n.Value)
+	switch {
+	case n.Kind != yaml.ScalarNode && depth >= e.limits.Depth:
+		return e.limits.tooDeep()
+	case e.values/2 > e.limits.entries():
+		return e.limits.tooManyEntries("")
+	case e.bytes/2 > e.limits.InputBytes:
+		return e.limits.expandsTooFar()
+	}
+	for _, child := range n.Content {
+		if over := e.measure(child, depth+1); over != nil {
+			return over
+		}
+	}
+	return nil
+}
+
+func yamlNode(y *yaml.Node) node {
+	if y.Kind == yaml.AliasNode {
+		y = y.Alias
+	}
+	return node{kind: yamlKind(y), yaml: y}
+}
+
+func yamlKind(y *yaml.Node) nodeKind {
+	switch {
+	case y.Kind == yaml.MappingNode:
+		return mapping
+	case y.Kind == yaml.SequenceNode:
+		return list
+	case y.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(y.Tag, "!!"), y.Tag == "!!binary":
+		return tagged
+	case y.Style != 0 && y.Tag == "!!str":
+		return text
+	}
+	switch y.Value {
+	case "", "~", "null", "Null", "NULL":
+		return null
+	case "true", "True", "TRUE", "false", "False", "FALSE":
+		return boolean
+	}
+	switch {
+	case y.Value[0] > '9':
+		return text
+	case yamlInteger.MatchString(y.Value):
+		return integer
+	case yamlFraction.MatchString(y.Value):
+		return fraction
+	}
+	return text
+}
+
+// yamlMembers appends the members of a mapping, then those that it merges in
+// with "<<".
+func yamlMembers(members []member, y *yaml.Node, merged bool) []member {
+	var bases []*yaml.Node
+	for i := 0; i+1 < len(y.Content); i += 2 {
+		key, n := yamlNode(y.Content[i]).yaml, yamlNode(y.Content[i+1])
+		switch {
+		case key.Tag == "!!merge" && n.kind == mapping:
+			bases = append(bases, n.yaml)
+		case key.Tag == "!!merge" && n.kind == list:
+			bases = append(bases, n.yaml.Content...)
+		default:
+			members = append(members, member{key: []byte(key.Value), node: n, merged: merged})
+		}
+	}
+	for _, base := range bases {
+		if n := yamlNode(base); n.kind == mapping {
+			members = yamlMembers(members, n.yaml, true)
+		}
+	}
+	return members
+}
