@@ -1,0 +1,175 @@
+package fakeforge
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bluekeyes/go-gitdiff/gitdiff"
+
+	"github.com/reviewpost/reviewpost/internal/patch"
+)
+
+// A Diff is the difference between two commits. It is shared: do not change it.
+type Diff struct {
+	// Patch is the unified diff, with three lines of context and with renames.
+	Patch []byte
+
+	// Changes has one entry for each file, in the order of Patch.
+	Changes []Change
+}
+
+// File returns the change to path: the new name, or the old of a deleted file.
+func (d Diff) File(path string) (Change, bool) {
+	i := slices.IndexFunc(d.Changes, func(c Change) bool { return c.Path() == path })
+	if i < 0 {
+		return Change{}, false
+	}
+	return d.Changes[i], true
+}
+
+// A Change is one file of a [Diff].
+type Change struct {
+	// OldPath is empty for an added file, and NewPath for a deleted one.
+	OldPath, NewPath string
+
+	// Old and New are the contents, or nil where they are absent or unknown.
+	Old, New []byte
+
+	Binary bool
+
+	// Patch is the file's part of the diff. Hunks is the same from its first
+	// "@@", and empty for a binary file or a pure rename.
+	Patch, Hunks string
+
+	Additions, Deletions int
+
+	// Lines holds the lines of all hunks.
+	Lines []DiffLine
+}
+
+// Path returns the file's new name, or the old one if it was deleted.
+func (c Change) Path() string { return cmp.Or(c.NewPath, c.OldPath) }
+
+// Line returns line n of the new file, if a hunk shows it.
+func (c Change) Line(n int) (DiffLine, bool) {
+	// Removed lines carry the number of the line that follows them.
+	i, _ := slices.BinarySearchFunc(c.Lines, n+1, func(l DiffLine, next int) int { return cmp.Compare(l.New, next) })
+	if i == 0 || c.Lines[i-1].New != n || c.Lines[i-1].Removed {
+		return DiffLine{}, false
+	}
+	return c.Lines[i-1], true
+}
+
+// A DiffLine is one line of a hunk. A context line is neither added nor removed.
+type DiffLine struct {
+	// Hunk counts the file's hunks from 0.
+	Hunk int
+
+	// Old and New count from 1. On the side that lacks the line, the number is
+	// that of the next line there.
+	Old, New int
+
+	Added, Removed bool
+
+	// Text is the line without its ending.
+	Text string
+}
+
+func compare(before, after Files) Diff {
+	var d Diff
+	for _, pair := range pairFiles(before, after) {
+		if pair.OldPath != "" {
+			pair.Old = []byte(before[pair.OldPath])
+		}
+		if pair.NewPath != "" {
+			pair.New = []byte(after[pair.NewPath])
+		}
+		var text bytes.Buffer
+		patch.Write(&text, pair)
+		files, _, err := gitdiff.Parse(bytes.NewReader(text.Bytes()))
+		if err != nil || len(files) != 1 {
+			panic(fmt.Sprintf("fakeforge: unreadable diff of %q: %v", cmp.Or(pair.NewPath, pair.OldPath), err))
+		}
+		c := newChange(files[0], text.String())
+		c.OldPath, c.NewPath, c.Old, c.New = pair.OldPath, pair.NewPath, pair.Old, pair.New
+		d.Changes = append(d.Changes, c)
+		d.Patch = append(d.Patch, c.Patch...)
+	}
+	return d
+}
+
+func parseChanges(diff []byte) ([]Change, error) {
+	files, _, err := gitdiff.Parse(bytes.NewReader(diff))
+	if err != nil {
+		return nil, err
+	}
+	if len(files) == 0 && len(bytes.TrimSpace(diff)) > 0 {
+		return nil, errors.New("it names no file")
+	}
+	// The parser strips a/ and b/ only under git's own headers.
+	plain := !bytes.HasPrefix(diff, []byte("diff --git ")) && !bytes.Contains(diff, []byte("\ndiff --git "))
+	changes := make([]Change, len(files))
+	for i, f := range files {
+		if plain {
+			f.OldName, f.NewName = stripSide(f.OldName), stripSide(f.NewName)
+		}
+		changes[i] = newChange(f, f.String())
+		if f.IsNew && !f.IsBinary {
+			content := bytes.NewBuffer([]byte{})
+			if err := gitdiff.Apply(content, bytes.NewReader(nil), f); err != nil {
+				return nil, fmt.Errorf("%s: %w", f.NewName, err)
+			}
+			changes[i].New = content.Bytes()
+		}
+	}
+	return changes, nil
+}
+
+func stripSide(name string) string {
+	if side, rest, _ := strings.Cut(name, "/"); side == "a" || side == "b" {
+		return rest
+	}
+	return name
+}
+
+func newChange(f *gitdiff.File, text string) Change {
+	c := Change{OldPath: f.OldName, NewPath: f.NewName, Binary: f.IsBinary, Patch: text}
+	if i := strings.Index(text, "\n@@ "); i >= 0 {
+		c.Hunks = text[i+1:]
+	}
+	for hunk, frag := range f.TextFragments {
+		c.Additions += int(frag.LinesAdded)
+		c.Deletions += int(frag.LinesDeleted)
+		next := DiffLine{Hunk: hunk, Old: firstLine(frag.OldPosition, frag.OldLines), New: firstLine(frag.NewPosition, frag.NewLines)}
+		for _, l := range frag.Lines {
+			next.Added, next.Removed, next.Text = l.Op == gitdiff.OpAdd, l.Op == gitdiff.OpDelete, trimEnding(l.Line)
+			c.Lines = append(c.Lines, next)
+			if l.Old() {
+				next.Old++
+			}
+			if l.New() {
+				next.New++
+			}
+		}
+	}
+	return c
+}
+
+// firstLine undoes the rule that an empty side names the line before the hunk.
+func firstLine(position, count int64) int {
+	if count == 0 {
+		position++
+	}
+	return int(position)
+}
+
+func trimEnding(line string) string {
+	if text, ok := strings.CutSuffix(line, "\n"); ok {
+		return strings.TrimSuffix(text, "\r")
+	}
+	return line
+}

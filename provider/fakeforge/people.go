@@ -1,0 +1,63 @@
+package fakeforge
+
+import (
+	"slices"
+
+	"github.com/reviewpost/reviewpost/provider"
+)
+
+// Comment starts a thread, at any position and with no check.
+func (p *PR) Comment(by Account, at Position, body string) Thread {
+	return p.Store().AddThread(NewThread(by, at, body))
+}
+
+// Reply adds a comment to a thread. It reports whether there is such a thread.
+func (p *PR) Reply(by Account, threadID int64, body string) (Comment, bool) {
+	return p.Store().AddComment(threadID, Comment{Author: by, Body: body})
+}
+
+// EditComment replaces a comment's text. It reports whether there is such a comment.
+func (p *PR) EditComment(commentID int64, body string) (Comment, bool) {
+	return p.Store().UpdateComment(commentID, func(c *Comment) { c.Body = body })
+}
+
+// DeleteComment deletes a comment. It reports whether there was such a comment.
+func (p *PR) DeleteComment(commentID int64) bool {
+	_, ok := p.Store().UpdateComment(commentID, func(c *Comment) { c.Body, c.Deleted = "", true })
+	return ok
+}
+
+// Like gives a comment a thumbs-up. It reports whether there is such a comment.
+func (p *PR) Like(by Account, commentID int64) bool {
+	_, ok := p.Store().UpdateComment(commentID, func(c *Comment) {
+		if !slices.Contains(c.Likes, by) {
+			c.Likes = append(c.Likes, by)
+		}
+	})
+	return ok
+}
+
+// Resolve resolves a thread. It reports whether there is such a thread.
+func (p *PR) Resolve(by Account, threadID int64) bool {
+	_, ok := p.Store().UpdateThread(threadID, func(t *Thread) { t.Resolved, t.ResolvedBy = true, by })
+	return ok
+}
+
+// Reopen undoes [PR.Resolve]. It reports whether there is such a thread.
+func (p *PR) Reopen(threadID int64) bool {
+	_, ok := p.Store().UpdateThread(threadID, func(t *Thread) { t.Resolved, t.ResolvedBy = false, Account{} })
+	return ok
+}
+
+// Review publishes a review of the head, and casts its vote if it has one.
+func (p *PR) Review(by Account, event provider.Event, body string) Review {
+	r, _ := p.Store().AddReview(Review{Author: by, Event: event, Body: body})
+	return r
+}
+
+// StartDraft leaves an unpublished review that holds one comment. Started by
+// [Bot], it stands for the work of a person who shares the bot's account.
+func (p *PR) StartDraft(by Account, at Position, body string) Draft {
+	r, threads := p.Store().AddReview(Review{Author: by, Pending: true}, NewThread(by, at, body))
+	return Draft{Review: r, Comments: threads[0].Comments}
+}
