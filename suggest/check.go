@@ -1,0 +1,89 @@
+package suggest
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/reviewpost/reviewpost/encoding"
+)
+
+// checkText refuses new text that its author cannot have meant to commit. What
+// the old lines already hold is never held against it.
+func checkText(r rewrite, exact bool) error {
+	from, to := strings.Join(r.from, "\n"), strings.Join(r.to, "\n")
+	switch {
+	case !utf8.ValidString(from) || !utf8.ValidString(to):
+		return Inexact
+	case addsBidiControl(from, to):
+		return BidiControl
+	case addsGarbling(from, to):
+		return Garbled
+	case !exact && addsElision(r):
+		return Elided
+	}
+	return nil
+}
+
+func addsBidiControl(from, to string) bool {
+	var seen []rune
+	for _, c := range to {
+		if c < utf8.RuneSelf || !unicode.Is(unicode.Bidi_Control, c) || strings.ContainsRune(string(seen), c) {
+			continue
+		}
+		if strings.Count(to, string(c)) > strings.Count(from, string(c)) {
+			return true
+		}
+		seen = append(seen, c)
+	}
+	return false
+}
+
+func addsGarbling(from, to string) bool {
+	if strings.ContainsRune(to, utf8.RuneError) && !strings.ContainsRune(from, utf8.RuneError) {
+		return true
+	}
+	_, repairs := encoding.Repair(to)
+	inSource := map[string]bool{}
+	for _, s := range repairs {
+		if !inSource[s.From] && !strings.Contains(from, s.From) {
+			return true
+		}
+		inSource[s.From] = true
+	}
+	return false
+}
+
+const (
+	dots    = `(?:\.{3,}|…)`
+	comment = `(?:^|[\s{])(?://+|#+|/\*+|<!--|--|;+|%+)\s*`
+)
+
+// elision matches the ways in which a model says that it left code out.
+var elision = regexp.MustCompile(`(?i)` + strings.Join([]string{
+	`^[\[(<]?` + dots + `[\])>]?[,;]?$`,
+	`^` + dots + `\s+\(?(?:the )?(?:rest|existing|remaining|other|more|same|unchanged)\b`,
+	`\{\s*` + dots + `\s*\}`,
+	comment + `[\[(]?` + dots,
+	comment + `(?:existing|remaining|other|more|previous|original|same|rest)\b.*` + dots,
+	comment + `[\[(]?(?:the )?(?:rest|remainder) of (?:the |your )?(?:code|function|method|file|class|body|implementation|logic)\b`,
+	comment + `[\[(]?(?:keep |your )?(?:existing|remaining|previous|original|unchanged) (?:code|logic|implementation|imports|fields|methods)(?: here| goes here)?\W*$`,
+	comment + `.*\b(?:for brevity|(?:code|rest|lines|else) (?:(?:is|are|remains?|stays?) )?(?:unchanged|omitted|the same))\W*$`,
+	comment + `[\[(]?(?:unchanged|(?:same )?as (?:before|above)|snip)\W*$`,
+}, "|"))
+
+func addsElision(r rewrite) bool {
+	kept := make(map[string]bool, len(r.from))
+	for _, line := range r.from {
+		kept[strings.TrimSpace(line)] = true
+	}
+	for _, line := range r.to {
+		line = strings.TrimSpace(line)
+		// Most lines have neither dots nor a comment, and are spared the search.
+		if !kept[line] && (strings.ContainsAny(line, "…/#;%") || strings.Contains(line, "..") || strings.Contains(line, "--")) && elision.MatchString(line) {
+			return true
+		}
+	}
+	return false
+}
