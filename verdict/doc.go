@@ -1,0 +1,24 @@
+// Package verdict is the model of a code review, and reads it from the files
+// that reviewers write.
+//
+// A [Verdict] holds a reviewer's [Finding] values, its decision and summary, and
+// an [Action] for any existing thread that it wants answered or resolved. Build
+// one in code and check it with [Verdict.Validate], or read one with [Parse],
+// which tells each [Format] by its keys:
+//
+//   - the native format, in JSON or YAML, which [Schema] describes for a model;
+//   - SARIF 2.1.0 and reviewdog's rdjson and rdjsonl, from linters;
+//   - the files of four review workflows: [ParseDual], [ParseWorkbench],
+//     [ParseGraded] and [ParseADK].
+//
+// A reader keeps every finding or refuses the input. It forgives how files are
+// saved and typed: a byte order mark, UTF-16, a code fence around a model's
+// answer, letter case, extra keys. It refuses what it could only guess at, such
+// as a repeated key, a misspelt one or a second document. A refusal is an
+// [*Error] with a stable [Reason] and the path and position of each bad field.
+// [Limits] bound the input.
+//
+// The package knows nothing of the pull request, so it does not check that paths
+// and lines exist, and it keeps a linter's column edits as they are. A verdict is
+// untrusted data: nothing in it can approve or merge.
+package verdict

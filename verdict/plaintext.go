@@ -1,0 +1,133 @@
+package verdict
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+var (
+	// blockMark matches up to the character that would make a line a heading,
+	// list item, rule or table border.
+	blockMark = regexp.MustCompile(`^([-+=#|]|:-|[0-9]{1,9}[.)](\s|$))`)
+
+	// bareURL is a link that forges find by themselves, and that an escape would break.
+	bareURL = regexp.MustCompile(`^https?://[\w-]+(\.[\w-]+)+([:/?#]([\w\-./?#=&%:+~@,]*[A-Za-z0-9/])?)?`)
+
+	entity = regexp.MustCompile(`^&#?\w{1,32};`)
+)
+
+// escapeText returns Markdown that reads as a linter's plain text does. Code
+// spans and closed fences stay, because linters use them for code.
+func escapeText(plain string) string {
+	lines := strings.Split(strings.ReplaceAll(strings.ReplaceAll(strings.TrimSpace(plain), "\r\n", "\n"), "\r", "\n"), "\n")
+	var b strings.Builder
+	b.Grow(len(plain) + 8)
+	fences := true // One fence without an end is enough to stop looking.
+	for i := 0; i < len(lines); i++ {
+		if i > 0 {
+			b.WriteByte('\n')
+		}
+		if open, _ := fenceOf(lines[i]); fences && strings.HasPrefix(open, "`") {
+			end := i + 1
+			for end < len(lines) && !closes(lines[end], open) {
+				end++
+			}
+			if fences = end < len(lines); fences {
+				b.WriteString(strings.Join(lines[i:end+1], "\n"))
+				i = end
+				continue
+			}
+		}
+		// Indentation would make code of the line, in which escapes show.
+		line := strings.Trim(lines[i], " \t")
+		escapeLine(&b, line)
+		if line != "" && i+1 < len(lines) && !blank(lines[i+1]) {
+			b.WriteString("  ") // A hard line break.
+		}
+	}
+	return b.String()
+}
+
+func escapeLine(b *strings.Builder, line string) {
+	mark := -1
+	if m := blockMark.FindString(line); m != "" {
+		mark = strings.IndexAny(m, "-+=#|.)")
+	}
+	lastRun := lastBacktickRuns(line)
+	for i := 0; i < len(line); {
+		c, keep := line[i], 0
+		switch c {
+		case '`':
+			n := backticks(line[i:])
+			if lastRun[n] <= i {
+				b.WriteString(strings.Repeat("\\`", n))
+				i += n
+				continue
+			}
+			keep = codeSpan(line[i:], n)
+		case 'h':
+			if strings.HasPrefix(line[i:], "http") {
+				keep = len(bareURL.FindString(line[i:]))
+			}
+		}
+		if keep > 0 {
+			b.WriteString(line[i : i+keep])
+			i += keep
+			continue
+		}
+		if i == mark || isMarkup(line, i) {
+			b.WriteByte('\\')
+		}
+		b.WriteByte(c)
+		i++
+	}
+}
+
+// isMarkup reports whether Markdown could give the byte at i a meaning.
+func isMarkup(line string, i int) bool {
+	switch line[i] {
+	case '\\', '*', '[', ']', '<', '>', '~', '$':
+		return true
+	case '&':
+		return entity.MatchString(line[i:])
+	case '_':
+		before, _ := utf8.DecodeLastRuneInString(line[:i])
+		after, _ := utf8.DecodeRuneInString(line[i+1:])
+		return !inWord(before) || !inWord(after)
+	}
+	return false
+}
+
+func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+func backticks(s string) int { return len(s) - len(strings.TrimLeft(s, "`")) }
+
+// lastBacktickRuns maps each length of a run of backticks to where the last one starts.
+func lastBacktickRuns(line string) map[int]int {
+	var last map[int]int
+	for i := 0; i < len(line); i++ {
+		if line[i] == '`' {
+			n := backticks(line[i:])
+			if last == nil {
+				last = map[int]int{}
+			}
+			last[n] = i
+			i += n - 1
+		}
+	}
+	return last
+}
+
+// codeSpan returns the length of the span that n backticks open at the start of
+// s. The caller knows that it is closed.
+func codeSpan(s string, n int) int {
+	for end := n; ; {
+		end += strings.IndexByte(s[end:], '`')
+		run := backticks(s[end:])
+		if end += run; run == n {
+			return end
+		}
+	}
+}
