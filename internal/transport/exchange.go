@@ -3,6 +3,7 @@ package transport
 import (
 	"bytes"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
@@ -118,7 +119,12 @@ func (c *call) newRequest(ctx context.Context, target *url.URL) *http.Request {
 
 func isDialError(err error) bool {
 	op, ok := errors.AsType[*net.OpError](err)
-	return ok && op.Op == "dial" || errors.Is(err, syscall.ECONNREFUSED)
+	return ok && op.Op == "dial" || errors.Is(err, syscall.ECONNREFUSED) || isUntrusted(err)
+}
+
+func isUntrusted(err error) bool {
+	_, ok := errors.AsType[*tls.CertificateVerificationError](err)
+	return ok
 }
 
 func (c *call) tooLarge() *provider.Error {

@@ -2,7 +2,6 @@ package transport
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
 	"math/rand/v2"
 	"net/http"
@@ -110,8 +109,7 @@ func (c *call) attempt() *provider.Error {
 		c.retry = true
 	case provider.ErrUnavailable:
 		c.uncertain = c.uncertain || reached && c.effect != reads
-		_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
-		c.retry = !untrusted && !(c.uncertain && c.effect == creates)
+		c.retry = (!c.uncertain || c.effect == repeatable) && !isUntrusted(err)
 	}
 	c.retry = c.retry && c.canWaitUntil(e.RetryAt)
 	return e
