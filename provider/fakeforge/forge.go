@@ -63,8 +63,8 @@ type Proposal struct {
 	Public bool
 }
 
-// Open opens a pull request. It panics if p.Ref is taken.
-func (f *Forge) Open(p Proposal) *PR {
+// OpenPR opens a pull request. It panics if p.Ref is taken.
+func (f *Forge) OpenPR(p Proposal) *PR {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return f.open(p)
