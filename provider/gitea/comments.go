@@ -1,0 +1,81 @@
+package gitea
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/reviewpost/reviewpost/internal/transport"
+	"github.com/reviewpost/reviewpost/provider"
+)
+
+func (s *session) Comment(ctx context.Context, c provider.NewComment) (provider.Thread, error) {
+	if c.Anchor.Path != "" {
+		return provider.Thread{}, failure(provider.ErrUnsupported, "a comment on code must sit on a line and be part of a review")
+	}
+	var stored comment
+	if err := s.call(ctx, http.MethodPost, s.issueCommentsPath(), newComment{Body: c.Body}, &stored); err != nil {
+		return provider.Thread{}, err
+	}
+	return s.thread(thread{root: stored}), nil
+}
+
+func (s *session) Reply(context.Context, provider.Thread, string) (provider.Comment, error) {
+	return provider.Comment{}, failure(provider.ErrUnsupported, "the API cannot reply to a comment")
+}
+
+func (s *session) Edit(ctx context.Context, _ provider.Thread, commentID, body string) (provider.Comment, error) {
+	var stored comment
+	err := s.call(transport.Repeatable(ctx), http.MethodPatch, s.repoPath("issues", "comments", commentID), newComment{Body: body}, &stored)
+	if err != nil {
+		return provider.Comment{}, err
+	}
+	return s.comment(stored), nil
+}
+
+func (s *session) EditReview(context.Context, string, string) (provider.Review, error) {
+	return provider.Review{}, failure(provider.ErrUnsupported, "the API cannot edit a review")
+}
+
+// Delete removes the first comment alone, so a reply that has just come stays.
+func (s *session) Delete(ctx context.Context, t provider.Thread) error {
+	if len(t.Comments) > 1 {
+		return failure(provider.ErrInvalid, "thread "+t.ID+" has replies")
+	}
+	return s.delete(ctx, s.repoPath("issues", "comments", t.ID))
+}
+
+func (s *session) delete(ctx context.Context, target string) error {
+	return unlessMissing(s.call(transport.Repeatable(ctx), http.MethodDelete, target, nil, nil))
+}
+
+func (s *session) SetResolved(ctx context.Context, t provider.Thread, resolved bool) error {
+	if t.Path == "" {
+		return failure(provider.ErrUnsupported, "a general comment cannot be resolved")
+	}
+	switch can, err := s.resolves(ctx); {
+	case err != nil:
+		return err
+	case !can:
+		return failure(provider.ErrUnsupported, "resolving a thread needs Gitea 1.26 or later")
+	}
+	post := func(commentID, action string) error {
+		return s.call(transport.Repeatable(ctx), http.MethodPost, s.repoPath("pulls", "comments", commentID, action), nil, nil)
+	}
+	if resolved {
+		return post(t.ID, "resolve")
+	}
+	s.mu.Lock()
+	lead, hidden := s.resolvedWith[t.ID]
+	s.mu.Unlock()
+	if hidden {
+		if err := unlessMissing(post(lead.String(), "unresolve")); err != nil {
+			return err
+		}
+	}
+	return post(t.ID, "unresolve")
+}
+
+func (s *session) Like(ctx context.Context, t provider.Thread) error {
+	reaction := map[string]string{"content": "+1"}
+	return s.call(transport.Repeatable(ctx), http.MethodPost, s.repoPath("issues", "comments", t.ID, "reactions"), reaction, nil)
+}

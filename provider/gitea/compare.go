@@ -1,0 +1,104 @@
+package gitea
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/reviewpost/reviewpost/internal/patch"
+	"github.com/reviewpost/reviewpost/internal/transport"
+	"github.com/reviewpost/reviewpost/provider"
+)
+
+// maxComparedFiles bounds a comparison, which costs two requests a file.
+const maxComparedFiles = 2000
+
+func (s *session) Compare(ctx context.Context, from, to string) ([]byte, error) {
+	diff, err := s.buildDiff(ctx, from, to, nil)
+	if err != nil {
+		return nil, err
+	}
+	return diff.Patch, nil
+}
+
+// buildDiff makes a diff from the files' texts, as Gitea serves none between
+// two commits.
+func (s *session) buildDiff(ctx context.Context, from, to string, want func(string) bool) (*provider.Diff, error) {
+	touched := map[string]bool{}
+	if err := s.findTouched(ctx, from, to, touched); err != nil {
+		return nil, err
+	}
+	paths := slices.DeleteFunc(slices.Sorted(maps.Keys(touched)), func(path string) bool {
+		return want != nil && !want(path) && !touched[path]
+	})
+	if len(paths) > maxComparedFiles {
+		return nil, failure(provider.ErrTooLarge, fmt.Sprintf("%d files changed, and at most %d are compared", len(paths), maxComparedFiles))
+	}
+
+	changes := make([]patch.Change, len(paths))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(transport.MaxParallel)
+	read := func(commit, path string, name *string, text *[]byte) {
+		group.Go(func() (err error) {
+			if *text, err = s.ReadFile(ctx, commit, path); err == nil {
+				*name = path
+			}
+			return unlessMissing(err)
+		})
+	}
+	for i, path := range paths {
+		read(from, path, &changes[i].OldPath, &changes[i].Old)
+		read(to, path, &changes[i].NewPath, &changes[i].New)
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+
+	var buf bytes.Buffer
+	for _, change := range pairRenames(changes) {
+		patch.Write(&buf, change)
+	}
+	return &provider.Diff{Patch: buf.Bytes(), Head: to, Whole: len(paths) == len(touched)}, nil
+}
+
+// findTouched notes every path that may differ between from and its descendant
+// to. A path that came or went, and so may be half of a rename, is noted as true.
+func (s *session) findTouched(ctx context.Context, from, to string, touched map[string]bool) error {
+	if provider.SameCommit(from, to) {
+		return nil
+	}
+	commits, err := s.commitsBetween(ctx, from, to)
+	if err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(forkPoints(commits), func(sha string) bool { return provider.SameCommit(sha, from) }) {
+		return failure(provider.ErrNotFound, fmt.Sprintf("%s is not in the history of %s", from, to))
+	}
+	// A commit lists its changes from its first parent, so those are followed.
+	listed, at := bySHA(commits), commits[0].SHA
+	for c := listed[at]; c != nil && len(c.Parents) > 0; c = listed[at] {
+		for _, file := range c.Files {
+			touched[file.Filename] = touched[file.Filename] || file.Status != "modified"
+		}
+		delete(listed, at)
+		at = c.Parents[0].SHA
+	}
+	// When from was merged in, the walk ends on an ancestor of it.
+	return s.findTouched(ctx, at, from, touched)
+}
+
+// commitsBetween returns the commits that to has and from lacks, newest first.
+func (s *session) commitsBetween(ctx context.Context, from, to string) ([]commit, error) {
+	comparison, err := get[struct {
+		Total   int `json:"total_commits"`
+		Commits []commit
+	}](ctx, s, s.repoPath("compare", from+"..."+to)+"?verification=false")
+	if err == nil && len(comparison.Commits) < comparison.Total {
+		err = failure(provider.ErrTooLarge, fmt.Sprintf("Gitea listed %d of %d commits", len(comparison.Commits), comparison.Total))
+	}
+	return comparison.Commits, err
+}

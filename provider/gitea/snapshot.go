@@ -1,0 +1,218 @@
+package gitea
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/reviewpost/reviewpost/internal/transport"
+	"github.com/reviewpost/reviewpost/provider"
+)
+
+// PullRequest also looks for a draft, side by side, so that the Submit which
+// usually follows needs no round trip for that.
+func (s *session) PullRequest(ctx context.Context) (provider.PullRequest, error) {
+	s.started.Store(true)
+	failed := s.provider.failedSubmits.Load()
+	var draftless *uint64
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	looked := make(chan struct{})
+	go func() {
+		defer close(looked)
+		if reviews, err := s.listReviews(ctx); err == nil && !slices.ContainsFunc(reviews, isPending) {
+			draftless = &failed
+		}
+	}()
+	pr, err := s.refreshPull(ctx)
+	if err != nil {
+		cancel()
+	}
+	<-looked
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.draftless = draftless
+	if err != nil {
+		return provider.PullRequest{}, err
+	}
+	return s.pullRequest(pr), nil
+}
+
+func (s *session) readPull(ctx context.Context) (pull, error) {
+	return get[pull](ctx, s, s.pullPath())
+}
+
+func (s *session) knownPull(ctx context.Context) (pull, error) {
+	return s.lastPull.Get(ctx, s.readPull)
+}
+
+func (s *session) refreshPull(ctx context.Context) (pull, error) {
+	pr, err := s.readPull(ctx)
+	if err == nil {
+		s.lastPull.Set(pr)
+	}
+	return pr, err
+}
+
+func (s *session) pullRequest(pr pull) provider.PullRequest {
+	state := provider.Closed
+	switch {
+	case pr.Merged:
+		state = provider.Merged
+	case pr.State == "open":
+		state = provider.Open
+	}
+	repo := pr.Base.Repo
+	return provider.PullRequest{
+		URL: pr.URL, Title: pr.Title, Description: pr.Body, Author: s.account(pr.User), State: state,
+		Head: pr.Head.SHA, Base: pr.Base.SHA,
+		Public: !repo.Private && !repo.Internal && repo.Owner.Visibility == "public",
+	}
+}
+
+// listReviews names no page, which up to Gitea 1.25 gets them all at once.
+func (s *session) listReviews(ctx context.Context) ([]review, error) {
+	reviews, err := list[review](ctx, s.conn, s.pullPath("reviews")+"?limit=50")
+	return uniqueByID(reviews), err
+}
+
+// uniqueByID drops the repeats that shifting pages give, and keeps the order.
+func uniqueByID(reviews []review) []review {
+	listed := make(map[id]bool, len(reviews))
+	return slices.DeleteFunc(reviews, func(r review) bool {
+		repeat := listed[r.ID]
+		listed[r.ID] = true
+		return repeat
+	})
+}
+
+// reviewComments returns a review's comments, oldest first. One that has been
+// deleted since it was listed has none.
+func (s *session) reviewComments(ctx context.Context, review id) ([]comment, error) {
+	comments, err := get[[]comment](ctx, s, s.pullPath("reviews", review.String(), "comments"))
+	slices.SortFunc(comments, func(a, b comment) int { return cmp.Compare(a.ID, b.ID) })
+	return comments, unlessMissing(err)
+}
+
+// A reading is what the requests of one snapshot return.
+type reading struct {
+	self     provider.Account
+	resolves bool
+	pull     pull
+	general  []comment
+	reviews  []review
+
+	// comments holds the comments of the reviews that were asked about.
+	comments map[id]*[]comment
+}
+
+func (s *session) Snapshot(ctx context.Context, q provider.Query) (*provider.Snapshot, error) {
+	s.mu.Lock()
+	seen, submitted := s.seen, s.submitted
+	s.draftless = nil
+	s.mu.Unlock()
+
+	r := &reading{comments: map[id]*[]comment{}}
+	wanted := func(review review) bool {
+		if q.OnlyNew && seen[review.ID] {
+			return false
+		}
+		return !q.OnlyMine || r.self.ID == "" || r.self.Is(s.account(review.User))
+	}
+	readPull := s.refreshPull
+	if !s.started.Swap(true) { // the first snapshot shares its read with Diff
+		readPull = s.knownPull
+	}
+
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() (err error) { r.pull, err = readPull(ctx); return err })
+	group.Go(func() (err error) { r.resolves, err = s.resolves(ctx); return err })
+	group.Go(func() (err error) { r.general, err = get[[]comment](ctx, s, s.issueCommentsPath()); return err })
+	group.Go(func() error { return s.readReviews(ctx, r, submitted, wanted) })
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return s.assemble(r, q, seen), nil
+}
+
+// readReviews fills in the account, the reviews, and the comments of the wanted
+// ones and of our draft. Those of the known reviews need not wait for the list.
+func (s *session) readReviews(ctx context.Context, r *reading, known []id, wanted func(review) bool) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(transport.MaxParallel)
+	fetch := func(review id) {
+		if r.comments[review] == nil {
+			comments := new([]comment)
+			r.comments[review] = comments
+			group.Go(func() (err error) { *comments, err = s.reviewComments(ctx, review); return err })
+		}
+	}
+
+	var listing errgroup.Group
+	listing.Go(func() (err error) { r.self, err = s.whoAmI(ctx); return err })
+	listing.Go(func() (err error) { r.reviews, err = s.listReviews(ctx); return err })
+	for _, review := range known {
+		fetch(review)
+	}
+	if err := listing.Wait(); err != nil {
+		group.Go(func() error { return err })
+		return group.Wait()
+	}
+	for _, review := range r.reviews {
+		if review.Comments > 0 && (s.isDraftOf(r.self, review) || review.published() && wanted(review)) {
+			fetch(review.ID)
+		}
+	}
+	return group.Wait()
+}
+
+func (s *session) assemble(r *reading, q provider.Query, seen map[id]bool) *provider.Snapshot {
+	snap := &provider.Snapshot{PullRequest: s.pullRequest(r.pull), Capabilities: capabilities(r.resolves), Self: r.self}
+	if votes := s.liveVotes(r.self, r.reviews); len(votes) > 0 {
+		last := votes[len(votes)-1]
+		snap.Vote = provider.Vote{Event: events[last.State], Commit: last.Commit, ReviewID: last.ID.String()}
+	}
+
+	var threads []thread
+	for _, c := range r.general {
+		threads = append(threads, thread{root: c})
+	}
+	published := map[id]bool{}
+	for _, review := range r.reviews {
+		var comments []comment
+		if fetched := r.comments[review.ID]; fetched != nil {
+			comments = *fetched
+		}
+		switch {
+		case s.isDraftOf(r.self, review):
+			snap.Draft = &provider.Draft{ID: review.ID.String(), Bodies: bodies(review, comments)}
+		case review.published():
+			published[review.ID] = true
+			threads = append(threads, threadsOf(review, comments)...)
+			if !q.OnlyNew || !seen[review.ID] {
+				snap.Reviews = append(snap.Reviews, s.review(review))
+			}
+		}
+	}
+	slices.SortFunc(threads, func(a, b thread) int { return cmp.Compare(a.root.ID, b.root.ID) })
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !q.OnlyNew {
+		s.seen, s.submitted = published, nil
+	}
+	for _, t := range threads {
+		snap.Threads = append(snap.Threads, s.thread(t))
+		if t.resolvedWith != 0 {
+			s.resolvedWith[t.root.ID.String()] = t.resolvedWith
+		}
+	}
+	return snap
+}
+
+func (s *session) review(r review) provider.Review {
+	return provider.Review{ID: r.ID.String(), URL: r.URL, Author: s.account(r.User), Body: r.Body, Event: events[r.State]}
+}
