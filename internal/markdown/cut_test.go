@@ -1,0 +1,55 @@
+package markdown
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestCut(t *testing.T) {
+	long := strings.Repeat("x", 100)
+	for _, c := range []struct {
+		name, text string
+		limit      int
+		want       string
+	}{
+		{"fits", "a ´ b", 5, "a ´ b"},
+		{"no room", "abc", 0, ""},
+		{"word", "one two three", 10, "one two"},
+		{"character", "日本語", 8, "日本"},
+		{"fence", "a\n´´´go\nb\nc\nddd\n´´´", 16, "a\n´´´go\nb\nc\n´´´"},
+		{"fence with no room for code", "a\n´´´go\nbbbbb\n´´´", 10, "a"},
+		{"nested fence", "> ´´´\n> b\n> cccccccc\n> ´´´", 18, "> ´´´\n> b\n> ´´´"},
+		{"long line of code", "´´´\n" + long + long + "\n´´´", 108, "´´´\n" + long + "\n´´´"},
+		{"code span", "a ´b @user c´", 11, "a"},
+		{"long code span", "´@a " + long + long + "´", 105, "´@a " + long + "´"},
+		{"path that would become a command", "/closed/x", 6, "¦/cl"},
+		{"allowed mention and the host's HTML", "<details> @a and more", 14, "<details> @a"},
+	} {
+		if got := Cut(spelled(c.text), c.limit); got != spelled(c.want) {
+			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
+		}
+	}
+}
+
+func checkCut(t *testing.T, text string, limit int) {
+	t.Helper()
+	got := Cut(text, limit)
+	if len(got) > max(limit, 0) {
+		t.Fatalf("Cut(%q, %d) has %d bytes", text, limit, len(got))
+	}
+	checkInert(t, got)
+}
+
+func TestCutAnywhereStaysInert(t *testing.T) {
+	for _, text := range jumbles(100) {
+		text = Defuse(text, Policy{})
+		for limit := range len(text) {
+			checkCut(t, text, limit)
+		}
+	}
+}
+
+func FuzzCut(f *testing.F) {
+	addSeeds(func(text string) { f.Add(text, len(text)/2) })
+	f.Fuzz(func(t *testing.T, text string, limit int) { checkCut(t, Defuse(text, Policy{}), limit) })
+}
