@@ -1,0 +1,125 @@
+package gitlabtest
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha1"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"github.com/reviewpost/reviewpost/provider/fakeforge"
+)
+
+// A position is the place of a new note, as a client sends it.
+type position struct {
+	Base    string `json:"base_sha"`
+	Start   string `json:"start_sha"`
+	Head    string `json:"head_sha"`
+	Type    string `json:"position_type"`
+	OldPath string `json:"old_path"`
+	NewPath string `json:"new_path"`
+	OldLine int    `json:"old_line"`
+	NewLine int    `json:"new_line"`
+	Range   struct {
+		Start struct {
+			NewLine int `json:"new_line"`
+		} `json:"start"`
+	} `json:"line_range"`
+}
+
+// place checks p as GitLab does, which never looks at base_sha or the range.
+func (r *request) place(p *position) (at fakeforge.Position, ok bool) {
+	v, known := r.versionAt(p.Head)
+	switch {
+	case p.Base == "" || p.Start == "" || p.Head == "":
+		return at, r.badParameter("position[base_sha], position[start_sha] or position[head_sha] is missing")
+	case p.Type != "text" && p.Type != "file":
+		return at, r.badParameter("position[position_type] does not have a valid value")
+	case p.OldPath == "" || p.NewPath == "" || p.Type == "text" && p.OldLine == 0 && p.NewLine == 0:
+		return at, r.refuse(http.StatusBadRequest, `Note {:position=>["is incomplete"]}`)
+	case !known:
+		return at, r.refuse(http.StatusInternalServerError, "")
+	}
+
+	at = fakeforge.Position{Commit: v.Head, Path: p.NewPath}
+	c, changed := r.diffOf(v).File(p.NewPath)
+	oldPath, _ := pathsOf(c)
+	if !changed || oldPath != p.OldPath || p.Type == "text" && (len(c.Hunks) >= r.maxPatchBytes() || !hasLine(c, p.OldLine, p.NewLine)) {
+		return at, r.refuse(http.StatusBadRequest, `Note {:line_code=>["can't be blank", "must be a valid line code"]}`)
+	}
+	if p.Type == "text" {
+		at.StartLine, at.Line, at.OldLine = min(p.Range.Start.NewLine, p.NewLine), p.NewLine, p.OldLine
+	}
+	return at, true
+}
+
+// hasLine reports whether a line has exactly these numbers, with 0 for the side
+// that lacks it.
+func hasLine(c fakeforge.Change, oldLine, newLine int) bool {
+	if newLine == 0 {
+		return slices.ContainsFunc(c.Lines, func(l fakeforge.DiffLine) bool { return l.Removed && l.Old == oldLine })
+	}
+	line, ok := lineAt(c, newLine)
+	return ok && oldLine == oldNumber(line)
+}
+
+// lineAt finds line n of the new file, between the hunks too.
+func lineAt(c fakeforge.Change, n int) (fakeforge.DiffLine, bool) {
+	if line, ok := c.Line(n); ok {
+		return line, true
+	}
+	line := fakeforge.DiffLine{Old: n, New: n}
+	for _, l := range c.Lines {
+		switch {
+		case l.Added && l.New < n:
+			line.Old--
+		case l.Removed && l.New <= n:
+			line.Old++
+		}
+	}
+	lines := bytes.Count(bytes.TrimSuffix(c.New, []byte("\n")), []byte("\n")) + 1
+	return line, len(c.Lines) > 0 && len(c.New) > 0 && n >= 1 && n <= lines
+}
+
+func oldNumber(l fakeforge.DiffLine) int {
+	if l.Added {
+		return 0
+	}
+	return l.Old
+}
+
+// showPosition moves a position to the head if its lines are still there. The
+// range stays as it was posted.
+func (r *request) showPosition(posted fakeforge.Position) object {
+	at, _ := r.pr.Track(posted)
+	v, _ := r.versionAt(at.Commit)
+	c, _ := r.diffOf(v).File(at.Path)
+
+	shown := showRefs(v)
+	shown["position_type"], shown["old_path"], shown["new_path"] = "file", cmp.Or(c.OldPath, at.Path), at.Path
+	if at.Line == 0 && at.OldLine == 0 {
+		return shown
+	}
+	if at.Line > 0 {
+		line, _ := lineAt(c, at.Line)
+		at.OldLine = oldNumber(line)
+	}
+	shown["position_type"], shown["old_line"], shown["new_line"], shown["line_range"] = "text", nullable(at.OldLine), nullable(at.Line), nil
+	if posted.StartLine < posted.Line {
+		v, _ = r.versionAt(posted.Commit)
+		c, _ = r.diffOf(v).File(posted.Path)
+		shown["line_range"] = object{"start": showRangeEnd(c, posted.StartLine), "end": showRangeEnd(c, posted.Line)}
+	}
+	return shown
+}
+
+func showRangeEnd(c fakeforge.Change, n int) object {
+	line, _ := lineAt(c, n)
+	kind := "old"
+	if line.Added {
+		kind = "new"
+	}
+	code := fmt.Sprintf("%x_%d_%d", sha1.Sum([]byte(c.Path())), line.Old, n)
+	return object{"line_code": code, "type": kind, "old_line": nullable(oldNumber(line)), "new_line": n}
+}

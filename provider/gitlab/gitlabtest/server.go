@@ -1,0 +1,150 @@
+package gitlabtest
+
+import (
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/reviewpost/reviewpost/provider/fakeforge"
+)
+
+// A Server is a fake GitLab instance.
+type Server struct {
+	*fakeforge.Server
+
+	mu       sync.Mutex
+	settings Settings
+	actions  []QuickAction
+}
+
+// Settings describe an instance. The zero value is a current one with GitLab's
+// default limits.
+type Settings struct {
+	// Legacy is an old version: it does not say why a file has no hunks, and
+	// when looking for quick actions it knows only fences of three backticks.
+	Legacy bool
+
+	// MaxPatchBytes is the size from which one file's diff is too large. It is
+	// collapsed from a tenth of that. The default is 200 KiB.
+	MaxPatchBytes int
+
+	// MaxFiles is where a list of changed files is cut. The default is 1,000.
+	MaxFiles int
+
+	// ThreadsBlockMerge is the project's "all threads must be resolved".
+	ThreadsBlockMerge bool
+
+	// PreparingDiffs is the moment after a merge request is opened, when it has
+	// no diff yet.
+	PreparingDiffs bool
+
+	// SyncingApprovals is the moment after a push, when an approval is accepted
+	// and then lost to the reset.
+	SyncingApprovals bool
+}
+
+// New returns a server with no merge requests.
+func New() *Server {
+	s := &Server{}
+	s.Server = fakeforge.NewServer(fakeforge.Wire{
+		Handler:    s.routes(),
+		Origin:     "https://gitlab.test",
+		RateLimits: rateLimits(),
+		Apply:      applySuggestion,
+	})
+	return s
+}
+
+// Configure replaces the settings. It may be called at any time.
+func (s *Server) Configure(settings Settings) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.settings = settings
+}
+
+// QuickActions returns the commands that were found in notes, oldest first.
+func (s *Server) QuickActions() []QuickAction {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.actions)
+}
+
+func (s *Server) routes() http.Handler {
+	const (
+		project = "/projects/{project}"
+		mr      = project + "/merge_requests/{iid}"
+		thread  = mr + "/discussions/{discussion}"
+	)
+	mux := http.NewServeMux()
+	for route, handle := range map[string]func(*request){
+		"GET /user":  (*request).getSelf,
+		"GET /users": (*request).findUsers,
+
+		"GET " + project + "/repository/commits/{sha}":    (*request).getCommit,
+		"GET " + project + "/repository/files/{file}/raw": (*request).getFile,
+		"GET " + project + "/repository/compare":          (*request).compare,
+		"GET " + project + "/merge_requests":              (*request).listMergeRequests,
+
+		"GET " + mr:                         (*request).getMergeRequest,
+		"GET " + mr + "/commits":            (*request).listCommits,
+		"GET " + mr + "/diffs":              (*request).listDiffs,
+		"GET " + mr + "/versions":           (*request).listVersions,
+		"GET " + mr + "/versions/{version}": (*request).getVersion,
+		"GET " + mr + "/approvals":          (*request).getApprovals,
+		"POST " + mr + "/approve":           (*request).approve,
+		"POST " + mr + "/unapprove":         (*request).unapprove,
+		"PUT " + mr + "/merge":              (*request).merge,
+
+		"GET " + mr + "/discussions":               (*request).listDiscussions,
+		"POST " + mr + "/discussions":              (*request).createDiscussion,
+		"PUT " + thread:                            (*request).resolveDiscussion,
+		"POST " + thread + "/notes":                (*request).reply,
+		"PUT " + thread + "/notes/{note}":          (*request).editNote,
+		"DELETE " + thread + "/notes/{note}":       (*request).deleteNote,
+		"POST " + mr + "/notes":                    (*request).createNote,
+		"PUT " + mr + "/notes/{note}":              (*request).editNote,
+		"DELETE " + mr + "/notes/{note}":           (*request).deleteNote,
+		"GET " + mr + "/notes/{note}/award_emoji":  (*request).listAwards,
+		"POST " + mr + "/notes/{note}/award_emoji": (*request).award,
+	} {
+		mux.HandleFunc(strings.Replace(route, " ", " /api/v4", 1), func(w http.ResponseWriter, r *http.Request) {
+			s.mu.Lock()
+			req := &request{Call: fakeforge.CallOf(r), w: w, param: r.PathValue, server: s, settings: s.settings}
+			s.mu.Unlock()
+			if req.authorize() && req.locate() {
+				handle(req)
+			}
+		})
+	}
+	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
+		fakeforge.WriteJSON(w, http.StatusNotFound, object{"error": "404 Not Found"})
+	})
+	return mux
+}
+
+func rateLimits() []fakeforge.RateLimit {
+	const wait = 60
+	return []fakeforge.RateLimit{
+		{
+			Fault: "rate limit: 429 with RateLimit-Reset",
+			Serve: func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
+				w.Header().Set("Retry-After", strconv.Itoa(wait))
+				w.Header().Set("RateLimit-Limit", "2000")
+				w.Header().Set("RateLimit-Remaining", "0")
+				w.Header().Set("RateLimit-Reset", strconv.FormatInt(time.Now().Unix()+wait, 10))
+				http.Error(w, "Retry later", http.StatusTooManyRequests)
+			},
+		},
+		{
+			Fault: "rate limit: 429 with Retry-After alone",
+			Serve: func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
+				w.Header().Set("Retry-After", strconv.Itoa(wait))
+				message := object{"error": "This endpoint has been requested too many times. Try again later."}
+				fakeforge.WriteJSON(w, http.StatusTooManyRequests, object{"message": message})
+			},
+		},
+	}
+}
