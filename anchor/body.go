@@ -46,7 +46,7 @@ func parseBody(text []byte) (body, error) {
 		oldEnd, newEnd = oldStart+f.OldLines, newStart+f.NewLines
 		lines = b.addHunk(lines, f.Lines, int(oldStart), int(newStart))
 	}
-	b.searchable = sync.OnceValue(func() haystack { return newHaystack(lines) })
+	b.searchable = sync.OnceValue(func() haystack { return newHaystack(lines, lookUp) })
 	return b, nil
 }
 

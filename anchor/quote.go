@@ -2,6 +2,8 @@ package anchor
 
 import (
 	"fmt"
+	"index/suffixarray"
+	"iter"
 	"math"
 	"slices"
 	"strings"
@@ -14,12 +16,12 @@ import (
 // not count. A quote may start or end inside a line, but such matches are
 // returned only when there is none of whole lines. A blank quote matches nothing.
 func Locate(lines []Line, quote string) []Span {
-	return newHaystack(lines).locate(quote, math.MaxInt)
+	return newHaystack(lines, scan).locate(quote, math.MaxInt)
 }
 
 // Quotes reports whether [Locate] would find quote in lines.
 func Quotes(lines []Line, quote string) bool {
-	return len(newHaystack(lines).locate(quote, 1)) > 0
+	return len(newHaystack(lines, scan).locate(quote, 1)) > 0
 }
 
 // Find returns the anchor of the one place where a file's hunks show quote, by
@@ -36,18 +38,22 @@ func (m *Map) Find(path, quote string) (Anchor, error) {
 	case 1:
 		return m.Resolve(path, spans[0].Start, spans[0].End)
 	default:
-		return Anchor{}, fmt.Errorf("%s: %w, such as lines %d and %d", path, ErrAmbiguous, spans[0].Start, spans[1].Start)
+		one, other := spans[0].Start, spans[1].Start
+		return Anchor{}, fmt.Errorf("%s: %w, such as lines %d and %d", path, ErrAmbiguous, min(one, other), max(one, other))
 	}
 }
 
 // A haystack is lines as one string, each trimmed and between newlines.
 type haystack struct {
-	lines  []Line
-	text   string
-	starts []int // of the newline before each line
+	lines       []Line
+	starts      []int // of the newline before each line
+	occurrences finder
 }
 
-func newHaystack(lines []Line) haystack {
+// A finder yields the offsets at which needle stands in some text.
+type finder func(needle string) iter.Seq[int]
+
+func newHaystack(lines []Line, method func(text string) finder) haystack {
 	starts := make([]int, len(lines))
 	size := 1
 	for _, line := range lines {
@@ -61,7 +67,7 @@ func newHaystack(lines []Line) haystack {
 		text.WriteString(trim(line.Text))
 	}
 	text.WriteByte('\n')
-	return haystack{lines, text.String(), starts}
+	return haystack{lines, starts, method(text.String())}
 }
 
 func trim(line string) string {
@@ -83,19 +89,58 @@ func (h haystack) locate(quote string, limit int) []Span {
 	return h.search(needle, len(parts), limit)
 }
 
-// search finds a needle of count lines, at most once for each first line.
+// search finds a needle of count lines. Above a limit of 2, it needs the
+// occurrences in order.
 func (h haystack) search(needle string, count, limit int) []Span {
 	var spans []Span
-	for next := 0; next < len(h.lines) && len(spans) < limit; {
-		at := strings.Index(h.text[h.starts[next]:], needle)
-		if at < 0 {
-			break
-		}
-		next, _ = slices.BinarySearch(h.starts, h.starts[next]+at+1)
+	for at := range h.occurrences(needle) {
+		next, _ := slices.BinarySearch(h.starts, at+1)
 		first, last := next-1, next-1+count-1
-		if last < len(h.lines) && h.lines[last].Number-h.lines[first].Number == count-1 {
-			spans = append(spans, Span{h.lines[first].Number, h.lines[last].Number})
+		if last >= len(h.lines) || h.lines[last].Number-h.lines[first].Number != count-1 {
+			continue
+		}
+		span := Span{h.lines[first].Number, h.lines[last].Number}
+		if len(spans) == 0 || spans[len(spans)-1] != span {
+			spans = append(spans, span)
+		}
+		if len(spans) == limit {
+			break
 		}
 	}
 	return spans
+}
+
+// scan reads all of text for each needle, and yields offsets in order.
+func scan(text string) finder {
+	return func(needle string) iter.Seq[int] {
+		return func(yield func(int) bool) {
+			for from := 0; ; from++ {
+				at := strings.Index(text[from:], needle)
+				if from += at; at < 0 || !yield(from) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// lookUp pays once for an index, so that many quotes in one file do not each
+// cost a pass. The offsets come in any order, and may repeat.
+func lookUp(text string) finder {
+	index := suffixarray.New([]byte(text))
+	return func(needle string) iter.Seq[int] {
+		return func(yield func(int) bool) {
+			for n := 2; ; n *= 4 {
+				offsets := index.Lookup([]byte(needle), n)
+				for _, at := range offsets {
+					if !yield(at) {
+						return
+					}
+				}
+				if len(offsets) < n {
+					return
+				}
+			}
+		}
+	}
 }

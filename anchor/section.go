@@ -45,6 +45,7 @@ type splitter struct {
 	open      bool // the last section has not ended
 	git       bool // the open section has git's header
 	start     int  // of the open section
+	hunk      int  // where the latest hunk starts
 	commit    int
 	inMessage bool // in a mail, above its diffstat
 }
@@ -72,6 +73,7 @@ func (s *splitter) read(line []byte, at, number int) error {
 		if !s.open && !s.inMessage {
 			return errors.New("a hunk has no file header above it")
 		}
+		s.hunk = at
 		s.markBody(at)
 	case hasPrefix(line, gitMark):
 		s.begin(at, number, true)
@@ -106,11 +108,24 @@ func (s *splitter) readDashes(line []byte, at, number int) {
 		}
 		s.open, s.git, s.inMessage = false, false, false
 	case !s.git && hasPrefix(line, "--- ") && hasPrefix(next, "+++ "):
-		// A hunk can hold such a pair too, but then no "@@" or end follows it.
-		if below := rest[len(next):]; len(below) == 0 || below[0] == '@' {
+		below := rest[len(next):]
+		if (len(below) == 0 || below[0] == '@') && !s.endsHunk(at, len(s.diff)-len(below)) {
 			s.begin(at, number, false)
 		}
 	}
+}
+
+// endsHunk reports whether what looks like a plain header, from start up to
+// end, is the removed line "-- " and the added line "++ " of the open hunk.
+func (s *splitter) endsHunk(start, end int) bool {
+	if !s.open || s.hunk < s.start {
+		return false
+	}
+	complete := func(end int) bool {
+		_, err := parseBody(bytes.ReplaceAll(s.diff[s.hunk:end], []byte("\r\n"), []byte("\n")))
+		return err == nil
+	}
+	return !complete(start) && complete(end)
 }
 
 func (s *splitter) begin(at, number int, git bool) {
