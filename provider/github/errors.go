@@ -88,7 +88,7 @@ func classify(r *transport.Response, e *provider.Error) {
 	}
 
 	text := strings.ToLower(e.Message)
-	if i := slices.IndexFunc(wordings, func(w wording) bool { return strings.Contains(text, w.phrase) }); i >= 0 && e.Kind != provider.ErrNotFound {
+	if i := slices.IndexFunc(wordings, func(w wording) bool { return strings.Contains(text, w.phrase) }); i >= 0 {
 		e.Kind = wordings[i].kind
 	}
 	if e.Kind == provider.ErrTooLarge && r.Write {

@@ -13,6 +13,7 @@ import (
 // The states of a review, and of a comment in one, as GitHub spells them.
 const (
 	statePending          = "PENDING"
+	stateCommented        = "COMMENTED"
 	stateApproved         = "APPROVED"
 	stateChangesRequested = "CHANGES_REQUESTED"
 	stateDismissed        = "DISMISSED"

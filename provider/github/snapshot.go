@@ -62,7 +62,8 @@ func (s *session) Snapshot(ctx context.Context, q provider.Query) (*provider.Sna
 		snapshot.Self.ID = s.account
 	}
 	for _, r := range pull.Reviews.Nodes {
-		if r.State != statePending {
+		// GitHub wraps each reply and lone comment in a review that says nothing.
+		if r.State != statePending && (r.Body != "" || r.State != stateCommented) {
 			snapshot.Reviews = append(snapshot.Reviews, r.review())
 		}
 	}

@@ -1,0 +1,154 @@
+package githubtest
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/reviewpost/reviewpost/provider/fakeforge"
+	"github.com/reviewpost/reviewpost/provider/github/githubtest/internal/graphql"
+)
+
+func (x *exchange) repositoryField(name string, args *graphql.Args) any {
+	switch name {
+	case "nameWithOwner":
+		return x.server.fullName(x.repo)
+	case "isPrivate":
+		return !x.repo.PRs()[0].Info().Public
+	case "pullRequest":
+		in, number := new(*x), args.Int("number")
+		if !in.open(number) {
+			return unresolved("a PullRequest with the number of %d.", number)
+		}
+		return in.pullObject()
+	case "pullRequests":
+		return x.pullsConnection(args)
+	case "object":
+		if c, ok := x.repo.Commit(args.String("expression")); ok {
+			return x.commitObject(c.SHA)
+		}
+		return nil
+	}
+	return graphql.Unknown{}
+}
+
+func pullState(info fakeforge.Info) string { return strings.ToUpper(string(info.State)) }
+
+func (x *exchange) pullsConnection(args *graphql.Args) any {
+	branch := args.String("headRefName")
+	pulls := slices.DeleteFunc(each(x.repo.PRs(), (*fakeforge.PR).Info), func(info fakeforge.Info) bool {
+		return branch != "" && info.Branch != branch
+	})
+	return connection(args, "PullRequest", inStates(args, pulls, pullState),
+		func(info fakeforge.Info) int64 { return info.ID },
+		func(info fakeforge.Info) graphql.Object {
+			in := new(*x)
+			in.open(info.Ref.Number)
+			return in.pullObject()
+		})
+}
+
+func (x *exchange) commitObject(sha string) graphql.Object {
+	return object(func(name string, args *graphql.Args) any {
+		if name != "parents" {
+			return fields{"oid": sha}.get(name)
+		}
+		c, _ := x.repo.Commit(sha)
+		return connection(args, "Commit", c.Parents, func(p string) int64 { return int64(slices.Index(c.Parents, p) + 1) }, x.commitObject)
+	}, "Commit", "GitObject")
+}
+
+func (x *exchange) pullObject() graphql.Object {
+	info := x.pr.Info()
+	plain := fields{
+		"id": x.nodeID(pullKind, 0), "number": info.Ref.Number, "url": x.pullURL(), "state": pullState(info),
+		"title": info.Title, "body": info.Description, "author": authorObject(info.Author), "isCrossRepository": false,
+		"headRefName": info.Branch, "headRefOid": info.Head, "baseRefName": info.Target, "baseRefOid": info.Base,
+	}
+	return object(func(name string, args *graphql.Args) any {
+		switch name {
+		case "changedFiles":
+			return len(x.pr.Diff().Changes)
+		case "reviewThreads":
+			return connection(args, "PullRequestReviewThread", x.threads(inReviews), func(t fakeforge.Thread) int64 { return t.ID }, x.threadObject)
+		case "reviews":
+			return connection(args, "PullRequestReview", inStates(args, x.reviews(), reviewState), func(r fakeforge.Review) int64 { return r.ID }, x.reviewObject)
+		case "comments":
+			return x.notesConnection(args, general, notes(x.threads(general)...))
+		}
+		return plain.get(name)
+	}, "PullRequest", "Node")
+}
+
+// authorObject gives a bot its bare login.
+func authorObject(a fakeforge.Account) graphql.Object {
+	return record(fields{"login": strings.TrimSuffix(a.Login, botSuffix), "databaseId": a.ID}, accountType(a), "Actor")
+}
+
+func (x *exchange) threadObject(t fakeforge.Thread) graphql.Object {
+	at := x.placeOf(t)
+	plain := fields{
+		"id": x.nodeID(threadKind, t.ID), "path": at.path, "subjectType": strings.ToUpper(at.subject),
+		"line": at.line, "originalLine": at.originalLine, "diffSide": at.side,
+		// A thread on one line reports that it starts there too.
+		"startLine": cmp.Or(at.start, at.line), "originalStartLine": at.originalStart, "startDiffSide": at.startSide(),
+		"isResolved": t.Resolved, "isOutdated": at.outdated,
+		"viewerCanResolve": !t.Resolved, // even with a token that cannot
+	}
+	return object(func(name string, args *graphql.Args) any {
+		if name == "comments" {
+			return x.notesConnection(args, inReviews, notes(t))
+		}
+		return plain.get(name)
+	}, "PullRequestReviewThread", "Node")
+}
+
+// authored holds the fields that reviews and comments share.
+func (x *exchange) authored(kind string, id int64, url, body string, by fakeforge.Account) fields {
+	return fields{
+		"id": x.nodeID(kind, id), "fullDatabaseId": strconv.FormatInt(id, 10), "url": url,
+		"body": x.shown(body), "author": authorObject(by), "viewerDidAuthor": by.ID == x.Account.ID,
+	}
+}
+
+func (x *exchange) reviewObject(r fakeforge.Review) graphql.Object {
+	plain := x.authored(reviewKind, r.ID, x.reviewURL(r), r.Body, r.Author)
+	plain["state"], plain["commit"] = reviewState(r), x.commitObject(r.Commit)
+	return object(func(name string, args *graphql.Args) any {
+		if name == "comments" {
+			own := slices.DeleteFunc(notes(x.threads(inReviews)...), func(n note) bool { return n.ReviewID != r.ID })
+			return x.notesConnection(args, inReviews, own)
+		}
+		return plain.get(name)
+	}, "PullRequestReview", "Node")
+}
+
+var noteTypes = map[family]string{inReviews: "PullRequestReviewComment", general: "IssueComment"}
+
+func (x *exchange) notesConnection(args *graphql.Args, f family, all []note) any {
+	return connection(args, noteTypes[f], all, func(n note) int64 { return n.ID }, x.noteObject)
+}
+
+func (x *exchange) noteObject(n note) graphql.Object {
+	plain := x.authored(commentKind, n.ID, x.noteURL(n), n.Body, n.Author)
+	plain["createdAt"], plain["reactionGroups"] = n.Created, reactionGroups[x.likes(n.Comment)]
+	f := familyOf(*n.thread)
+	if f == inReviews {
+		plain["state"] = "SUBMITTED"
+		if n.Pending {
+			plain["state"] = "PENDING"
+		}
+	}
+	return record(plain, noteTypes[f], "Node")
+}
+
+// reactionGroups holds the groups of a comment, by whether the viewer likes it.
+// GitHub lists all eight, used or not.
+var reactionGroups = map[bool][]graphql.Object{true: groups("THUMBS_UP"), false: groups("")}
+
+func groups(chosen string) []graphql.Object {
+	return each(strings.Fields("THUMBS_UP THUMBS_DOWN LAUGH HOORAY CONFUSED HEART ROCKET EYES"), func(content string) graphql.Object {
+		return record(fields{"content": content, "viewerHasReacted": content == chosen}, "ReactionGroup")
+	})
+}

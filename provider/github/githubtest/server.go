@@ -1,0 +1,113 @@
+package githubtest
+
+import (
+	"net/http"
+	"strings"
+	"sync"
+
+	"github.com/reviewpost/reviewpost/provider/fakeforge"
+)
+
+// A Server is a fake GitHub. It is safe for concurrent use.
+type Server struct {
+	*fakeforge.Server
+
+	mu       sync.Mutex
+	settings Settings
+	renamed  map[*fakeforge.Repo]string
+}
+
+// Settings are the ways in which one GitHub differs from another, or reports of
+// it do. The zero value is the usual one.
+type Settings struct {
+	// TrimBodies gives comments back without the space around them, and
+	// CRLFBodies with CRLF line endings.
+	TrimBodies, CRLFBodies bool
+
+	// BotsCannotApprove refuses a bot's approval, as GitHub refuses an Actions
+	// token's until an administrator allows it.
+	BotsCannotApprove bool
+
+	// Locked refuses new reviews and comments, as a locked conversation does.
+	Locked bool
+
+	// NoPatch names files that are listed without their hunks, as big ones are.
+	NoPatch []string
+}
+
+// New returns a server with no pull requests.
+func New() *Server {
+	s := &Server{renamed: map[*fakeforge.Repo]string{}}
+	s.Server = fakeforge.NewServer(fakeforge.Wire{
+		Handler:    s.routes(),
+		Origin:     "https://github.test",
+		IsWrite:    isWrite,
+		RateLimits: rateLimits,
+		Apply:      fakeforge.ApplyWholeLines,
+	})
+	return s
+}
+
+// Configure replaces the server's settings.
+func (s *Server) Configure(settings Settings) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.settings = settings
+}
+
+// Rename makes the API call a repository owner/name, and redirect from the name
+// that it was opened under. The server's own methods keep to that first name.
+func (s *Server) Rename(repo *fakeforge.Repo, owner, name string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.renamed[repo] = owner + "/" + name
+}
+
+func (s *Server) currentSettings() Settings {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.settings
+}
+
+func (s *Server) fullName(repo *fakeforge.Repo) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if name, ok := s.renamed[repo]; ok {
+		return name
+	}
+	return repo.Owner + "/" + repo.Name
+}
+
+// findRepo looks a repository up by its present or first name, in any case.
+func (s *Server) findRepo(owner, name string) (repo *fakeforge.Repo, moved bool) {
+	for _, r := range s.Repos() {
+		if strings.EqualFold(s.fullName(r), owner+"/"+name) {
+			return r, false
+		}
+		if strings.EqualFold(r.Owner, owner) && strings.EqualFold(r.Name, name) {
+			repo = r
+		}
+	}
+	return repo, repo != nil
+}
+
+func (s *Server) repoByID(id int64) *fakeforge.Repo {
+	for _, r := range s.Repos() {
+		if r.ID == id {
+			return r
+		}
+	}
+	return nil
+}
+
+func isGraphQL(r *http.Request) bool {
+	return r.URL.Path == "/graphql" || r.URL.Path == "/api/graphql"
+}
+
+func isWrite(r *http.Request, body []byte) bool {
+	if isGraphQL(r) {
+		document, err := parseGraphQL(body)
+		return err == nil && document.Mutation
+	}
+	return r.Method != http.MethodGet && r.Method != http.MethodHead
+}
