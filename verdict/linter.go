@@ -67,15 +67,15 @@ func joinTools(names map[string]bool) string {
 	return strings.Join(slices.Sorted(maps.Keys(names)), "+")
 }
 
-// columnUnit is what a tool's columns count, given its format's rule. Ruff
-// counts code points in every format. ESLint's rdjson formatter converts to bytes.
+// columnUnit is what a tool's columns count where its file does not say. The
+// rule is bytes in rdjson and code points in SARIF, and some tools break it.
 func columnUnit(tool string, format Format) Unit {
 	switch tool = strings.ToLower(tool); {
 	case tool == "ruff":
 		return CodePoints
 	case tool == "eslint" && format == SARIF:
 		return UTF16
-	case format == RDJSON:
+	case format == RDJSON, strings.HasPrefix(tool, "semgrep"):
 		return Bytes
 	}
 	return CodePoints

@@ -19,7 +19,7 @@ func readNative(d *document) {
 
 // readNativeHeader reads all but the findings, which it returns.
 func readNativeHeader(root value) value {
-	const notVerdict = `not a verdict in any known format; want a mapping with "findings", "summary", "decision" or "actions"`
+	const notVerdict = `not a verdict in any known format; want a mapping with a list of "findings", which may be empty`
 	if root.kind != mapping {
 		root.fail(notVerdict + "; got " + root.describe())
 	}
@@ -40,16 +40,19 @@ func readNativeHeader(root value) value {
 	}
 	o.refuseLookalikes()
 	o.refuseStrayFindings()
+	if o.has("findings") {
+		return findings
+	}
 
-	// A head alone is a clean review, but not among keys that belong to something else.
-	clean := d.verdict.HeadSHA != ""
+	// Without findings this is a clean review, so it must be a review beyond doubt.
+	alone := true
 	for _, v := range o.unused() {
-		clean = false
-		if v.kind == list && !o.has("findings") && v.first().kind == mapping {
+		alone = false
+		if v.kind == list && v.first().kind == mapping && d.verdict.Decision != "" {
 			v.fail(`unknown key, and "findings" is missing; if there are none, write "findings": []`)
 		}
 	}
-	if !clean && !o.has("findings", "summary", "decision", "actions") {
+	if !o.get("decision").present() && (!alone || !o.has("summary", "actions", "head_sha")) {
 		root.fail(notVerdict)
 	}
 	return findings

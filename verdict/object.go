@@ -107,7 +107,7 @@ func (o *object) unused() iter.Seq2[string, value] {
 }
 
 func (o *object) child(m member) value {
-	key := quoted(string(m.key))
+	key := fmt.Sprintf("%.60q", m.key)
 	return value{node: m.node, doc: o.doc, parent: &o.value, key: key[1 : len(key)-1]}
 }
 

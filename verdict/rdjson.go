@@ -69,11 +69,11 @@ func readRDJSON(d *document) {
 			add(item, tool, level)
 		}
 	}
-	name := cmp.Or(joinTools(declared), joinTools(tools))
-	if len(declared) == 0 && len(tools) > 1 {
-		name = severalLinters
+	found := severalLinters
+	if len(tools) <= 1 {
+		found = joinTools(tools)
 	}
-	d.nameTools(name)
+	d.nameTools(cmp.Or(joinTools(declared), found))
 }
 
 // rdjsonLevel returns the name of a severity, or "" for an unknown one.

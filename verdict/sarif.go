@@ -26,13 +26,17 @@ type sarifRun struct {
 
 func readSARIF(d *document) {
 	o := d.root().object()
-	if version := o.get("version"); version.present() && !strings.HasPrefix(version.scalar(), "2.1") {
+	version := o.get("version")
+	if version.present() && !strings.HasPrefix(version.scalar(), "2.1") {
 		version.want("SARIF 2.1.0")
 		return
 	}
 	runs := o.get("runs")
-	if o.has("runs") && !runs.present() {
+	if version.present() && o.has("runs") && !runs.present() {
 		d.stop(analysisFailed("the log has no runs, which means that the tool failed"))
+	}
+	if !runs.first().present() {
+		version.required() // Nothing else shows that this is SARIF.
 	}
 	tools := map[string]bool{}
 	for run := range runs.required().items() {

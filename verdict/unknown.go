@@ -1,28 +1,31 @@
 package verdict
 
 import (
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 )
 
 // Models add keys of their own, and most are harmless. This file finds the ones
 // that would lose or misplace a finding if they were ignored.
 
-// standIns maps a key, as [fold] gives it, to the key that its writer probably meant.
-var standIns = map[string]string{
-	"lines": "line", "linerange": "line", "linenumbers": "line", "range": "line", "span": "line", "region": "line",
-	"position": "line", "row": "line", "start": "line", "end": "line", "newline": "line", "oldline": "line",
-	"location": "line", "locations": "line", "loc": "line",
-	"fromline": "start_line", "firstline": "start_line", "beginline": "start_line",
-	"files": "path", "uri": "path", "newpath": "path", "relativepath": "path", "relevantfile": "path", "sourcefile": "path",
-	"priority": "severity", "level": "severity", "importance": "severity",
-	"suggestedcode": "replacement", "newcode": "replacement", "fixedcode": "replacement", "improvedcode": "replacement",
-	"replacewith": "replacement", "codesuggestion": "replacement", "suggestedchange": "replacement",
-	"suggestions": "replacement", "patch": "replacement", "edits": "replacement",
-	"verdict": "decision", "event": "decision",
-	"comments": "findings", "issues": "findings", "problems": "findings", "results": "findings",
-	"sha": "head_sha", "head": "head_sha", "commit": "head_sha", "commitid": "head_sha", "commitsha": "head_sha",
+// standIns lists, for a key, what people write in its place, as [fold] gives it.
+var standIns = map[string][]string{
+	"path":       {"files", "uri", "newpath", "relativepath", "relevantfile", "sourcefile"},
+	"start_line": {"lines", "linerange", "linenumbers", "range", "span", "start", "fromline", "firstline", "beginline"},
+	"line": {
+		"lines", "linerange", "linenumbers", "range", "span", "start", "end",
+		"region", "position", "row", "newline", "oldline", "location", "locations", "loc",
+	},
+	"severity": {"priority", "level", "importance"},
+	"replacement": {
+		"suggestedcode", "newcode", "fixedcode", "improvedcode", "replacewith",
+		"codesuggestion", "suggestedchange", "suggestions", "patch", "edits",
+	},
+	"decision": {"verdict", "event"},
+	"summary":  {"body"},
+	"findings": {"comments", "issues", "problems", "results"},
+	"head_sha": {"sha", "head", "commit", "commitid", "commitsha"},
 }
 
 // refuseLookalikes reports each unknown key that stands in for a key that o
@@ -30,11 +33,14 @@ var standIns = map[string]string{
 func (o *object) refuseLookalikes() {
 	for key, v := range o.unused() {
 		typed := fold(key)
-		i := slices.IndexFunc(o.absent, func(name string) bool {
-			return standIns[typed] == name || oneSlipApart(typed, fold(name))
-		})
-		if i >= 0 {
-			v.fail(fmt.Sprintf("unknown key; did you mean %q?", o.absent[i]))
+		var meant []string
+		for _, name := range o.absent {
+			if slices.Contains(standIns[name], typed) || oneSlipApart(typed, fold(name)) {
+				meant = append(meant, strconv.Quote(name))
+			}
+		}
+		if len(meant) > 0 {
+			v.fail("unknown key; did you mean " + strings.Join(meant, " and ") + "?")
 		}
 	}
 }

@@ -119,6 +119,9 @@ func (v value) required() value {
 // text returns a string. Unquoted YAML that looks like a number or a boolean is
 // taken as written.
 func (v value) text() string {
+	if v.kind == text && v.yaml != nil && !v.doc.strict && cutByComment(v.yaml) {
+		v.fail("YAML takes " + quoted(v.yaml.LineComment) + " for a comment; put the text in quotes, or a space after the #")
+	}
 	asWritten := v.yaml != nil && !v.doc.strict && (v.kind == boolean || v.kind == integer || v.kind == fraction)
 	if v.kind == null || v.kind == text || asWritten {
 		return v.scalar()

@@ -126,6 +126,13 @@ func yamlKind(y *yaml.Node) nodeKind {
 	return text
 }
 
+// cutByComment reports whether unquoted prose ends at something like "#12" or
+// "#include", which its writer meant as part of it.
+func cutByComment(y *yaml.Node) bool {
+	rest := strings.TrimLeft(y.LineComment, "#")
+	return y.Style == 0 && rest != "" && !isSpace(rest[0]) && strings.Contains(y.Value, " ")
+}
+
 // yamlMembers appends the members of a mapping, then those that it merges in
 // with "<<".
 func yamlMembers(members []member, y *yaml.Node, merged bool) []member {

@@ -1,0 +1,122 @@
+package verdict_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/reviewpost/reviewpost/verdict"
+)
+
+func TestNativeReadsEveryField(t *testing.T) {
+	equal(t, parse(t, sample(t, "testdata/native.json")), &verdict.Verdict{
+		Format: verdict.Native, Tool: "shop-reviewer", RunID: "r-17",
+		HeadSHA: "717e465b513c1e33d49d601a1002788a10083339", BaseSHA: "1d14ce8481cd6cf06a33460275adfb837d07fa03",
+		Decision: verdict.RequestChanges, Summary: "The first item is free — a costly slip.",
+		Findings: []verdict.Finding{{
+			ID: "f1", Path: "shop/cart.go", StartLine: 19, Line: 20, General: true,
+			Quote: "\tfor i := 1; i < len(items); i++ {\n\t\tit := items[i]",
+			Kind:  verdict.Issue, Severity: verdict.Critical, Blocker: true,
+			Title: "Count the first item", Body: "The loop starts at index 1.",
+			Impact: "Every order is undercharged.", Advice: "Range over the slice.",
+			Category: "correctness", Group: "Pricing", Rule: "off-by-one", HelpURL: "https://example.com/off-by-one",
+			Fingerprint: "subtotal-loop", Replacement: new("\tfor _, it := range items {"), Insert: verdict.Before,
+			Tags: []string{"judgment"},
+		}, {Body: "There are no tests.", Kind: verdict.Issue, Severity: verdict.Medium}},
+		Actions: []verdict.Action{{Thread: "1001", Do: verdict.Reply, Body: "Still open."}},
+	})
+}
+
+func TestNativeAsPeopleTypeIt(t *testing.T) {
+	type finding = verdict.Finding
+	for fields, want := range map[string]finding{
+		`Path: a.go, startLine: "3", LINE: 4.0`:               {Path: "a.go", StartLine: 3, Line: 4},
+		`file: a.go, line_start: 3, line_end: 4`:              {Path: "a.go", StartLine: 3, Line: 4},
+		`path: a.go, line: 3, end_line: 4`:                    {Path: "a.go", StartLine: 3, Line: 4},
+		`path: a.go, start_line: 3`:                           {Path: "a.go", Line: 3},
+		`path: a.go, start_line: 3, line: 3, side: RIGHT`:     {Path: "a.go", Line: 3},
+		`path: null, file: a.go, line: 010`:                   {Path: "a.go", Line: 10},
+		`id: 007, replacement: 1.50`:                          {ID: "007", Replacement: new("1.50")},
+		`replacement: ""`:                                     {Replacement: new("")},
+		`replacement: null, tags: null, line: ~, severity: `:  {},
+		`blocking: yes, tags: one`:                            {Blocker: true, Tags: []string{"one"}},
+		`suggestion: "x := 1"`:                                {Advice: "x := 1"},
+		"fix: \"```suggestion\\nx\\n```\"":                    {Replacement: new("x\n")},
+		"fix: \"```go\\nx\\n```\"":                            {Advice: "```go\nx\n```"},
+		`confidence: 0.9, link: x, type: bug, code: y, n: []`: {},
+		`help_url: "javascript:alert(1)"`:                     {},
+		`<<: {path: b.go, line: 9}, line: 2`:                  {Path: "b.go", Line: 2},
+	} {
+		t.Run(fields, func(t *testing.T) {
+			want.Body, want.Kind, want.Severity = "x", verdict.Issue, verdict.Medium
+			equal(t, parse(t, "findings: [{body: x, "+fields+"}]").Findings, []finding{want})
+		})
+	}
+}
+
+func TestNativeWordsAndNumbers(t *testing.T) {
+	v := parse(t, `
+format: sarif
+head_sha: 0012345678901234567890123456789012345678
+base_sha: 1234E56
+run_id: 2027-01-01
+decision: Request Changes
+findings: [{message: a, description: b, severity: HIGH, kind: Question}]
+actions: [{thread: 9007199254740993, do: Addressed_By_Fix}]`)
+	equal(t, v, &verdict.Verdict{
+		Format: verdict.Native, HeadSHA: "0012345678901234567890123456789012345678", BaseSHA: "1234e56",
+		RunID: "2027-01-01", Decision: verdict.RequestChanges,
+		Findings: []verdict.Finding{{Body: "a\n\nb", Severity: verdict.High, Kind: verdict.Question}},
+		Actions:  []verdict.Action{{Thread: "9007199254740993", Do: verdict.AddressedByFix}},
+	})
+}
+
+func TestNativeRefusesWhatCouldLoseOrMisplaceAFinding(t *testing.T) {
+	for input, want := range map[string]string{
+		`{"findings": [{"body": "a"}], "findings": []}`:                              `column 43: findings: gives "findings" a second time`,
+		"findings: [{body: a}]\nFindings: []":                                        `line 2, column 11: Findings: gives "findings" a second time`,
+		`{"findings": [{"body": "a", "b\u006fdy": "b"}]}`:                            `gives "body" a second time`,
+		`{"summary": "s", "findngs": []}`:                                            `did you mean "findings"?`,
+		`{"summary": "s", "comments": ["x"]}`:                                        `did you mean "findings"?`,
+		`{"decision": "comment", "notes": [{"what": "x"}]}`:                          `notes: unknown key, and "findings" is missing`,
+		`{"findings": [], "questions": [{"body": "x"}]}`:                             `questions: unknown key that seems to hold findings`,
+		`{"findings": [], "review": {"nits": [{"text": "x", "line": 1}]}}`:           `review: unknown key that seems to hold findings`,
+		`{"findings": [], "verdict": "approve"}`:                                     `did you mean "decision"?`,
+		`{"findings": {"body": "x"}}`:                                                `findings: want a list; got a mapping`,
+		`[{"body": "x", "pth": "a.go"}]`:                                             `[0].pth: unknown key; did you mean "path"?`,
+		`[{"body": "x", "path": "a", "lnie": 3}]`:                                    `did you mean "line"?`,
+		`[{"body": "x", "path": "a", "lines": "3-4"}]`:                               `did you mean "start_line" and "line"?`,
+		`[{"body": "x", "path": "a", "line": 4, "range": [3, 4]}]`:                   `did you mean "start_line"?`,
+		`[{"body": "x", "priority": "high"}]`:                                        `did you mean "severity"?`,
+		`[{"body": "x", "path": "a", "file": "b"}]`:                                  `gives "path" a second time`,
+		`[{"body": "x", "path": "a", "line": "3-4"}]`:                                `[0].line: want a whole number`,
+		`[{"body": "x", "path": "a", "line": 3.5}]`:                                  `got 3.5`,
+		`[{"body": "x", "path": "a", "line": 3, "side": "LEFT"}]`:                    `not the old side`,
+		`[{"body": "x", "path": "a", "start_line": 1, "line": 2, "end_line": 3}]`:    `disagrees with "line"`,
+		`[{"body": "x", "line": 3}]`:                                                 `[0].path: is required with a line`,
+		`[{"body": "x", "replacement": false}]`:                                      `want a string; got false`,
+		"findings:\n- body: This undoes #12 for carts.":                              `YAML takes "#12 for carts." for a comment`,
+		"findings:\n- body: x\n  replacement: !ok or done":                           `the YAML tag "!ok"`,
+		`{"actions": [{"thread": 1, "do": "needs-our-pushback"}], "findings": null}`: `actions[0].body: is required`,
+	} {
+		t.Run(input, func(t *testing.T) { refuse(t, input, verdict.Malformed, want) })
+	}
+}
+
+func TestEveryProblemIsNamedOnceInOrder(t *testing.T) {
+	e := refuse(t, `{"findings": [
+  {"body": "é", "path": "a", "start_line": 5, "line": 4, "severity": "urgent"},
+  {"body": 7}, "text"],
+ "head_sha": "main"}`, verdict.Malformed)
+	equal(t, e.Problems, []verdict.Problem{
+		{Path: "findings[0].start_line", Line: 2, Column: 44, Message: "5 is after line 4, which ends the range"},
+		{Path: "findings[0].severity", Line: 2, Column: 70, Message: `want one of critical, high, medium, low; got "urgent"`},
+		{Path: "findings[1].body", Line: 3, Column: 12, Message: "want a string; got 7"},
+		{Path: "findings[2]", Line: 3, Column: 16, Message: `want a mapping; got "text"`},
+		{Path: "head_sha", Line: 4, Column: 14, Message: `want a commit hash of 7 to 64 hex digits; got "main"`},
+	})
+}
+
+func TestTheMessageIsCapped(t *testing.T) {
+	e := refuse(t, "["+strings.Repeat("{},", 1499)+"{}]", verdict.Malformed, "[19].body", "and 1480 more")
+	equal(t, strings.Count(e.Error(), "\n"), 21)
+}

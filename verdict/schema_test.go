@@ -1,0 +1,130 @@
+package verdict_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/reviewpost/reviewpost/verdict"
+)
+
+type schemaNode struct {
+	Type       any
+	Enum       []*string
+	Items      *schemaNode
+	Properties map[string]*schemaNode
+	Required   []string
+}
+
+func decodeSchema(t *testing.T, data []byte) (root, finding, action *schemaNode) {
+	t.Helper()
+	if err := json.Unmarshal(data, &root); err != nil {
+		t.Fatal(err)
+	}
+	return root, root.Properties["findings"].Items, root.Properties["actions"].Items
+}
+
+func checkSchema(t *testing.T, schema []byte, input string) error {
+	t.Helper()
+	doc, err := jsonschema.UnmarshalJSON(bytes.NewReader(schema))
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := jsonschema.NewCompiler()
+	if err := c.AddResource("urn:verdict", doc); err != nil {
+		t.Fatal(err)
+	}
+	instance, err := jsonschema.UnmarshalJSON(strings.NewReader(input))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c.MustCompile("urn:verdict").Validate(instance)
+}
+
+func TestSchemaMatchesTheGoTypes(t *testing.T) {
+	notInput := []string{"format", "dual", "graded", "adk", "edits", "suppressed", "labels"}
+	names := map[reflect.Kind]string{
+		reflect.String: "string", reflect.Pointer: "string", reflect.Int: "integer", reflect.Bool: "boolean", reflect.Slice: "array",
+	}
+	root, finding, action := decodeSchema(t, verdict.Schema())
+	for node, typ := range map[*schemaNode]reflect.Type{
+		root: reflect.TypeFor[verdict.Verdict](), finding: reflect.TypeFor[verdict.Finding](), action: reflect.TypeFor[verdict.Action](),
+	} {
+		got, want := map[string]any{}, map[string]any{}
+		for key, property := range node.Properties {
+			got[key] = property.Type
+		}
+		for field := range typ.Fields() {
+			key, _, optional := strings.Cut(field.Tag.Get("json"), ",")
+			equal(t, slices.Contains(node.Required, key), !optional)
+			switch name := names[field.Type.Kind()]; {
+			case slices.Contains(notInput, key):
+			case optional:
+				want[key] = []any{name, "null"}
+			default:
+				want[key] = name
+			}
+		}
+		equal(t, got, want)
+	}
+}
+
+// The reader's complaint lists the words that it takes.
+func TestSchemaHasTheReadersWords(t *testing.T) {
+	root, finding, action := decodeSchema(t, verdict.Schema())
+	for input, node := range map[string]*schemaNode{
+		`decision: x`:        root.Properties["decision"],
+		`[{severity: x}]`:    finding.Properties["severity"],
+		`[{kind: x}]`:        finding.Properties["kind"],
+		`[{insert: x}]`:      finding.Properties["insert"],
+		`actions: [{do: x}]`: action.Properties["do"],
+	} {
+		var words []string
+		for _, word := range node.Enum {
+			if word != nil {
+				words = append(words, *word)
+			}
+		}
+		refuse(t, input, verdict.Malformed, "want one of "+strings.Join(words, ", ")+";")
+	}
+}
+
+func TestSchemaChecksFiles(t *testing.T) {
+	if err := checkSchema(t, verdict.Schema(), sample(t, "testdata/native.json")); err != nil {
+		t.Error(err)
+	}
+	for _, bad := range []string{`{"findings": [{}]}`, `{"format": "sarif"}`, `{"head_sha": "main"}`} {
+		if checkSchema(t, verdict.Schema(), bad) == nil {
+			t.Errorf("the schema allows %s", bad)
+		}
+	}
+}
+
+func TestAModelsNullsMeanAbsent(t *testing.T) {
+	fill := func(node *schemaNode, given map[string]any) map[string]any {
+		equal(t, slices.Sorted(slices.Values(node.Required)), slices.Sorted(maps.Keys(node.Properties)))
+		all := map[string]any{}
+		for _, key := range node.Required {
+			all[key] = given[key]
+		}
+		return all
+	}
+	root, finding, action := decodeSchema(t, verdict.StrictSchema())
+	answer, err := json.Marshal(fill(root, map[string]any{
+		"findings": []any{fill(finding, map[string]any{"body": "x"})},
+		"actions":  []any{fill(action, map[string]any{"thread": "1", "do": "leave"})},
+	}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := checkSchema(t, verdict.StrictSchema(), string(answer)); err != nil {
+		t.Error(err)
+	}
+	equal(t, parse(t, string(answer)), parse(t, `{findings: [{body: x}], actions: [{thread: 1, do: leave}]}`))
+}
