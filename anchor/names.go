@@ -87,15 +87,24 @@ func plainRoots(sections []section) roots {
 			continue
 		}
 		from, to := plainLabels(s)
-		if name := sharedPath(from.name, to.name); name != "" {
+		if name := underRoots(from.name, to.name); name != "" {
 			return roots{strings.TrimSuffix(from.name, name), strings.TrimSuffix(to.name, name)}
 		}
 	}
 	return roots{"a/", "b/"}
 }
 
+// underRoots returns the path that from and to have under two folders of the
+// same depth. Other labels, such as /tmp/f and src/pkg/f, share one by chance.
+func underRoots(from, to string) string {
+	if strings.Count(from, "/") != strings.Count(to, "/") {
+		return ""
+	}
+	return sharedPath(from, to)
+}
+
 func (r roots) name(from, to string) string {
-	shared := sharedPath(from, to)
+	shared := underRoots(from, to)
 	switch {
 	case to == devNull:
 		to = strings.TrimPrefix(from, r.from)

@@ -64,11 +64,12 @@ func parse(diff []byte) (*Map, error) {
 // endsMidLine reports whether the diff stops inside a line that matters. What
 // follows the hunks, such as a mail's signature, needs no newline.
 func endsMidLine(diff []byte) bool {
-	last := diff[bytes.LastIndexByte(diff, '\n')+1:]
-	if len(last) == 0 || string(last) == `\ No newline at end of file` {
+	at := bytes.LastIndexByte(diff, '\n') + 1
+	switch string(diff[at:]) {
+	case "", `\ No newline at end of file`, "```":
 		return false
 	}
-	return !bytes.Contains(diff[max(0, len(diff)-len(last)-len("\n-- \r\n")):], []byte("\n-- ")) && string(last) != "```"
+	return !bytes.HasSuffix(bytes.TrimRight(diff[:at], "\r\n"), []byte("\n-- "))
 }
 
 // index refuses a diff that changes a file twice, as a series of commits can:

@@ -76,7 +76,7 @@ func TestNames(t *testing.T) {
 		"--- b/f\n+++ b/f\n" + hunk + "--- b/g\n+++ /dev/null\n@@ -1 +0,0 @@\n-b\n":               "modified b/f, deleted b/g",
 		"--- d/f.orig" + stamp + "+++ d/f" + stamp + hunk:                                         "modified d/f",
 		"--- ./f" + stamp + "+++ ./f.new" + stamp + hunk:                                          "modified f",
-		"--- /tmp/f" + stamp + "+++ src/pkg/f" + stamp + hunk:                                     "modified f",
+		"--- /tmp/f" + stamp + "+++ src/pkg/f" + stamp + hunk:                                     "modified src/pkg/f",
 		"Index: d/f\n====\n--- d/f\t(revision 1)\n+++ d/f\t(working copy)\n" + hunk:               "modified d/f",
 		gitFile("f", hunk) + "diff -u old/g new/g\n--- old/g\n+++ new/g\n" + hunk:                 "modified f, modified g",
 		"--- old/f" + epoch + "+++ new/f" + stamp + "@@ -0,0 +1 @@\n+b\n":                         "added f",
@@ -113,12 +113,13 @@ func TestParseRefuses(t *testing.T) {
 		"\x1b[1mdiff --git a/f b/f\x1b[m\n":            "--no-color",
 		"@@ -1 +1 @@\n-a\n+b\n":                        "no file header",
 		"diff --cc f\n":                                "merge",
-		good + good:                                    "more than once",
-		good[:len(good)-1]:                             "no newline",
-		good[:len(good)-3]:                             "cut short",
-		good + "+c\n":                                  "more lines",
-		"--- a/f\n+++ b/f\n":                           "no hunk",
-		"diff --git \n":                                "names no file",
+		gitFile("f", "@@ -1 +0,0 @@\n-- list ite"):     "no newline",
+		good + good:          "more than once",
+		good[:len(good)-1]:   "no newline",
+		good[:len(good)-3]:   "cut short",
+		good + "+c\n":        "more lines",
+		"--- a/f\n+++ b/f\n": "no hunk",
+		"diff --git \n":      "names no file",
 	} {
 		if m, err := anchor.Parse([]byte(diff)); m != nil || !errors.Is(err, anchor.ErrDamaged) || !strings.Contains(err.Error(), want) {
 			t.Errorf("Parse(%q): %v, want %q", diff, err, want)

@@ -1,6 +1,7 @@
 package suggest
 
 import (
+	"iter"
 	"regexp"
 	"strings"
 	"unicode"
@@ -45,14 +46,26 @@ func addsGarbling(from, to string) bool {
 		return true
 	}
 	_, repairs := encoding.Repair(to)
+	if len(repairs) == 0 {
+		return false
+	}
 	inSource := map[string]bool{}
+	for run := range nonASCII(from) {
+		inSource[run] = true
+	}
 	for _, s := range repairs {
-		if !inSource[s.From] && !strings.Contains(from, s.From) {
-			return true
+		for run := range nonASCII(s.From) {
+			if !inSource[run] && !strings.Contains(from, run) {
+				return true
+			}
+			inSource[run] = true
 		}
-		inSource[s.From] = true
 	}
 	return false
+}
+
+func nonASCII(text string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(text, func(c rune) bool { return c < utf8.RuneSelf })
 }
 
 const (

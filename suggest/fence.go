@@ -16,9 +16,11 @@ func Block(replacement string) string {
 }
 
 // Plain returns code as an ordinary fence, labelled for highlighting by the
-// extension of the file at path. No forge offers to apply it or draws it.
+// extension of the file at path. No forge offers to apply it or draws it. Code
+// that holds a bot command is moved off the margin, so do not indent or trim
+// the result, and put blank lines around it.
 func Plain(code, path string) string {
-	return markdown.Defuse(markdown.Fence(language(path), toLF(code)), markdown.Policy{})
+	return strings.TrimLeft(markdown.Defuse(markdown.Fence(language(path), toLF(code)), markdown.Policy{}), "\n")
 }
 
 var (

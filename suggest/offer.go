@@ -14,6 +14,9 @@ import (
 // gitLabReach is how many lines above its thread a GitLab suggestion can start.
 const gitLabReach = 100
 
+// longestFence closes any fence on forges that parse Markdown with cmark.
+var longestFence = strings.Repeat("`", 255)
+
 // A Suggestion is a fix that a forge can apply with one click.
 type Suggestion struct {
 	// Anchor is where the thread must sit. It can differ from the lines of the
@@ -167,7 +170,8 @@ func survivesMarkdown(r rewrite) bool {
 	unsafe := func(line string) bool {
 		return !utf8.ValidString(line) || strings.ContainsAny(line, "\r\x00") || strings.HasPrefix(line, bom)
 	}
-	return !slices.ContainsFunc(r.from, unsafe) && !slices.ContainsFunc(r.to, unsafe)
+	outrunsFence := func(line string) bool { return strings.Contains(line, longestFence) }
+	return !slices.ContainsFunc(r.from, unsafe) && !slices.ContainsFunc(r.to, unsafe) && !slices.ContainsFunc(r.to, outrunsFence)
 }
 
 // keepsEndings reports whether the new lines will end as the file's do.
