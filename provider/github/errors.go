@@ -102,11 +102,16 @@ func classify(r *transport.Response, e *provider.Error) {
 func classifyREST(r *transport.Response, e *provider.Error) {
 	var body struct {
 		Message string
-		Errors  []sdk.Error // takes both the sentences and the objects that GitHub sends
+		Errors  json.RawMessage
 	}
 	_ = json.Unmarshal(r.Body, &body) // a proxy's page leaves the status to speak
+	if !bytes.HasPrefix(body.Errors, []byte("[")) {
+		body.Errors = slices.Concat([]byte("["), body.Errors, []byte("]"))
+	}
+	var list []sdk.Error // takes both the sentences and the objects that GitHub sends
+	_ = json.Unmarshal(body.Errors, &list)
 	var details []string
-	for _, detail := range body.Errors {
+	for _, detail := range list {
 		details = append(details, strings.TrimSpace(detail.Field+" "+cmp.Or(detail.Message, detail.Code)))
 	}
 	e.Message = cmp.Or(e.Message, body.Message)

@@ -1,0 +1,141 @@
+package github_test
+
+import (
+	"net/http"
+	"slices"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/provider/fakeforge"
+	"github.com/reviewpost/reviewpost/provider/github/githubtest"
+)
+
+func TestEveryRateLimitIsWaitedOut(t *testing.T) {
+	for _, limit := range githubtest.New().RateLimits() {
+		t.Run(string(limit), func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				f := setUpForWrites(t)
+				var requests atomic.Int32
+				f.server.OnRequest(func(fakeforge.Request) fakeforge.Fault {
+					return []fakeforge.Fault{fakeforge.NoFault, limit}[requests.Add(1)%2]
+				})
+				f.writeEverything()
+				_, err := f.Diff(f.ctx, nil)
+				f.ok(err)
+				same(t, "threads", len(f.pr.Threads()), 3)
+				same(t, "comments", len(f.pr.Threads()[0].Comments), 2)
+			})
+		})
+	}
+}
+
+func TestLongRateLimitSaysWhenToRetry(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		for limit, wait := range map[fakeforge.Fault]time.Duration{
+			"rate limit: primary, 403":                     2 * time.Second,
+			"rate limit: secondary, 403 with Retry-After":  2 * time.Second,
+			"rate limit: secondary, with no time to retry": time.Minute,
+		} {
+			for _, try := range []func(*fixture) error{
+				func(f *fixture) error { _, err := f.PullRequest(f.ctx); return err },
+				func(f *fixture) error { _, err := f.submit(provider.EventComment); return err },
+			} {
+				f := setUp(t)
+				f.connect(func(cfg *provider.Config) { cfg.MaxWait = time.Second })
+				f.server.OnRequest(func(fakeforge.Request) fakeforge.Fault { return limit })
+				same(t, string(limit), f.fails(try(f), provider.ErrRateLimited).RetryAt, time.Now().Add(wait))
+			}
+		}
+	})
+}
+
+func TestWritesArePacedAfterABurst(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := setUp(t)
+		f.connect(func(cfg *provider.Config) { cfg.MaxWait = time.Millisecond })
+		for range 10 {
+			f.snapshot(everything)
+			_, err := f.submit(provider.EventComment)
+			f.ok(err)
+		}
+		_, err := f.submit(provider.EventComment)
+		same(t, "next write", f.fails(err, provider.ErrRateLimited).RetryAt, time.Now().Add(time.Second))
+		f.snapshot(everything)
+	})
+}
+
+func TestMissingPermissionIsNamed(t *testing.T) {
+	f := setUp(t)
+	f.crowd(1, line13)
+	f.connect(func(cfg *provider.Config) { cfg.Token = fakeforge.ReadOnlyToken })
+	_, err := f.submit(provider.EventComment)
+	same(t, "to review", f.fails(err, provider.ErrForbidden).Permission, "pull_requests=write")
+
+	f.connect(func(cfg *provider.Config) { cfg.Token = fakeforge.NoResolveToken })
+	err = f.SetResolved(f.ctx, f.snapshot(everything).Threads[0], true)
+	same(t, "to resolve", f.fails(err, provider.ErrForbidden).Permission, "pull_requests=write, contents=write")
+}
+
+func TestRefusalsAreToldApartByTheirWords(t *testing.T) {
+	for errors, want := range map[string]provider.ErrorKind{
+		`["Can not approve your own pull request"]`:                                            provider.ErrEventRefused,
+		`["This pull request has been updated since you started reviewing"]`:                   provider.ErrHeadMoved,
+		`["Pull request review thread line must be part of the diff"]`:                         provider.ErrRejected,
+		`["Body is too long (maximum is 65536 characters)"]`:                                   provider.ErrRejected,
+		`["The diff is taking too long to generate"]`:                                          provider.ErrRejected,
+		`[{"resource":"PullRequestReview","message":"USER can only have one pending review"}]`: provider.ErrDraftExists,
+		`"User can only have one pending review per pull request"`:                             provider.ErrDraftExists,
+	} {
+		f := setUp(t)
+		f.answer(http.StatusUnprocessableEntity, `{"message":"Unprocessable Entity","errors":`+errors+`,"status":"422"}`)
+		_, err := f.submit(provider.EventApprove)
+		f.fails(err, want)
+	}
+}
+
+func TestGraphQLFailuresComeWithStatus200(t *testing.T) {
+	const data = `"data":{"repository":{"pullRequest":{"headRefOid":"abcdef0"}}}`
+	synctest.Test(t, func(t *testing.T) {
+		for body, want := range map[string]provider.ErrorKind{
+			`{` + data + `,"errors":[{"type":"RESOURCE_LIMITS_EXCEEDED"}]}`: provider.ErrUnavailable,
+			`{"data":null,"errors":[{"message":"Something went wrong"}]}`:   provider.ErrUnavailable,
+			`{"errors":[{"type":"INSUFFICIENT_SCOPES"}]}`:                   provider.ErrForbidden,
+			`{"errors":[{"type":"NOT_FOUND"}]}`:                             provider.ErrNotFound,
+			`{"data":null}`:                                                 provider.ErrUnavailable,
+			`<html>`:                                                        provider.ErrUnavailable,
+		} {
+			f := setUp(t)
+			f.answer(http.StatusOK, body)
+			_, err := f.Snapshot(f.ctx, everything)
+			f.fails(err, want)
+		}
+	})
+}
+
+func TestListThatNeverAdvancesIsAnError(t *testing.T) {
+	const stuck = `{"pageInfo":{"hasNextPage":true,"endCursor":"a"},"nodes":[{"id":"1"}]}`
+	f := setUp(t)
+	f.answer(http.StatusOK, `{"data":{"node":{"page":`+stuck+`},"repository":{"pullRequest":{"headRefOid":"abcdef0","reviews":`+stuck+`}}}}`)
+	_, err := f.Snapshot(f.ctx, everything)
+	f.fails(err, provider.ErrUnavailable)
+}
+
+func TestSlowDiffComesFromTheList(t *testing.T) {
+	for _, status := range []int{http.StatusUnprocessableEntity, http.StatusInternalServerError} {
+		f := setUp(t)
+		f.connect(func(cfg *provider.Config) {
+			cfg.HTTPClient = &http.Client{Transport: roundTripper(func(r *http.Request) (*http.Response, error) {
+				if slices.Contains(r.Header["Accept"], "application/vnd.github.diff") {
+					return canned(status, `{"message":"Server Error: Sorry, this diff is taking too long to generate."}`), nil
+				}
+				return f.server.Client().Transport.RoundTrip(r)
+			})}
+		})
+		d, err := f.Diff(f.ctx, nil)
+		f.ok(err)
+		same(t, "files", f.outline(d), []string{"cart.go>cart.go 2"})
+	}
+}
