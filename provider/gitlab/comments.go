@@ -31,7 +31,7 @@ func (s *session) Comment(ctx context.Context, c provider.NewComment) (provider.
 	}
 	t, ok := s.thread(d, "")
 	if !ok {
-		return provider.Thread{}, errOnlyCommands()
+		return provider.Thread{}, errNoNote()
 	}
 	t.Outdated = false // only a snapshot knows the head to judge that by
 	return t, nil
@@ -52,14 +52,13 @@ func (s *session) startDiscussion(ctx context.Context, c provider.NewComment) (d
 
 func (s *session) writeNote(ctx context.Context, method, target, body string) (n note, err error) {
 	if err = s.send(ctx, method, target, newNote{Body: body}, &n); err == nil && n.ID == 0 {
-		err = errOnlyCommands()
+		err = errNoNote()
 	}
 	return n, err
 }
 
-// errOnlyCommands explains a success that holds no note.
-func errOnlyCommands() error {
-	return failure(provider.ErrRejected, "no note was stored: the text was taken for quick actions")
+func errNoNote() error {
+	return failure(provider.ErrUnknownOutcome, "the reply to a write holds no note")
 }
 
 func (s *session) Reply(ctx context.Context, t provider.Thread, body string) (provider.Comment, error) {

@@ -72,7 +72,8 @@ func (s *session) readChange(ctx context.Context) (c change, pinned bool, err er
 	}
 
 	// Just after a push, that page may be empty or of the previous version.
-	if !mr.hasDiff() || len(first.items) == 0 && mr.ChangesCount != "" && mr.ChangesCount != "0" {
+	early := !mr.hasDiff() || len(first.items) == 0 && mr.ChangesCount != "" && mr.ChangesCount != "0"
+	if early && mr.State == "opened" {
 		if mr, err = s.await(ctx, mr, mergeRequest.hasDiff); err != nil {
 			return c, false, err
 		}

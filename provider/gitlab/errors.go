@@ -5,12 +5,16 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"strings"
 
 	"github.com/reviewpost/reviewpost/internal/transport"
 	"github.com/reviewpost/reviewpost/provider"
 )
 
 func classify(r *transport.Response, e *provider.Error) {
+	if r.Status == http.StatusAccepted && !strings.HasSuffix(r.Request.URL.Path, "/merge") {
+		e.Kind, e.Message = provider.ErrRejected, "no note was stored: the whole text was taken for quick actions"
+	}
 	if e.Kind == "" {
 		return
 	}

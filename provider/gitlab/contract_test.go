@@ -1,0 +1,91 @@
+package gitlab_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/getkin/kin-openapi/openapi3"
+
+	"github.com/reviewpost/reviewpost/internal/contract"
+	"github.com/reviewpost/reviewpost/internal/corpus"
+	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/provider/fakeforge"
+	"github.com/reviewpost/reviewpost/provider/gitlab"
+	"github.com/reviewpost/reviewpost/provider/gitlab/gitlabtest"
+)
+
+const mrTemplate = "/api/v4/projects/{id}/merge_requests/{merge_request_iid}"
+
+func makeList(ref **openapi3.SchemaRef) {
+	*ref = (&openapi3.Schema{Type: &openapi3.Types{openapi3.TypeArray}, Items: *ref}).NewRef()
+}
+
+var flaws = []contract.Flaw{
+	{
+		Reason: "lists are typed as one of their items",
+		Fix: func(doc *openapi3.T) {
+			makeList(&doc.Paths.Value(mrTemplate + "/diffs").Get.Responses.Status(http.StatusOK).Value.Content.Get("application/json").Schema)
+			for schema, field := range map[string]string{"MergeRequestApprovals": "approved_by", "MergeRequestDiffFull": "diffs"} {
+				fields := doc.Components.Schemas["API_Entities_"+schema].Value.Properties
+				item := fields[field]
+				makeList(&item)
+				fields[field] = item
+			}
+		},
+	},
+	{
+		Reason: "discussions are missing, but they take the same position as draft notes",
+		Fix: func(doc *openapi3.T) {
+			draft := doc.Paths.Value(mrTemplate + "/draft_notes").Post
+			position := draft.RequestBody.Value.Content.Get("application/json").Schema.Value.Properties["position"]
+			position.Value.AdditionalProperties.Has = new(false)
+			doc.AddOperation(mrTemplate+"/discussions", http.MethodPost, &openapi3.Operation{
+				Parameters:  draft.Parameters,
+				RequestBody: &openapi3.RequestBodyRef{Value: openapi3.NewRequestBody().WithJSONSchema(openapi3.NewObjectSchema().WithPropertyRef("position", position))},
+				Responses:   openapi3.NewResponses(),
+			})
+		},
+	},
+	{Reason: "a field without a declared type became a string", Match: `/versions\S*: reply 200: (/\d+)?/id: value must be a string`},
+	{Reason: "no field is marked nullable", Match: `/description: Value is not nullable`},
+	{Reason: "a project's path is taken wherever its id is", Match: `parameter id: value example/shop: an invalid integer`},
+}
+
+func TestContract(t *testing.T) {
+	proposal := manyFiles(100)
+	proposal.Base = renamed().Base
+	proposal.Head["text.py"] = renamed().Head["text.py"]
+	f := setup(t, proposal)
+	f.server.Configure(gitlabtest.Settings{MaxPatchBytes: 500})
+	check := contract.New(t, contract.Spec{
+		File:        corpus.Path(t, "specs/gitlab/openapi.json"),
+		Undescribed: []string{`^GET /api/v4/user$`, `^GET .*/discussions$`},
+		Flaws:       flaws,
+	}, f.server.Client().Transport)
+	cfg := f.server.Config()
+	cfg.HTTPClient = &http.Client{Transport: check}
+	f = f.with(func(c *provider.Config) { *c = cfg })
+	ctx := t.Context()
+
+	p, err := gitlab.New(cfg)
+	f.want(err, nil)
+	_, err = p.Find(ctx, f.pr.Ref().Owner, f.pr.Ref().Repo, f.pr.Info().Branch)
+	f.want(err, nil)
+	f.diff(func(path string) bool { return strings.HasSuffix(path, ".py") })
+	file := f.on("text.py", 1, 1, "On the file")
+	file.Anchor.Lines = nil
+	f.post(file)
+	thread := f.post(f.on("text.py", 2, 4, "On a range"))
+	f.pr.Like(fakeforge.Author, f.pr.Threads()[1].ID)
+	f.want(f.Like(ctx, thread), nil)
+	f.want(f.approve(f.pr.Head()), nil)
+	f.want(f.Withdraw(ctx, f.snapshot(provider.Query{}).Vote, ""), nil)
+	f.want(f.Merge(ctx, f.pr.Head(), provider.Squash), nil)
+
+	check.Require(
+		"GET /merge_requests", "GET "+mrTemplate, "GET /diffs", "GET /versions", "GET /versions/{version_id}", "GET /raw",
+		"POST /discussions", "GET /award_emoji", "POST /award_emoji",
+		"GET /approvals", "POST /approve", "POST /unapprove", "PUT /merge",
+	)
+}
