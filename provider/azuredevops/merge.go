@@ -71,14 +71,10 @@ func (s *session) awaitTrialMerge(ctx context.Context, head string) (pin string,
 
 // awaitCompletion follows a merge that the service has queued to its end.
 func (s *session) awaitCompletion(ctx context.Context, head string) error {
-	var refusal error
-	err := poll(ctx, func() (bool, error) {
-		pr, err := s.freshPullRequest(ctx)
-		if err != nil {
-			return false, err
-		}
-		refusal = completionRefusal(pr, head)
-		return refusal != nil || stateOf(pr) == provider.Merged, nil
+	var pr *git.GitPullRequest
+	err := poll(ctx, func() (ended bool, err error) {
+		pr, err = s.freshPullRequest(ctx)
+		return err == nil && (stateOf(pr) == provider.Merged || completionRefusal(pr, head) != nil), err
 	})
 	if err != nil {
 		// The cause is only quoted: its kind would say that nothing happened.
@@ -89,7 +85,7 @@ func (s *session) awaitCompletion(ctx context.Context, head string) error {
 		}
 		return unknown
 	}
-	return refusal
+	return completionRefusal(pr, head)
 }
 
 func completionRefusal(pr *git.GitPullRequest, head string) error {

@@ -1,7 +1,7 @@
 package azuredevops
 
-// A ThreadStatus is where a thread stands. Under the comment-resolution policy,
-// [Active] and [Pending] threads block a merge. The others count as resolved.
+// A ThreadStatus is where a thread stands. [Active] and [Pending] are open, and
+// block a merge under the comment-resolution policy. The others count as resolved.
 type ThreadStatus string
 
 // The statuses of a thread.
