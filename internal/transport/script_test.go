@@ -97,17 +97,17 @@ func dial(t testing.TB, forge Forge, cfg provider.Config, steps ...step) (*Conn,
 }
 
 // wantKind checks that err is a *provider.Error of that kind alone, or nil for "".
-func wantKind(t *testing.T, err error, kind provider.ErrorKind) *provider.Error {
+func wantKind(t *testing.T, err error, kind provider.ErrorKind) (e provider.Error) {
 	t.Helper()
 	if kind == "" {
 		if err != nil {
 			t.Fatalf("unexpected error: %v", err)
 		}
-		return nil
+		return e
 	}
-	e, ok := errors.AsType[*provider.Error](err)
-	if !ok || e.Kind != kind || error(e) != err { //nolint:errorlint // It must not be wrapped.
+	found, ok := errors.AsType[*provider.Error](err)
+	if !ok || found.Kind != kind || error(found) != err { //nolint:errorlint // It must not be wrapped.
 		t.Fatalf("error = %v, want %q", err, kind)
 	}
-	return e
+	return *found
 }
