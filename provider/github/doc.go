@@ -13,11 +13,13 @@
 //
 // # Tokens
 //
-// Personal, App installation and Actions tokens all work, and none needs
-// [provider.Config.Account]. Posting takes "pull-requests: write" and
-// "contents: read". Merging takes "contents: write", and so does resolving a
-// thread with an App or Actions token. After ten writes in a burst, a token
-// makes one a second, as GitHub asks.
+// Personal, App installation and Actions tokens all work. Posting takes
+// "pull-requests: write" and "contents: read". Merging takes "contents: write",
+// and so does resolving a thread with an App or Actions token. After ten writes
+// in a burst, a token makes one a second, as GitHub asks.
+//
+// [provider.Config.Account], the account's number, is read only if GitHub
+// refuses to say whose the token is.
 //
 // # Ids
 //

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -62,6 +63,9 @@ var wordings = []wording{
 	{"lock prevents review", provider.ErrForbidden},
 }
 
+// lockedOut matches the refusals that no permission would lift.
+var lockedOut = regexp.MustCompile(`\b(lock|locked|archived)\b`)
+
 // graphQLKinds maps the type of a GraphQL error. One with no type is how a
 // query that timed out is reported.
 var graphQLKinds = map[string]provider.ErrorKind{
@@ -94,7 +98,7 @@ func classify(r *transport.Response, e *provider.Error) {
 	if e.Kind == provider.ErrTooLarge && r.Write {
 		e.Kind = provider.ErrRejected
 	}
-	if e.Kind == provider.ErrForbidden {
+	if e.Kind == provider.ErrForbidden && !lockedOut.MatchString(text) {
 		e.Permission = missingPermission(r)
 	}
 }

@@ -6,7 +6,7 @@ package github
 // that a long list can be read from both ends with no cost to a short one.
 const (
 	snapshotQuery = `query Snapshot($owner: String!, $name: String!, $number: Int!) {
-  viewer { login databaseId }
+  ` + viewerField + `
   repository(owner: $owner, name: $name) { nameWithOwner isPrivate
     pullRequest(number: $number) { ...Pull ...Draft
       reviewThreads(first: 100) { ...Threads }
@@ -17,7 +17,7 @@ const (
       commentsTail: comments(last: 100) { pageInfo { startCursor } } } } }` + conversationFragments
 
 	newsQuery = `query News($owner: String!, $name: String!, $number: Int!, $vote: [ID!]!) {
-  viewer { login databaseId }
+  ` + viewerField + `
   vote: nodes(ids: $vote) { ...Review }
   repository(owner: $owner, name: $name) { nameWithOwner isPrivate
     pullRequest(number: $number) { ...Pull ...Draft
@@ -54,6 +54,8 @@ const (
 )
 
 const (
+	viewerField = `viewer { login databaseId }`
+
 	onNode   = `($id: ID!, $first: Int, $after: String, $last: Int, $before: String) { node(id: $id) { ... on `
 	inWindow = `(first: $first, after: $after, last: $last, before: $before) `
 

@@ -26,6 +26,9 @@ type session struct {
 	name     atomic.Pointer[repoName]
 	baseline atomic.Pointer[baseline]
 
+	// anonymous is set once the token has been refused its own account.
+	anonymous atomic.Bool
+
 	mu      sync.Mutex
 	heads   map[string]bool   // every head that has been read
 	threads map[string]string // GraphQL ids, by the id of a thread's first comment

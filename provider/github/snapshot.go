@@ -2,7 +2,9 @@ package github
 
 import (
 	"context"
+	"errors"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -36,8 +38,8 @@ func (s *session) Snapshot(ctx context.Context, q provider.Query) (*provider.Sna
 		document, vars.Vote = newsQuery, known.vote
 	}
 
-	var c conversation
-	if err := s.query(ctx, document, vars, &c); err != nil {
+	c, err := s.readConversation(ctx, document, vars)
+	if err != nil {
 		return nil, err
 	}
 	if err := s.learn(c.Repository); err != nil {
@@ -83,6 +85,19 @@ func (s *session) Snapshot(ctx context.Context, q provider.Query) (*provider.Sna
 		s.baseline.Store(&baseline{idsOf(pull.ReviewThreads.Nodes), idsOf(pull.Reviews.Nodes), idsOf(pull.Comments.Nodes), votes})
 	}
 	return snapshot, nil
+}
+
+// readConversation does without the viewer for a token that may not ask for it.
+func (s *session) readConversation(ctx context.Context, document string, vars variables) (c conversation, err error) {
+	if !s.anonymous.Load() {
+		if err = s.query(ctx, document, vars, &c); !errors.Is(err, provider.ErrForbidden) {
+			return c, err
+		}
+	}
+	if err = s.query(ctx, strings.Replace(document, viewerField, "", 1), vars, &c); err == nil {
+		s.anonymous.Store(true)
+	}
+	return c, err
 }
 
 // completeLists reads the rest of the pull request's three lists, or with

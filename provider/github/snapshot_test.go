@@ -183,7 +183,6 @@ func TestBotIsOneAccountHoweverItIsSpelled(t *testing.T) {
 	p := proposal()
 	p.Author = fakeforge.Bot
 	f := setUpWith(t, p)
-	f.connect(func(cfg *provider.Config) { cfg.Token = fakeforge.NoIdentityToken })
 	review, err := f.submit(provider.EventComment, 13)
 	f.ok(err)
 	f.pr.Comment(fakeforge.Account{ID: 7, Login: fakeforge.Bot.Login}, line13, "a person with the bare login")
@@ -193,6 +192,20 @@ func TestBotIsOneAccountHoweverItIsSpelled(t *testing.T) {
 	same(t, "accounts",
 		[]provider.Account{s.Self, s.PullRequest.Author, review.Author, s.Reviews[0].Author, s.Threads[0].Comments[0].Author, s.Threads[1].Comments[0].Author},
 		[]provider.Account{bot, bot, bot, bot, bot, {ID: "7", Name: "review-bot"}})
+}
+
+func TestStatedAccountServesOnlyATokenThatCannotAsk(t *testing.T) {
+	f := setUp(t)
+	f.connect(func(cfg *provider.Config) { cfg.Account = "103" })
+	same(t, "account of a token that can", f.snapshot(everything).Self.ID, "101")
+
+	f.connect(func(cfg *provider.Config) { cfg.Token, cfg.Account = fakeforge.NoIdentityToken, "101" })
+	same(t, "account", f.snapshot(everything).Self.ID, "101")
+	_, err := f.submit(provider.EventApprove)
+	f.ok(err)
+	f.sent()
+	same(t, "vote", f.snapshot(onlyNew).Vote.Event, provider.EventApprove)
+	same(t, "requests", f.sent(), 1)
 }
 
 func TestSnapshotTakesNullsAndWideIDs(t *testing.T) {

@@ -26,6 +26,7 @@ func getUser(x *exchange) (int, any) {
 	}
 	return http.StatusOK, x.userJSON(x.Account).
 		set(nil, "name company blog location email hireable bio").
+		set("public", "user_view_type").
 		set(0, "public_repos public_gists followers following").
 		set(founded, "created_at updated_at")
 }

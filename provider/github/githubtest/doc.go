@@ -19,7 +19,8 @@
 //   - Each reply and lone comment adds a review with no body.
 //   - A diff of more than 300 files or 20,000 lines is refused, and the list of
 //     files ends at 3,000.
-//   - A bot's login ends in "[bot]", except as a GraphQL author.
+//   - A bot's login ends in "[bot]", except as a GraphQL author. As with App
+//     and Actions tokens, only GraphQL tells a bot who it is.
 //
 // A GraphQL field or argument that the fake does not know is an error.
 package githubtest

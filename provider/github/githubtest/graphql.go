@@ -62,6 +62,9 @@ func unresolved(format string, args ...any) *graphql.Error {
 func (x *exchange) queryField(name string, args *graphql.Args) any {
 	switch name {
 	case "viewer":
+		if x.NoIdentity {
+			return &graphql.Error{Type: "FORBIDDEN", Message: notAccessible}
+		}
 		// A bot is a User here, under the login that REST gives it.
 		return record(fields{"login": login(x.Account), "databaseId": x.Account.ID}, "User", "Actor")
 	case "repository":
