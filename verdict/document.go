@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
@@ -67,7 +68,7 @@ func load(data []byte, l Limits) (*document, *Error) {
 		return nil, d.faultAt(i, "text cannot hold a NUL byte"+advice)
 	}
 	d.text = unwrap(text)
-	if first := bytes.TrimSpace(d.text); len(first) > 0 && (first[0] == '{' || first[0] == '[') && !yamlFlow.Match(first) {
+	if first := bytes.TrimSpace(d.text); len(first) > 0 && strings.IndexByte("{[/", first[0]) >= 0 && !yamlFlow.Match(first) {
 		return d, d.loadJSON()
 	}
 	return d, d.loadYAML()

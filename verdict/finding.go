@@ -112,6 +112,20 @@ func (s Severity) Rank() int {
 	}
 }
 
+// severityOf ranks a word from a format that has words of its own.
+func severityOf(word string) Severity {
+	switch fold(word) {
+	case "critical", "blocker", "fatal":
+		return Critical
+	case "high", "major", "error":
+		return High
+	case "low", "minor", "nit", "nitpick", "info", "note", "none":
+		return Low
+	default:
+		return Medium
+	}
+}
+
 // Insert says on which side of a finding's lines new code goes.
 type Insert string
 

@@ -39,7 +39,14 @@ func (d *document) syntaxError(at int) *Error {
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		at += max(int(syntax.Offset)-1, 0)
 	}
-	return d.faultAt(at, message+err.Error())
+	message += err.Error()
+	switch c := d.text[at]; {
+	case c == '/' || c == '#':
+		message += "; JSON has no comments"
+	case (c == '}' || c == ']') && bytes.HasSuffix(bytes.TrimSpace(d.text[:at]), []byte(",")):
+		message += "; remove the comma before it"
+	}
+	return d.faultAt(at, message)
 }
 
 func jsonNode(raw []byte, offset int) node {

@@ -37,8 +37,16 @@ func limitsOf(opts []Option) Limits {
 	}
 }
 
-// entries bounds what costs far more in memory than in bytes: the entries of
-// one list or mapping, and the values of a YAML document.
+// maxKeys bounds the keys of one mapping, and a list of strings. No format comes
+// near it, so it is not adjustable.
+const maxKeys = 10_000
+
+func tooWide(path string) *Error {
+	return overLimit(path, "there are more keys or strings than the limit of %d", maxKeys)
+}
+
+// entries bounds what costs far more in memory than in bytes: the items of one
+// list, and the values of a YAML document.
 func (l Limits) entries() int { return max(2_000_000, l.Findings*40) }
 
 func (l Limits) tooLarge() *Error {

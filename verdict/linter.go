@@ -15,8 +15,8 @@ const mostListed = 10
 // linterBody is the first of the plain texts that says anything, as Markdown.
 func linterBody(texts ...string) string {
 	for _, s := range texts {
-		if !blank(s) {
-			return escapeText(s)
+		if body := escapeText(s); !blank(body) {
+			return body
 		}
 	}
 	return "The tool reported this without a message."

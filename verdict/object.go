@@ -38,8 +38,7 @@ func (v value) object() *object {
 		o.members = make([]member, 0, 4)
 		isKey := true
 		for n := range jsonChildren(v.node) {
-			if len(o.members) > v.doc.limits.entries() {
-				v.doc.stop(v.doc.limits.tooManyEntries(v.path()))
+			if len(o.members) > maxKeys {
 				break
 			}
 			if isKey {
@@ -49,6 +48,10 @@ func (v value) object() *object {
 			}
 			isKey = !isKey
 		}
+	}
+	if len(o.members) > maxKeys {
+		v.doc.stop(tooWide(v.path()))
+		o.members = nil
 	}
 	return o
 }
@@ -68,9 +71,7 @@ func (o *object) get(key string, synonyms ...string) value {
 	seen := false
 	for i := range o.members {
 		m := &o.members[i]
-		spelt := func(name string) bool { return o.doc.spells(m.key, name) }
-		exact := spelt(key)
-		if !exact && !slices.ContainsFunc(synonyms, spelt) {
+		if !o.doc.spells(m.key, key) && !o.doc.spellsAny(m.key, synonyms) {
 			continue
 		}
 		m.used = true
@@ -90,16 +91,17 @@ func (o *object) get(key string, synonyms ...string) value {
 
 // has reports whether any of the keys is there, even as null.
 func (o *object) has(keys ...string) bool {
-	return slices.ContainsFunc(o.members, func(m member) bool {
-		return slices.ContainsFunc(keys, func(key string) bool { return o.doc.spells(m.key, key) })
-	})
+	return slices.ContainsFunc(o.members, func(m member) bool { return o.doc.spellsAny(m.key, keys) })
 }
 
 // unused yields the values, other than null, that get has not returned.
 func (o *object) unused() iter.Seq2[string, value] {
 	return func(yield func(string, value) bool) {
 		for _, m := range o.members {
-			if !m.used && m.kind != null && !yield(string(m.key), o.child(m)) {
+			if m.used || m.kind == null {
+				continue
+			}
+			if v := o.child(m); !yield(v.key, v) {
 				return
 			}
 		}
@@ -107,8 +109,7 @@ func (o *object) unused() iter.Seq2[string, value] {
 }
 
 func (o *object) child(m member) value {
-	key := fmt.Sprintf("%.60q", m.key)
-	return value{node: m.node, doc: o.doc, parent: &o.value, key: key[1 : len(key)-1]}
+	return value{node: m.node, doc: o.doc, parent: &o.value, key: string(m.key)}
 }
 
 // spells reports whether typed is the key or word name. Unless d is strict,
@@ -131,6 +132,10 @@ func (d *document) spells(typed []byte, name string) bool {
 			return false
 		}
 	}
+}
+
+func (d *document) spellsAny(typed []byte, names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return d.spells(typed, name) })
 }
 
 func isSeparator(c byte) bool { return c == '_' || c == '-' || isSpace(c) }

@@ -102,6 +102,9 @@ func detectList(root value) Format {
 		if row.kind == mapping && row.object().has("anchor") {
 			return Workbench
 		}
+		if row.index == 0 && isRDJSON(row) && row.get("location").object().has("path") {
+			return RDJSON
+		}
 		format = Native
 		if row.index >= root.doc.limits.Findings {
 			break

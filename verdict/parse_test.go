@@ -117,7 +117,9 @@ func TestUnreadableInput(t *testing.T) {
 		"bad bytes after BOM": {"\uFEFF{\"summary\": \"\xff\"}", "line 1, column 14: the bytes here are not valid UTF-8"},
 		"UTF-16 without BOM":  {"{\x00}\x00", "UTF-16 with a byte order mark"},
 		"cut short":           {"{\"findings\": [\n{\"body\": \"x", "line 2, column 11: not valid JSON: unexpected end"},
-		"trailing comma":      {"{\"findings\": [],\n}", "line 2, column 1: not valid JSON"},
+		"trailing comma":      {"{\"findings\": [],\n}", "remove the comma before it"},
+		"leading comment":     {"// x\n{}", "JSON has no comments"},
+		"tabs":                {"findings:\n\t- body: x", "spaces, not tabs"},
 		"comment in JSON":     {`{"findings": [{"body": "x", /* c */ "line": 3}]}`, "column 29: not valid JSON"},
 		"Python":              {`{'findings': [{'body': 'x', 'replacement': None}]}`, "not valid JSON"},
 		"trailing prose":      {`{"findings": []} Also, line 3 leaks.`, "column 18: what follows the first JSON value"},
@@ -174,6 +176,7 @@ func TestLimits(t *testing.T) {
 		"alias cycle": {"findings: &a [*a]", verdict.Limits{}, "200 levels"},
 		"aliases":     {laughs, verdict.Limits{}, "more entries"},
 		"dense YAML":  {strings.Repeat("- 1\n", 2_000_001), verdict.Limits{}, "more entries"},
+		"keys":        {"{" + strings.Repeat(`"a": 1,`, 10_000) + `"findings": []}`, verdict.Limits{}, "limit of 10000"},
 		"shared text": {sharedText, verdict.Limits{InputBytes: 2000}, "expand the input"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -16,12 +16,20 @@ var (
 	bareURL = regexp.MustCompile(`^https?://[\w-]+(\.[\w-]+)+([:/?#]([\w\-./?#=&%:+~@,]*[A-Za-z0-9/])?)?`)
 
 	entity = regexp.MustCompile(`^&#?\w{1,32};`)
+
+	// colour is what a tool writes when it believes that it has a terminal.
+	colour = regexp.MustCompile(`\x1b\[[0-9;]*m`)
+
+	lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 )
 
 // escapeText returns Markdown that reads as a linter's plain text does. Code
 // spans and closed fences stay, because linters use them for code.
 func escapeText(plain string) string {
-	lines := strings.Split(strings.ReplaceAll(strings.ReplaceAll(strings.TrimSpace(plain), "\r\n", "\n"), "\r", "\n"), "\n")
+	if strings.Contains(plain, "\x1b") {
+		plain = colour.ReplaceAllString(plain, "")
+	}
+	lines := strings.Split(lineEndings.Replace(strings.TrimSpace(plain)), "\n")
 	var b strings.Builder
 	b.Grow(len(plain) + 8)
 	fences := true // One fence without an end is enough to stop looking.

@@ -15,6 +15,7 @@ func TestEscapeTextKeepsCodeAndLinks(t *testing.T) {
 	for plain, want := range map[string]string{
 		"`*p` is *p":                            "`*p` is \\*p",
 		"``a ` *b`` and ` *c":                   "``a ` *b`` and \\` \\*c",
+		"\x1b[1;31mred\x1b[0m":                  "red",
 		"snake_case, a && b":                    "snake_case, a && b",
 		"see https://example.com/_a_/b.":        "see https://example.com/_a_/b.",
 		"want:\r\n```go\n\t*p = a[0]\n```\n*q*": "want:  \n```go\n\t*p = a[0]\n```\n\\*q\\*",
@@ -39,7 +40,7 @@ func FuzzEscapeText(f *testing.F) {
 	layout := regexp.MustCompile(`</?p>|<br>`)
 	f.Fuzz(func(t *testing.T, plain string) {
 		markdown := escapeText(plain)
-		if strings.ContainsAny(plain, "`\x00") || !utf8.ValidString(plain) || strings.Contains(plain, "://") {
+		if strings.ContainsAny(plain, "`\x00\x1b") || !utf8.ValidString(plain) || strings.Contains(plain, "://") {
 			return
 		}
 		var page strings.Builder

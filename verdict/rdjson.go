@@ -15,10 +15,7 @@ func ParseRDJSON(data []byte, opts ...Option) (*Verdict, error) { return parse(d
 const severalLinters = "linters"
 
 // rdjsonLevels are in the order of their numbers, which the format also allows.
-var (
-	rdjsonLevels     = []string{"UNKNOWN_SEVERITY", "ERROR", "WARNING", "INFO"}
-	rdjsonSeverities = map[string]Severity{"ERROR": High, "WARNING": Medium, "INFO": Low}
-)
+var rdjsonLevels = []string{"UNKNOWN_SEVERITY", "ERROR", "WARNING", "INFO"}
 
 // isRDJSON reports whether v is a result or a diagnostic with a location. A
 // message alone could be any server's error reply.
@@ -55,10 +52,16 @@ func readRDJSON(d *document) {
 		d.add(item, f)
 	}
 	for _, root := range roots {
-		o := root.object()
 		if d.fatal != nil {
 			return
 		}
+		if root.kind == list {
+			for item := range root.items() {
+				add(item, "", "")
+			}
+			continue
+		}
+		o := root.object()
 		if !isRDJSONResult(o) {
 			add(root, "", "")
 			continue
@@ -76,15 +79,15 @@ func readRDJSON(d *document) {
 	d.nameTools(cmp.Or(joinTools(declared), found))
 }
 
-// rdjsonLevel returns the name of a severity, or "" for an unknown one.
+// rdjsonLevel returns the name of a severity, or "" for none.
 func rdjsonLevel(v value) string {
-	level := strings.ToUpper(v.name())
+	var level string
 	if v.kind == integer {
-		if n := v.integer(); n > 0 && n < len(rdjsonLevels) {
-			level = rdjsonLevels[n]
-		}
+		level, _ = indexed(rdjsonLevels, v)
+	} else {
+		level = v.name()
 	}
-	if _, known := rdjsonSeverities[level]; !known {
+	if level == rdjsonLevels[0] {
 		return ""
 	}
 	return level
@@ -99,7 +102,7 @@ func rdjsonFinding(o *object, tool, level string) Finding {
 	code, location := o.get("code").object(), o.get("location").object()
 	f := Finding{
 		Path:     linterPath(location.get("path").text()),
-		Severity: rdjsonSeverities[level],
+		Severity: severityOf(level),
 		Category: cmp.Or(o.get("source").get("name").name(), tool),
 		Rule:     code.get("value").name(),
 		HelpURL:  helpURL(code.get("url").text()),

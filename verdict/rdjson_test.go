@@ -1,6 +1,7 @@
 package verdict_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/reviewpost/reviewpost/verdict"
@@ -27,6 +28,7 @@ func TestRDJSONMapping(t *testing.T) {
 func TestRDJSONLines(t *testing.T) {
 	lines := sample(t, "testdata/lint.rdjsonl")
 	equal(t, parse(t, lines).Tool, "spell")
+	equal(t, parse(t, "["+strings.Replace(lines, "\n", ",", 1)+"]"), parse(t, lines))
 
 	mixed := parse(t, `{"message": "no place", "source": {"name": "vet"}}`+"\n\n"+lines)
 	equal(t, []string{mixed.Tool, mixed.Findings[0].Category, mixed.Findings[2].Category}, []string{"linters", "vet", "spell"})

@@ -10,9 +10,8 @@ import (
 func ParseSARIF(data []byte, opts ...Option) (*Verdict, error) { return parse(data, SARIF, opts) }
 
 var (
-	sarifLevels     = []string{"error", "warning", "note", "none"}
-	sarifSeverities = map[string]Severity{"error": High, "warning": Medium, "note": Low, "none": Low}
-	sarifKinds      = []string{"fail", "pass", "open", "review", "informational", "notApplicable"}
+	sarifLevels = []string{"error", "warning", "note", "none"}
+	sarifKinds  = []string{"fail", "pass", "open", "review", "informational", "notApplicable"}
 )
 
 // A sarifRun holds what the results of one run refer to.
@@ -111,7 +110,7 @@ func (r *sarifRun) finding(o *object) Finding {
 	}
 	level = cmp.Or(level, r.rules.overrides[rule], rule.level, "warning")
 	f := Finding{
-		Severity:    sarifSeverities[level],
+		Severity:    severityOf(level),
 		Category:    r.tool,
 		Rule:        id,
 		HelpURL:     rule.helpURL,

@@ -31,11 +31,15 @@ var standIns = map[string][]string{
 // refuseLookalikes reports each unknown key that stands in for a key that o
 // lacks, or is one slip away from it. Call it after every key has been read.
 func (o *object) refuseLookalikes() {
+	var folded []string
 	for key, v := range o.unused() {
+		for _, name := range o.absent[len(folded):] {
+			folded = append(folded, fold(name))
+		}
 		typed := fold(key)
 		var meant []string
-		for _, name := range o.absent {
-			if slices.Contains(standIns[name], typed) || oneSlipApart(typed, fold(name)) {
+		for i, name := range o.absent {
+			if oneSlipApart(typed, folded[i]) || slices.Contains(standIns[name], typed) {
 				meant = append(meant, strconv.Quote(name))
 			}
 		}

@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"errors"
 	"fmt"
 	"iter"
 	"math"
@@ -79,7 +80,8 @@ func (v value) path() string {
 	}
 	switch {
 	case v.key != "":
-		return strings.TrimPrefix(above+"."+v.key, ".")
+		escaped := fmt.Sprintf("%.60q", v.key)
+		return strings.TrimPrefix(above+"."+escaped[1:len(escaped)-1], ".")
 	case v.index < 0:
 		return above
 	}
@@ -123,11 +125,16 @@ func (v value) text() string {
 		v.fail("YAML takes " + quoted(v.yaml.LineComment) + " for a comment; put the text in quotes, or a space after the #")
 	}
 	asWritten := v.yaml != nil && !v.doc.strict && (v.kind == boolean || v.kind == integer || v.kind == fraction)
-	if v.kind == null || v.kind == text || asWritten {
-		return v.scalar()
+	if v.kind != null && v.kind != text && !asWritten {
+		v.want("a string")
+		return ""
 	}
-	v.want("a string")
-	return ""
+	s := v.scalar()
+	if len(s) > v.doc.limits.TextBytes {
+		v.doc.stop(v.doc.limits.tooLong(v.path()))
+		return ""
+	}
+	return s
 }
 
 // name returns an identifier, which may be written as a number.
@@ -156,11 +163,17 @@ func (v value) integer() int {
 		base = 0
 	}
 	n, err := strconv.ParseInt(s, base, 32)
-	if err != nil || v.kind != integer && !loose || n > maxNumber {
+	switch {
+	case errors.Is(err, strconv.ErrRange) || n > maxNumber:
 		v.want(fmt.Sprintf("a whole number up to %d", maxNumber))
-		return 0
+	case err != nil:
+		v.want("a whole number")
+	case v.kind != integer && !loose:
+		v.want("a whole number without quotes")
+	default:
+		return int(n)
 	}
-	return int(n)
+	return 0
 }
 
 // atLeast returns a whole number that, if present, is not below least.
@@ -242,6 +255,9 @@ func (v value) texts() []string {
 	}
 	var all []string
 	for item := range v.items() {
+		if item.index == maxKeys {
+			v.doc.stop(tooWide(v.path()))
+		}
 		all = append(all, item.text())
 	}
 	return all

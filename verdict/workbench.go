@@ -7,14 +7,6 @@ func ParseWorkbench(data []byte, opts ...Option) (*Verdict, error) {
 	return parse(data, Workbench, opts)
 }
 
-// workbenchSeverities ranks the words that producers write. The format allows
-// any other, which counts as medium.
-var workbenchSeverities = map[string]Severity{
-	"critical": Critical, "blocker": Critical,
-	"high": High, "major": High, "error": High,
-	"low": Low, "minor": Low, "nit": Low, "nitpick": Low, "info": Low,
-}
-
 func readWorkbench(d *document) {
 	for row := range d.root().required().items() {
 		d.add(row, workbenchFinding(row.required().object()))
@@ -30,7 +22,7 @@ func workbenchFinding(o *object) Finding {
 	f := Finding{
 		Line:     line.atLeast(0),
 		General:  anchor == "pr-level",
-		Severity: workbenchSeverities[fold(severity)],
+		Severity: severityOf(severity),
 		Category: o.get("category").text(),
 		Impact:   o.get("why").text(),
 	}

@@ -59,6 +59,9 @@ func (d *document) yamlError(err error) *Error {
 	if bytes.HasPrefix(d.text, []byte("```")) || bytes.Contains(d.text, []byte("\n```")) {
 		p.Message += "; a code fence is unwrapped only when it is closed and nothing stands outside it"
 	}
+	if strings.Contains(p.Message, "cannot start any token") && bytes.Contains(d.text, []byte("\n\t")) {
+		p.Message += "; YAML is indented with spaces, not tabs"
+	}
 	return malformed(p)
 }
 
