@@ -88,7 +88,7 @@ func ApplyWholeLines(file string, t Thread) (string, error) {
 
 // ReplaceLines puts a [Suggestion.Text] in place of lines start to end of file.
 // The new lines end as the file's lines do there, and the last of them as the
-// last one replaced did.
+// last one replaced did. A file with no final newline gains none.
 func ReplaceLines(file string, start, end int, replacement string) (string, error) {
 	lines := slices.Collect(strings.Lines(file))
 	if start < 1 || start > end || end > len(lines) {
@@ -96,6 +96,9 @@ func ReplaceLines(file string, start, end int, replacement string) (string, erro
 	}
 	before, after := strings.Join(lines[:start-1], ""), strings.Join(lines[end:], "")
 	if replacement == "" {
+		if after == "" && !strings.HasSuffix(file, "\n") {
+			before = trimEnding(before)
+		}
 		return before + after, nil
 	}
 	replacement = strings.TrimSuffix(replacement, "\n")

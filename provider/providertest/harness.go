@@ -1,0 +1,87 @@
+package providertest
+
+import "github.com/reviewpost/reviewpost/provider"
+
+// A Harness sets up pull requests on a forge and acts there as a person, under
+// an account other than the provider's. It must not go through the provider
+// being tested. Its methods fail the test that it was made for.
+//
+// Files are maps from path to content. A thread is as the provider reported it,
+// and its first line is unique in the pull request.
+type Harness interface {
+	// Provider returns a provider whose account may review and merge. It is
+	// called for each session: return a new one to spare the suite any pacing.
+	Provider() provider.Provider
+
+	// OpenPR opens a pull request from a branch that holds the head files into
+	// one that holds the base files. The branch's name is new to the repository.
+	OpenPR(title string, base, head map[string]string) PR
+
+	// Push commits files on top of the head and returns the new commit's hash.
+	Push(pr PR, files map[string]string) string
+
+	// Close closes the pull request without merging it.
+	Close(pr PR)
+
+	// Comment starts a thread on an added line, or a general one if path is empty.
+	Comment(pr PR, path string, line int, body string)
+
+	// Reply answers a line thread.
+	Reply(pr PR, t provider.Thread, body string)
+
+	// Extras returns whatever else the harness can do.
+	Extras() Extras
+}
+
+// A PR is a pull request that a [Harness] opened.
+type PR struct {
+	Ref provider.Ref
+
+	// Branch is the source branch, and Head its full hash at the opening.
+	Branch, Head string
+}
+
+// Extras are the optional parts of a [Harness]. A check that needs one is
+// skipped when it is unset.
+type Extras struct {
+	// Token is the provider's credential, which Redact must mask.
+	Token string
+
+	// Requests counts the requests that the forge has received.
+	Requests func() int
+
+	// ReadOnly returns a provider that may not write, and BadToken one whose
+	// credential the forge does not know.
+	ReadOnly, BadToken func() provider.Provider
+
+	// OpenOwnPR is [Harness.OpenPR] under the provider's account.
+	OpenOwnPR func(title string, base, head map[string]string) PR
+
+	// MoveBase commits files to the target branch.
+	MoveBase func(pr PR, files map[string]string)
+
+	// TrialMerge makes a merge of the target and the head that is on no branch,
+	// and returns its hash.
+	TrialMerge func(pr PR) string
+
+	// BlockMerge makes the pull request unmergeable.
+	BlockMerge func(pr PR)
+
+	// Resolve resolves a line thread, as a person.
+	Resolve func(pr PR, t provider.Thread)
+
+	// StartDraft leaves an unpublished line comment under the provider's account.
+	StartDraft func(pr PR, path string, line int, body string)
+
+	// Code returns the text of the last line that the forge shows a thread on.
+	Code func(pr PR, t provider.Thread) string
+
+	// Liked reports whether the forge shows a thumbs-up on a thread's first comment.
+	Liked func(pr PR, t provider.Thread) bool
+
+	// ApplySuggestion commits a thread's suggestion and returns the new hash.
+	ApplySuggestion func(pr PR, t provider.Thread) string
+
+	// LoseNextReply has the forge carry out the next write and lose its reply.
+	LoseNextReply func()
+}
