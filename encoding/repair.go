@@ -1,38 +1,61 @@
 package encoding
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"golang.org/x/text/encoding/charmap"
 
 	"github.com/reviewpost/reviewpost/internal/markdown"
 )
 
-// A Substitution is one garbled stretch of text and what replaced it.
+// A Substitution is one garbled stretch of a text and what replaced it.
 type Substitution struct {
-	From     string `json:"from"`
-	To       string `json:"to"`
+	From string `json:"from"`
+	To   string `json:"to"`
+	// CodePage is what the UTF-8 was first misread as: windows-1252 (which
+	// stands for Latin-1 too), cp437, cp850, windows-1250, windows-1251 or
+	// macintosh.
 	CodePage string `json:"code_page"`
 }
 
-// Repair undoes the reading of UTF-8 in a single-byte code page.
+// maxRounds bounds the work on text built to yield one character at a time.
+// Each round undoes one misreading in one code page.
+const maxRounds = 16
+
+// Repair undoes the misreading of UTF-8 in a single-byte code page, and returns
+// the substitutions in the order of the text. Correct text comes back as it is,
+// with none. Repairing a result changes nothing.
 func Repair(text string) (string, []Substitution) {
-	var subs []Substitution
-	for word := range strings.FieldsSeq(text) {
-		for _, page := range []*charmap.Charmap{charmap.Windows1252, charmap.CodePage437} {
-			if to, err := page.NewEncoder().String(word); err == nil && to != word && utf8.ValidString(to) {
-				subs = append(subs, Substitution{word, to, page.String()})
-				text = strings.Replace(text, word, to, 1)
-				break
+	if isASCII(text) {
+		return text, nil
+	}
+	var origins []origin
+	repaired := text
+	for range maxRounds {
+		page, found := likeliestPage(repaired)
+		if !found {
+			return repaired, substitutions(text, repaired, origins)
+		}
+		if origins == nil {
+			origins = make([]origin, len(text))
+			for i := range origins {
+				origins[i].size = 1
 			}
 		}
+		repaired, origins = undo(page, repaired, origins)
 	}
-	return text, subs
+	return text, nil
 }
 
-// RepairMarkdown is [Repair] outside code.
+// RepairMarkdown is [Repair] for Markdown. It leaves code spans, fenced code and
+// indented code alone, where garbled text may be the very thing discussed.
 func RepairMarkdown(text string) (string, []Substitution) {
+	if isASCII(text) {
+		return text, nil
+	}
+	if !slices.ContainsFunc(codePages[:], func(p codePage) bool { return p.tally(text).evidence > 0 }) {
+		return text, nil
+	}
 	var all []Substitution
 	text = markdown.MapProse(text, func(prose string) string {
 		prose, subs := Repair(prose)
@@ -42,10 +65,56 @@ func RepairMarkdown(text string) (string, []Substitution) {
 	return text, all
 }
 
-// Fold replaces typographic punctuation with ASCII.
-func Fold(text string) string {
-	return strings.NewReplacer("‘", "'", "’", "'", "“", `"`, "”", `"`, "–", "-", "—", "--", "…", "...", "→", "->").Replace(text)
+func isASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
 }
 
-// FoldMarkdown is [Fold] outside code.
-func FoldMarkdown(text string) string { return markdown.MapProse(text, Fold) }
+// An origin ties one byte of repaired text to the text as it was given.
+type origin struct {
+	size int    // how many given bytes it stands for
+	page string // the code page undone last, or "" if it is as given
+}
+
+// undo decodes what page has garbled in text.
+func undo(page codePage, text string, origins []origin) (string, []origin) {
+	var out strings.Builder
+	next := make([]origin, 0, len(origins))
+	at := 0
+	for _, s := range page.garbled(text) {
+		out.WriteString(text[at:s.start])
+		next = append(next, origins[at:s.start]...)
+		for at = s.start; at < s.end; {
+			r, size := page.decode(text[at:])
+			written, _ := out.WriteRune(r)
+			for range written {
+				next = append(next, origin{page: page.name})
+			}
+			for _, o := range origins[at : at+size] {
+				next[len(next)-1].size += o.size
+			}
+			at += size
+		}
+	}
+	out.WriteString(text[at:])
+	return out.String(), append(next, origins[at:]...)
+}
+
+func substitutions(given, repaired string, origins []origin) []Substitution {
+	var subs []Substitution
+	for from, to := 0, 0; to < len(origins); {
+		page, fromEnd, toEnd := origins[to].page, from, to
+		for ; toEnd < len(origins) && origins[toEnd].page == page; toEnd++ {
+			fromEnd += origins[toEnd].size
+		}
+		if page != "" {
+			subs = append(subs, Substitution{From: given[from:fromEnd], To: repaired[to:toEnd], CodePage: page})
+		}
+		from, to = fromEnd, toEnd
+	}
+	return subs
+}
