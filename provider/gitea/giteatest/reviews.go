@@ -127,7 +127,7 @@ func (x *exchange) deleteReview() {
 		return
 	}
 	if r.Author.ID != x.Account.ID {
-		x.fail(http.StatusForbidden, "")
+		x.fail(http.StatusForbidden, "%!s(<nil>)") // as Gitea words it
 		return
 	}
 	for _, t := range r.threads {
