@@ -97,7 +97,8 @@ func plainRoots(sections []section) roots {
 // underRoots returns the path that from and to have under two folders of the
 // same depth. Other labels, such as /tmp/f and src/pkg/f, share one by chance.
 func underRoots(from, to string) string {
-	if strings.Count(from, "/") != strings.Count(to, "/") {
+	depth := func(name string) int { return strings.Count(strings.TrimPrefix(name, "/"), "/") }
+	if depth(from) != depth(to) {
 		return ""
 	}
 	return sharedPath(from, to)

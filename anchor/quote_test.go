@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/reviewpost/reviewpost/anchor"
@@ -55,17 +56,17 @@ func TestFindAgreesWithLocate(t *testing.T) {
 	words := []string{"a", "b", "a a a a a", " ab", "c", ""}
 	word := func() string { return words[r.IntN(len(words))] }
 	for range 2000 {
-		var text string
+		var text strings.Builder
 		for h := range 3 {
-			text += fmt.Sprintf("@@ -%d,0 +%d,2 @@\n+%s\n+%s\n", h, 3*h+1, word(), word())
+			fmt.Fprintf(&text, "@@ -%d,0 +%d,2 @@\n+%s\n+%s\n", h, 3*h+1, word(), word())
 		}
-		m := parse(t, gitFile("f", text))
+		m := parse(t, gitFile("f", text.String()))
 		hunks, _ := m.Hunks("f")
 		quote := word() + "\n" + word()
 		spans := anchor.Locate(slices.Concat(hunks[0].Lines, hunks[1].Lines, hunks[2].Lines), quote)
 		want := []error{anchor.ErrQuoteNotFound, nil, anchor.ErrAmbiguous}[min(len(spans), 2)]
 		if a, err := m.Find("f", quote); !errors.Is(err, want) || err == nil && spans[0] != (anchor.Span{Start: a.Start(), End: a.End()}) {
-			t.Fatalf("Find(%q) = %v, %v, but Locate gives %v in:\n%s", quote, a, err, spans, text)
+			t.Fatalf("Find(%q) = %v, %v, but Locate gives %v in:\n%s", quote, a, err, spans, text.String())
 		}
 	}
 }

@@ -2,7 +2,6 @@ package suggest
 
 import (
 	"iter"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -66,37 +65,4 @@ func addsGarbling(from, to string) bool {
 
 func nonASCII(text string) iter.Seq[string] {
 	return strings.FieldsFuncSeq(text, func(c rune) bool { return c < utf8.RuneSelf })
-}
-
-const (
-	dots    = `(?:\.{3,}|…)`
-	comment = `(?:^|[\s{])(?://+|#+|/\*+|<!--|--|;+|%+)\s*`
-)
-
-// elision matches the ways in which a model says that it left code out.
-var elision = regexp.MustCompile(`(?i)` + strings.Join([]string{
-	`^[\[(<]?` + dots + `[\])>]?[,;]?$`,
-	`^` + dots + `\s+\(?(?:the )?(?:rest|existing|remaining|other|more|same|unchanged)\b`,
-	`\{\s*` + dots + `\s*\}`,
-	comment + `[\[(]?` + dots,
-	comment + `(?:existing|remaining|other|more|previous|original|same|rest)\b.*` + dots,
-	comment + `[\[(]?(?:the )?(?:rest|remainder) of (?:the |your )?(?:code|function|method|file|class|body|implementation|logic)\b`,
-	comment + `[\[(]?(?:keep |your )?(?:existing|remaining|previous|original|unchanged) (?:code|logic|implementation|imports|fields|methods)(?: here| goes here)?\W*$`,
-	comment + `.*\b(?:for brevity|(?:code|rest|lines|else) (?:(?:is|are|remains?|stays?) )?(?:unchanged|omitted|the same))\W*$`,
-	comment + `[\[(]?(?:unchanged|(?:same )?as (?:before|above)|snip)\W*$`,
-}, "|"))
-
-func addsElision(r rewrite) bool {
-	kept := make(map[string]bool, len(r.from))
-	for _, line := range r.from {
-		kept[strings.TrimSpace(line)] = true
-	}
-	for _, line := range r.to {
-		line = strings.TrimSpace(line)
-		// Most lines have neither dots nor a comment, and are spared the search.
-		if !kept[line] && (strings.ContainsAny(line, "…/#;%") || strings.Contains(line, "..") || strings.Contains(line, "--")) && elision.MatchString(line) {
-			return true
-		}
-	}
-	return false
 }

@@ -29,15 +29,15 @@ func TestFencesReadBackExactly(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	pieces := []string{"`", "```", "````", "~~~", "\n", "\n", "\r\n", " ", "    ", "\t", "x", "suggestion", "@Override", "#1", "<!--", "&amp;", `\`, "🙂"}
 	for range 3000 {
-		var code string
+		var code strings.Builder
 		for range r.IntN(12) {
-			code += pieces[r.IntN(len(pieces))]
+			code.WriteString(pieces[r.IntN(len(pieces))])
 		}
-		want := strings.ReplaceAll(code, "\r\n", "\n")
+		want := strings.ReplaceAll(code.String(), "\r\n", "\n")
 		if want != "" && !strings.HasSuffix(want, "\n") {
 			want += "\n"
 		}
-		for fence, wantLabel := range map[string]string{suggest.Block(code): "suggestion", suggest.Plain(code, "a.go"): "go"} {
+		for fence, wantLabel := range map[string]string{suggest.Block(code.String()): "suggestion", suggest.Plain(code.String(), "a.go"): "go"} {
 			if label, got := readFence(t, fence); label != wantLabel || got != want {
 				t.Fatalf("%q reads as %q %q, want %q", fence, label, got, want)
 			}

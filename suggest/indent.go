@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// lookAround is how many blank lines an insertion looks past for indentation.
+// lookAround is how many blank lines a search for neighbouring code passes.
 const lookAround = 3
 
 // multilineString matches what opens a string that indenting would change.

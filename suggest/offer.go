@@ -112,15 +112,27 @@ func (t target) place(r rewrite) (Suggestion, error) {
 	return Suggestion{}, err
 }
 
+// widenings returns r with the line above and with the line below. Since one
+// blank line is no usable fence, it goes on down to the next line of code.
 func (t target) widenings(r rewrite) []rewrite {
 	var wide []rewrite
 	if above, ok := t.line(r.start - 1); ok {
 		line := []string{above.Text}
 		wide = append(wide, rewrite{r.start - 1, slices.Concat(line, r.from), slices.Concat(line, r.to)})
 	}
-	if below, ok := t.line(r.end() + 1); ok {
+	for i := range lookAround + 1 {
+		below, ok := t.line(r.end() + 1)
+		if !ok {
+			break
+		}
 		line := []string{below.Text}
-		wide = append(wide, rewrite{r.start, slices.Concat(r.from, line), slices.Concat(r.to, line)})
+		r = rewrite{r.start, slices.Concat(r.from, line), slices.Concat(r.to, line)}
+		if hasCode(below.Text) {
+			return append(wide, r)
+		}
+		if i == 0 {
+			wide = append(wide, r)
+		}
 	}
 	return wide
 }

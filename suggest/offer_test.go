@@ -120,6 +120,7 @@ func TestOffer(t *testing.T) {
 		"deletion":                {"", abc, fix{Start: 2, End: 2}, suggest.GitHub, "2-2 ```suggestion\n```"},
 		"Azure deletion":          {"", abc, fix{Start: 2, End: 2}, suggest.AzureDevOps, "1-2 ```suggestion\na\n```"},
 		"Azure, blank neighbour":  {"", "\nb\nc\n", fix{Start: 2, End: 2}, suggest.AzureDevOps, "2-3 ```suggestion\nc\n```"},
+		"Azure, between blanks":   {"", "\nb\n\nc\n", fix{Start: 2, End: 2}, suggest.AzureDevOps, "2-4 ```suggestion\n\nc\n```"},
 		"Azure, whole file":       {"", abc, fix{Start: 1, End: 3}, suggest.AzureDevOps, "inexact"},
 		"Azure, CRLF":             {"", "a\r\nb", fix{Start: 2, End: 2, Text: "x\ny"}, suggest.AzureDevOps, "inexact"},
 		"across hunks":            {many, "a\n" + many + "b\n", fix{Start: 1, End: 104, Text: "x"}, suggest.GitHub, "range_narrowed"},

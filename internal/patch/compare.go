@@ -102,12 +102,13 @@ func landmarks(a, b []string) []pair {
 		}
 		ends[n] = l
 	}
-	run := make([]pair, len(ends))
-	for n := len(ends) - 1; n >= 0; n-- {
-		run[n] = ends[n].pair
-		if n > 0 {
-			ends[n-1] = ends[n].previous
-		}
+	if len(ends) == 0 {
+		return nil
 	}
+	var run []pair
+	for l := ends[len(ends)-1]; l != nil; l = l.previous {
+		run = append(run, l.pair)
+	}
+	slices.Reverse(run)
 	return run
 }
