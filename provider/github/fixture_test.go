@@ -93,13 +93,13 @@ func (f *fixture) ok(err error) {
 	}
 }
 
-func (f *fixture) fails(err error, kind provider.ErrorKind) *provider.Error {
+func (f *fixture) fails(err error, kind provider.ErrorKind) provider.Error {
 	f.t.Helper()
 	e, ok := errors.AsType[*provider.Error](err)
 	if !ok || e.Kind != kind {
 		f.t.Fatalf("got error %v, want %q", err, kind)
 	}
-	return e
+	return *e
 }
 
 func (f *fixture) snapshot(q provider.Query) *provider.Snapshot {

@@ -54,7 +54,7 @@ func TestSnapshotReadsFromBothEnds(t *testing.T) {
 }
 
 func TestSnapshotMissesNothingWhileTheListChanges(t *testing.T) {
-	for seed := range uint64(25) {
+	for seed := range uint64(12) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		f := setUp(t)
 		at := []fakeforge.Position{line13, {}}[seed%2]

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
 	"github.com/reviewpost/reviewpost/provider/github/githubtest/internal/graphql"
@@ -66,16 +67,18 @@ func (x *exchange) pullObject() graphql.Object {
 		"title": info.Title, "body": info.Description, "author": authorObject(info.Author), "isCrossRepository": false,
 		"headRefName": info.Branch, "headRefOid": info.Head, "baseRefName": info.Target, "baseRefOid": info.Base,
 	}
+	threads := sync.OnceValue(func() []fakeforge.Thread { return x.threads(inReviews) })
+	remarks := sync.OnceValue(func() []note { return notes(x.threads(general)...) })
 	return object(func(name string, args *graphql.Args) any {
 		switch name {
 		case "changedFiles":
 			return len(x.pr.Diff().Changes)
 		case "reviewThreads":
-			return connection(args, "PullRequestReviewThread", x.threads(inReviews), func(t fakeforge.Thread) int64 { return t.ID }, x.threadObject)
+			return connection(args, "PullRequestReviewThread", threads(), func(t fakeforge.Thread) int64 { return t.ID }, x.threadObject)
 		case "reviews":
 			return connection(args, "PullRequestReview", inStates(args, x.reviews(), reviewState), func(r fakeforge.Review) int64 { return r.ID }, x.reviewObject)
 		case "comments":
-			return x.notesConnection(args, general, notes(x.threads(general)...))
+			return x.notesConnection(args, general, remarks())
 		}
 		return plain.get(name)
 	}, "PullRequest", "Node")

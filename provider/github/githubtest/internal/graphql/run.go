@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strconv"
 )
 
 // An Object is a value with fields.
@@ -91,7 +90,7 @@ func (r *run) object(o Object, selections []selection) error {
 		if i > 0 {
 			r.out = append(r.out, ',')
 		}
-		r.out = append(strconv.AppendQuote(r.out, f.key), ':')
+		r.out = append(append(append(r.out, '"'), f.key...), `":`...) // a name needs no escaping
 		r.path = append(r.path, f.key)
 		if err := r.field(o, f); err != nil {
 			return err
