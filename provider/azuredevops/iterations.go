@@ -18,6 +18,11 @@ type iteration struct {
 	head, target string
 }
 
+// endsAt reports whether commit is the head, in full or abbreviated.
+func (it iteration) endsAt(commit string) bool {
+	return len(commit) <= len(it.head) && provider.SameCommit(it.head, commit)
+}
+
 // iterations are newest first, and never empty.
 type iterations []iteration
 
@@ -25,7 +30,7 @@ func (all iterations) latest() iteration { return all[0] }
 
 // endingAt returns the newest iteration whose head is commit.
 func (all iterations) endingAt(commit string) (iteration, bool) {
-	i := slices.IndexFunc(all, func(it iteration) bool { return provider.SameCommit(it.head, commit) })
+	i := slices.IndexFunc(all, func(it iteration) bool { return it.endsAt(commit) })
 	if i < 0 {
 		return iteration{}, false
 	}

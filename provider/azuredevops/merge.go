@@ -58,7 +58,7 @@ func (s *session) awaitTrialMerge(ctx context.Context, head string) (pin string,
 		switch {
 		case err != nil:
 			return false, err
-		case !provider.SameCommit(latest.head, head):
+		case !latest.endsAt(head):
 			return false, fail(provider.ErrHeadMoved, "it is %s, not %q", latest.head, head)
 		case stateOf(pr) != provider.Open:
 			return false, fail(provider.ErrNotMergeable, "it is %s", value(pr.Status))

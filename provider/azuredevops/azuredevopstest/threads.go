@@ -121,6 +121,9 @@ func listThreads(r *request) reply {
 		return noIteration()
 	}
 	for _, t := range r.pr.AllThreads() {
+		if t.Comments[0].Pending {
+			continue // unsent text never leaves its author's browser
+		}
 		view := threadOf(t)
 		if ok && r.query("$baseIteration") != "" && t.Path != "" && t.Commit != version.Head {
 			at, current := r.repo.Track(t.Position, version.Head)
