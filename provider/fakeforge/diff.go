@@ -3,7 +3,6 @@ package fakeforge
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -90,54 +89,21 @@ func compare(before, after Files) Diff {
 		}
 		var text bytes.Buffer
 		patch.Write(&text, pair)
-		files, _, err := gitdiff.Parse(bytes.NewReader(text.Bytes()))
-		if err != nil || len(files) != 1 {
-			panic(fmt.Sprintf("fakeforge: unreadable diff of %q: %v", cmp.Or(pair.NewPath, pair.OldPath), err))
-		}
-		c := newChange(files[0], text.String())
-		c.OldPath, c.NewPath, c.Old, c.New = pair.OldPath, pair.NewPath, pair.Old, pair.New
+		c := readChange(pair, text.String())
 		d.Changes = append(d.Changes, c)
 		d.Patch = append(d.Patch, c.Patch...)
 	}
 	return d
 }
 
-func parseChanges(diff []byte) ([]Change, error) {
-	files, _, err := gitdiff.Parse(bytes.NewReader(diff))
-	if err != nil {
-		return nil, err
+// readChange describes a file from its diff, which this package wrote.
+func readChange(file patch.Change, text string) Change {
+	files, _, err := gitdiff.Parse(strings.NewReader(text))
+	if err != nil || len(files) != 1 {
+		panic(fmt.Sprintf("fakeforge: unreadable diff of %q: %v", cmp.Or(file.NewPath, file.OldPath), err))
 	}
-	if len(files) == 0 && len(bytes.TrimSpace(diff)) > 0 {
-		return nil, errors.New("it names no file")
-	}
-	// The parser strips a/ and b/ only under git's own headers.
-	plain := !bytes.HasPrefix(diff, []byte("diff --git ")) && !bytes.Contains(diff, []byte("\ndiff --git "))
-	changes := make([]Change, len(files))
-	for i, f := range files {
-		if plain {
-			f.OldName, f.NewName = stripSide(f.OldName), stripSide(f.NewName)
-		}
-		changes[i] = newChange(f, f.String())
-		if f.IsNew && !f.IsBinary {
-			content := bytes.NewBuffer([]byte{})
-			if err := gitdiff.Apply(content, bytes.NewReader(nil), f); err != nil {
-				return nil, fmt.Errorf("%s: %w", f.NewName, err)
-			}
-			changes[i].New = content.Bytes()
-		}
-	}
-	return changes, nil
-}
-
-func stripSide(name string) string {
-	if side, rest, _ := strings.Cut(name, "/"); side == "a" || side == "b" {
-		return rest
-	}
-	return name
-}
-
-func newChange(f *gitdiff.File, text string) Change {
-	c := Change{OldPath: f.OldName, NewPath: f.NewName, Binary: f.IsBinary, Patch: text}
+	f := files[0]
+	c := Change{OldPath: file.OldPath, NewPath: file.NewPath, Old: file.Old, New: file.New, Binary: f.IsBinary, Patch: text}
 	if i := strings.Index(text, "\n@@ "); i >= 0 {
 		c.Hunks = text[i+1:]
 	}

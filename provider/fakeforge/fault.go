@@ -36,7 +36,8 @@ const (
 	// other request it is ErrorAfter.
 	PartialBatch Fault = "batch partly stored"
 
-	// CutBody carries the request out and breaks off halfway through the reply.
+	// CutBody carries the request out and breaks off halfway through the body
+	// of the reply, if that has one.
 	CutBody Fault = "body cut short"
 
 	// HangBefore and HangAfter send nothing until the client gives up.
@@ -71,6 +72,8 @@ func (s *Server) RateLimits() []Fault {
 // OnRequest has hook called as each request arrives, in place of any earlier
 // hook; nil removes it. The hook may change pull requests, wait, or call
 // [Server.Lag], and returns the request's fault. Calls overlap when requests do.
+// To stand for a killed process, cancel the client's context in the hook and
+// return [HangBefore] or [HangAfter].
 func (s *Server) OnRequest(hook func(Request) Fault) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -63,36 +63,12 @@ type Proposal struct {
 	Public bool
 }
 
-// OpenPR opens a pull request. It panics if p.Ref is taken.
+// OpenPR opens a pull request. It panics if p.Ref is taken, or if a hash that p
+// names belongs to other files.
 func (f *Forge) OpenPR(p Proposal) *PR {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return f.open(p)
-}
-
-// OpenDiff opens a pull request of which only the unified diff is known; p.Base
-// and p.Head are ignored. The diff is served as it is. A file can be read only
-// if the diff adds it whole, and any other gives [provider.ErrUnsupported]. Such
-// a pull request takes comments, but its branches cannot be changed.
-func (f *Forge) OpenDiff(p Proposal, diff []byte) (*PR, error) {
-	changes, err := parseChanges(diff)
-	if err != nil {
-		return nil, fmt.Errorf("fakeforge: read the diff: %w", err)
-	}
-	p.Base, p.Head = nil, Files{}
-	for _, c := range changes {
-		if c.New != nil {
-			p.Head[c.NewPath] = string(c.New)
-		}
-	}
-
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	pr := f.open(p)
-	base, head := pr.repo.commits[pr.info.Base], pr.repo.commits[pr.info.Head]
-	base.partial, head.partial = true, true
-	pr.repo.diffs[span{base, head}] = Diff{Patch: slices.Clone(diff), Changes: changes}
-	return pr, nil
 }
 
 func (f *Forge) open(p Proposal) *PR {

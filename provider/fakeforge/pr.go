@@ -131,7 +131,7 @@ func (p *pull) lock() (unlock func()) {
 }
 
 func (p *pull) head() *commit      { return p.commits[len(p.commits)-1] }
-func (p *pull) mergeBase() *commit { return p.commits[0].parents[0] }
+func (p *pull) mergeBase() *commit { return p.repo.commits[p.info.MergeBase] }
 func (p *pull) base() *commit      { return p.repo.commits[p.info.Base] }
 
 // setHead makes commits, which follow on from mergeBase, the pull request's.

@@ -3,6 +3,7 @@ package fakeforge
 import (
 	"crypto/sha1"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/reviewpost/reviewpost/provider"
@@ -118,10 +119,17 @@ func BlobID(content []byte) string {
 	return fmt.Sprintf("%x", sha1.Sum(fmt.Appendf(nil, "blob %d\x00%s", len(content), content)))
 }
 
+// add makes a commit, unless the host has named this one before.
 func (r *Repo) add(sha, message string, files Files, parents ...*commit) *commit {
 	r.made++
 	if sha == "" {
 		sha = BlobID(fmt.Appendf(nil, "%s/%s %d", r.Owner, r.Name, r.made))
+	}
+	if named := r.commits[sha]; named != nil {
+		if !maps.Equal(named.files, files) {
+			panic(fmt.Sprintf("fakeforge: commit %s exists already, with other files", sha))
+		}
+		return named
 	}
 	c := &commit{Commit: Commit{SHA: sha, Message: message}, parents: parents, files: files}
 	for _, p := range parents {

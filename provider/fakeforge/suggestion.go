@@ -3,6 +3,7 @@ package fakeforge
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -114,7 +115,7 @@ func parseMarkdown(source []byte) ast.Node {
 }
 
 // blocks yields the blocks under root, nested ones too, in reading order.
-func blocks(root ast.Node) func(yield func(ast.Node) bool) {
+func blocks(root ast.Node) iter.Seq[ast.Node] {
 	return func(yield func(ast.Node) bool) {
 		_ = ast.Walk(root, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 			if entering && n.Type() == ast.TypeBlock && !yield(n) {

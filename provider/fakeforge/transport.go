@@ -50,7 +50,6 @@ func (t inProcess) RoundTrip(r *http.Request) (*http.Response, error) {
 	received := r.Clone(r.Context())
 	received.Host, received.RequestURI = cmp.Or(r.Host, r.URL.Host), r.URL.RequestURI()
 	out, err := t.server.exchange(received, body)
-	// A hook that ends the context stands for a client killed in mid-request.
 	if err = cmp.Or(err, r.Context().Err()); err != nil {
 		return nil, err
 	}
