@@ -9,6 +9,8 @@ import (
 	"strconv"
 )
 
+const commentForm = "/pulls/1/files/reviews/comments"
+
 // A LineComment is a comment to put on a line of the new side.
 type LineComment struct {
 	Path string `json:"path"`
@@ -32,6 +34,15 @@ func (p *PullRequest) Review(ctx context.Context, as User, event, body string, c
 	return r, err
 }
 
+// StartDraft puts a comment in a pending review, as the web page's "Start
+// review" does. Unlike one made through the API, that review has no body.
+func (p *PullRequest) StartDraft(ctx context.Context, as User, c LineComment) error {
+	return p.Server.submitForm(ctx, as, p.pagePath(commentForm), url.Values{
+		"origin": {"diff"}, "latest_commit_id": {p.Head},
+		"path": {c.Path}, "side": {"proposed"}, "line": {strconv.Itoa(c.Line)}, "content": {c.Body},
+	})
+}
+
 // Reply answers a review comment through the web page, since the API cannot.
 func (p *PullRequest) Reply(ctx context.Context, as User, commentID int64, body string) (Comment, error) {
 	root, err := p.lastComment(ctx, func(c Comment) bool { return c.ID == commentID })
@@ -42,7 +53,7 @@ func (p *PullRequest) Reply(ctx context.Context, as User, commentID int64, body 
 	if line == 0 {
 		side, line = "previous", root.OldLine
 	}
-	err = p.Server.submitForm(ctx, as, p.pagePath("/pulls/1/files/reviews/comments"), url.Values{
+	err = p.Server.submitForm(ctx, as, p.pagePath(commentForm), url.Values{
 		"origin": {"timeline"}, "single_review": {"true"}, "reply": {fmt.Sprint(root.ReviewID)},
 		"path": {root.Path}, "side": {side}, "line": {strconv.Itoa(line)}, "content": {body},
 	})

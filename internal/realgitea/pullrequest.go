@@ -35,6 +35,10 @@ type PullRequest struct {
 // Open pushes base and head to a new repository and opens a pull request from
 // one to the other, as the author.
 func (s *Server) Open(ctx context.Context, base, head Files) (*PullRequest, error) {
+	return s.open(ctx, Author, "Change some files", base, head)
+}
+
+func (s *Server) open(ctx context.Context, by User, title string, base, head Files) (*PullRequest, error) {
 	ref := provider.Ref{Owner: string(Author), Repo: s.newName("repo"), Number: 1}
 	home := s.URL + "/" + ref.Owner + "/" + ref.Repo
 	p := &PullRequest{
@@ -50,9 +54,9 @@ func (s *Server) Open(ctx context.Context, base, head Files) (*PullRequest, erro
 		return nil, err
 	}
 	// A repository goes on counting as empty for a moment after its first push.
-	request := object{"base": BaseBranch, "head": HeadBranch, "title": "Change some files"}
+	request := object{"base": BaseBranch, "head": HeadBranch, "title": title}
 	return p, await(ctx, "the pull request to open", func() (bool, error) {
-		err := s.API(ctx, Author, http.MethodPost, p.repoPath("/pulls"), request, nil)
+		err := s.API(ctx, by, http.MethodPost, p.repoPath("/pulls"), request, nil)
 		if refusal, ok := errors.AsType[*StatusError](err); ok && refusal.Status == http.StatusNotFound {
 			return false, nil
 		}
@@ -70,6 +74,9 @@ func (p *PullRequest) createRepository(ctx context.Context) error {
 			return err
 		}
 	}
+	// This hook only guards refs/pull, and starts Gitea's binary for each ref pushed.
+	_ = os.Remove(filepath.Join(p.Server.dir, "data", "gitea-repositories", p.Ref.Owner, p.Ref.Repo+".git", "hooks", "update"))
+
 	if err := os.MkdirAll(p.clone.dir, 0o700); err != nil {
 		return err
 	}

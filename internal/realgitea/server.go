@@ -49,20 +49,29 @@ func Start(ctx context.Context) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
+	// The port stays reserved until the server is about to take it.
+	port, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	if err != nil {
+		return nil, err
+	}
+	defer port.Close()
 	dir, err := os.MkdirTemp("", "realgitea")
 	if err != nil {
 		return nil, err
 	}
 	s := &Server{
+		URL:    "http://" + port.Addr().String(),
 		binary: binary,
 		dir:    dir,
 		client: &http.Client{Transport: &http.Transport{}, Timeout: 2 * time.Minute},
 		tokens: map[User]string{},
 	}
-	for _, step := range []func(context.Context) error{s.configure, s.install, s.serve} {
-		if err := step(ctx); err != nil {
-			return nil, errors.Join(fmt.Errorf("starting Gitea: %w", err), s.Stop())
-		}
+	if err = s.install(ctx, port.Addr().(*net.TCPAddr).Port); err == nil {
+		port.Close()
+		err = s.serve(ctx)
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("starting Gitea: %w", err), s.Stop())
 	}
 	return s, nil
 }
@@ -126,24 +135,17 @@ ENABLED = false
 LEVEL = Warn
 `
 
-func (s *Server) configure(context.Context) error {
-	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
-	if err != nil {
-		return err
-	}
-	defer listener.Close()
-	s.URL = "http://" + listener.Addr().String()
-
-	file := filepath.Join(s.dir, "app.ini")
-	if err := os.WriteFile(file, fmt.Appendf(nil, settings, listener.Addr().(*net.TCPAddr).Port, s.URL), 0o600); err != nil {
-		return err
-	}
-	return errors.Join(handOver(s.dir), handOver(file))
-}
-
 var printedToken = regexp.MustCompile(`\b[0-9a-f]{40}\b`)
 
-func (s *Server) install(ctx context.Context) error {
+// install writes the settings, and makes the database and the accounts.
+func (s *Server) install(ctx context.Context, port int) error {
+	file := filepath.Join(s.dir, "app.ini")
+	if err := os.WriteFile(file, fmt.Appendf(nil, settings, port, s.URL), 0o600); err != nil {
+		return err
+	}
+	if err := errors.Join(handOver(s.dir), handOver(file)); err != nil {
+		return err
+	}
 	if _, err := output(s.command(ctx, "migrate")); err != nil {
 		return err
 	}
