@@ -71,6 +71,7 @@ var hostile = []struct{ name, text, want string }{
 	{"span across cells", "a\n\nb|c\n-|-\n´d|@e´", "a\n\nb|c\n-|-\n\\´d|@¦e\\´"},
 	{"backtick in a link", "[a](b´) @c ´", "[a]¦(b´) @c ´"},
 	{"backtick in an address", "http://a.example/´ @b ´", "http¦://a.example/´ @b ´"},
+	{"backtick in an e-mail address", "a´b@c.example <i>´", "a¦´b@c.example <i>´"},
 	{"backtick in mathematics", "$a ´b$ <i>´", "&dollar;a ´b$ <i>´"},
 	{"backtick in attributes", `a ´ @b {c="´"}`, `a ´ @b {c="´"}¦`},
 	{"image in a nested fence", "a\n- b\n  ´´´\n  ![c](d)\n  ´´´", "a\n- b\n  \n\n´´´\n![c](d)\n´´´"},

@@ -11,6 +11,7 @@ import (
 const (
 	hostBytes    = letters + digits + ".-"
 	addressBytes = hostBytes + "_~:/?#@&=+%,!"
+	mailboxSigns = ".!#$%&'*+/=?^_`{|}~-"
 
 	// maxParens bounds the nesting of parentheses in a link's destination.
 	maxParens = 4
@@ -28,6 +29,8 @@ type linkState struct {
 	inAddress   bool // a bare address may reach this far
 	wordEnd     int  // end of the last word searched for a backtick
 	lastTick    int  // offset of the last backtick in that word
+	mailboxEnd  int  // end of the last text searched for an "@"
+	isEmail     bool // an "@" and a host follow there
 }
 
 // bracket handles the "[" or "]" at offset i. It lets a link stand only if all
@@ -221,6 +224,21 @@ func (s *scanner) backtickInWord(i int) bool {
 		l.lastTick = i + strings.LastIndexByte(s.text[i:l.wordEnd], '`')
 	}
 	return l.lastTick >= i
+}
+
+// insideEmail reports whether goldmark may take the backtick at offset i into
+// an e-mail address that starts in the prose since offset from.
+func (s *scanner) insideEmail(from, i int) bool {
+	if !isAlnum(rune(byteAt(s.text, from+len(strings.TrimRight(s.text[from:i], mailboxSigns))-1))) {
+		return false
+	}
+	l := &s.links
+	if i >= l.mailboxEnd {
+		l.mailboxEnd = i + run(s.text[i:], letters+digits+mailboxSigns)
+		host, ok := strings.CutPrefix(s.text[l.mailboxEnd:], "@")
+		l.isEmail = ok && strings.Contains(host[:run(host, hostBytes)], ".")
+	}
+	return l.isEmail
 }
 
 // bareAddress returns as much of the address that starts text as every forge

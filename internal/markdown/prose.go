@@ -44,6 +44,9 @@ func (s *scanner) scan() {
 	at := s.startLine(0)
 	eachSpan(s.text, func(start, end int) {
 		s.scanRange(at, start)
+		if s.insideEmail(at, start) {
+			s.insert(start, gap)
+		}
 		span := s.text[start:end]
 		s.unsure = s.unsure || strings.Contains(span, "\n")
 		s.codeBrace = s.codeBrace || strings.Contains(span, "{")
