@@ -68,10 +68,17 @@ func load(data []byte, l Limits) (*document, *Error) {
 		return nil, d.faultAt(i, "text cannot hold a NUL byte"+advice)
 	}
 	d.text = unwrap(text)
+	loadRoots := d.loadYAML
 	if first := bytes.TrimSpace(d.text); len(first) > 0 && strings.IndexByte("{[/", first[0]) >= 0 && !yamlFlow.Match(first) {
-		return d, d.loadJSON()
+		loadRoots = d.loadJSON
 	}
-	return d, d.loadYAML()
+	if err := loadRoots(); err != nil {
+		return nil, err
+	}
+	if len(d.roots) == 1 {
+		d.roots[0].index = -1
+	}
+	return d, nil
 }
 
 // root returns the only top-level value.
@@ -83,9 +90,7 @@ func (d *document) root() value {
 	case len(d.roots) > 1:
 		d.roots[1].fail("a second document starts here; want one verdict")
 	}
-	root := d.roots[0]
-	root.index = -1
-	return root
+	return d.roots[0]
 }
 
 // add appends f, which was read from source, to the verdict.

@@ -55,7 +55,7 @@ func TestDualGuards(t *testing.T) {
 				equal(t, refusal(t, err, verdict.Malformed).Guard, c.guard)
 				return
 			}
-			equal(t, refusal(t, err, verdict.Incomplete, "slow"), &verdict.Error{
+			equal(t, refusal(t, err, verdict.Incomplete, "slow"), verdict.Error{
 				Reason: verdict.Incomplete, Guard: 8, Code: "reviewer_timeout", Message: "slow", Missing: []string{"reviewer_b"},
 			})
 		})

@@ -54,7 +54,7 @@ func parse(t testing.TB, input string) *verdict.Verdict {
 }
 
 // refusal checks that err has the reason and mentions each of the texts.
-func refusal(t *testing.T, err error, reason verdict.Reason, texts ...string) *verdict.Error {
+func refusal(t *testing.T, err error, reason verdict.Reason, texts ...string) verdict.Error {
 	t.Helper()
 	e, ok := errors.AsType[*verdict.Error](err)
 	if !ok || e.Reason != reason {
@@ -65,10 +65,10 @@ func refusal(t *testing.T, err error, reason verdict.Reason, texts ...string) *v
 			t.Errorf("the error does not say %q:\n%v", text, e)
 		}
 	}
-	return e
+	return *e
 }
 
-func refuse(t *testing.T, input string, reason verdict.Reason, texts ...string) *verdict.Error {
+func refuse(t *testing.T, input string, reason verdict.Reason, texts ...string) verdict.Error {
 	t.Helper()
 	v, err := verdict.Parse([]byte(input))
 	if v != nil {

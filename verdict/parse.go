@@ -76,18 +76,16 @@ func (d *document) detect() Format {
 		return Native
 	}
 	o := root.object()
+	// The first three have no "findings", so beside it their keys are harmless extras.
+	bare := !o.has("findings")
+	dual := o.has("reviewer_a", "reviewer_b", "incomplete_reason") || o.has(dualBuckets...)
 	switch {
-	case o.has("findings"):
-	case o.has("runs"):
+	case dual && (bare || o.has("verdict")), bare && o.has("verdict") && o.has("round"):
+		return Dual
+	case bare && o.has("runs"):
 		return SARIF
-	case slices.ContainsFunc(d.roots, isRDJSON):
+	case bare && slices.ContainsFunc(d.roots, isRDJSON):
 		return RDJSON
-	case o.has("verdict") && o.has("round"):
-		return Dual
-	}
-	switch {
-	case o.has("reviewer_a", "reviewer_b", "incomplete_reason"), o.has(dualBuckets...):
-		return Dual
 	case o.has("botPrefix", "outputFormatMarkdown"), o.has("prNumber") && o.has("reviewType") && o.has("verdict"):
 		return Graded
 	case o.has("existing_comment_actions", "finding_set_hash"):

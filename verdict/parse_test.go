@@ -145,16 +145,17 @@ func TestCleanReviews(t *testing.T) {
 	for _, input := range []string{
 		`[]`, `{"findings": []}`, `{"findings": null}`, `{"summary": "Fine."}`, `{"head_sha": "717e465"}`,
 		`{"decision": "approve", "confidence": 0.9}`, "---\nfindings: []\n---\n", `{findings: []}`,
-		`{"source": {"name": "vet"}}`, `{"diagnostics": []}`, `{"version": "2.1.0", "runs": []}`,
+		`{"findings": [], "runs": 2, "disagreements": 0}`, `{"source": {"name": "vet"}}`, `{"diagnostics": []}`, `{"version": "2.1.0", "runs": []}`,
 	} {
 		equal(t, len(parse(t, input).Findings), 0)
 	}
 }
 
 func TestLimits(t *testing.T) {
-	laughs := "a0: &a0 [x, x, x, x, x, x, x, x, x]\n"
+	var laughs strings.Builder
+	laughs.WriteString("a0: &a0 [x, x, x, x, x, x, x, x, x]\n")
 	for i := 1; i < 12; i++ {
-		laughs += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i, strings.Repeat(fmt.Sprintf("*a%d,", i-1), 9))
+		fmt.Fprintf(&laughs, "a%d: &a%[1]d [%s]\n", i, strings.Repeat(fmt.Sprintf("*a%d,", i-1), 9))
 	}
 	sharedText := `{"runs": [{"tool": {"driver": {"rules": [{"id": "r", "shortDescription": {"text": "` + strings.Repeat("x", 500) +
 		`"}}]}}, "results": [` + strings.Repeat(`{"ruleIndex": 0},`, 50) + `{}]}]}`
@@ -165,7 +166,7 @@ func TestLimits(t *testing.T) {
 	}{
 		"size":        {`{"findings": []}`, verdict.Limits{InputBytes: 15}, "15 bytes (Limits.InputBytes)"},
 		"findings":    {`[{"body": "a"}, {"body": "b"}]`, verdict.Limits{Findings: 1}, "more findings than the limit of 1"},
-		"by default":  {"[" + strings.Repeat(`{"body":"a"},`, 50_000) + "{}]", verdict.Limits{}, "limit of 50000"},
+		"by default":  {strings.Repeat("{}\n", 50_002), verdict.Limits{}, "limit of 50000"},
 		"rdjsonl":     {sample(t, "testdata/lint.rdjsonl"), verdict.Limits{Findings: 1}, "Limits.Findings"},
 		"actions":     {`{"actions": [{}, {}]}`, verdict.Limits{Findings: 1}, "more actions"},
 		"text":        {`[{"body": "0123456789", "quote": "0123456789a"}]`, verdict.Limits{TextBytes: 20}, "[0]: the text is longer"},
@@ -174,9 +175,9 @@ func TestLimits(t *testing.T) {
 		"YAML depth":  {"a: " + strings.Repeat("[", 200) + strings.Repeat("]", 200), verdict.Limits{}, "200 levels"},
 		"YAML abyss":  {"a: " + strings.Repeat("[", 20_000), verdict.Limits{}, "200 levels"},
 		"alias cycle": {"findings: &a [*a]", verdict.Limits{}, "200 levels"},
-		"aliases":     {laughs, verdict.Limits{}, "more entries"},
-		"dense YAML":  {strings.Repeat("- 1\n", 2_000_001), verdict.Limits{}, "more entries"},
-		"keys":        {"{" + strings.Repeat(`"a": 1,`, 10_000) + `"findings": []}`, verdict.Limits{}, "limit of 10000"},
+		"aliases":     {laughs.String(), verdict.Limits{}, "more entries"},
+		"dense YAML":  {"a: [" + strings.Repeat(",", 2_000_000), verdict.Limits{}, "more entries"},
+		"keys":        {"{" + strings.Repeat(`"a": 1,`, 10_000) + `"findings": []}`, verdict.Limits{}, "limit_exceeded: there are more keys"},
 		"shared text": {sharedText, verdict.Limits{InputBytes: 2000}, "expand the input"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -41,17 +41,13 @@ func isRDJSONResult(o *object) bool {
 }
 
 func readRDJSON(d *document) {
-	roots := d.roots
-	if len(roots) == 1 {
-		roots = []value{d.root()}
-	}
 	tools, declared := map[string]bool{}, map[string]bool{}
 	add := func(item value, tool, level string) {
 		f := rdjsonFinding(item.required().object(), tool, level)
 		tools[f.Category] = true
 		d.add(item, f)
 	}
-	for _, root := range roots {
+	for _, root := range d.roots {
 		if d.fatal != nil {
 			return
 		}

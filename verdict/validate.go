@@ -2,7 +2,6 @@ package verdict
 
 import (
 	"fmt"
-	"maps"
 	"math"
 	"net/url"
 	"regexp"
@@ -159,8 +158,8 @@ func (c *checker) finding(f *Finding) {
 	c.place(f)
 	c.fix(f)
 	c.tags(f.Tags)
-	for _, label := range slices.Sorted(maps.Keys(f.Labels)) {
-		c.text("labels", string(label), f.Labels[label])
+	for label, text := range f.Labels {
+		c.text("labels", string(label), text)
 	}
 }
 
