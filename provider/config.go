@@ -29,7 +29,7 @@ type Config struct {
 	Account string
 
 	// HTTPClient carries the requests. Retries, rate limits, redirects and
-	// deadlines are added around it. The default is [http.DefaultClient].
+	// deadlines are added around it. The default uses a copy of [http.DefaultTransport].
 	HTTPClient *http.Client
 
 	// RequestTimeout is the deadline of each request. The default is a minute.

@@ -1,0 +1,154 @@
+package review
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/reviewpost/reviewpost/dedup"
+	"github.com/reviewpost/reviewpost/provider"
+)
+
+// A listing is a finding that lives in a summary.
+type listing struct {
+	record
+
+	// path is the file's name now.
+	path string
+
+	// page is the comment that shows the finding at present, if one does.
+	page *marked
+
+	// by is the finding of this verdict that the listing stands for.
+	by *slot
+}
+
+// readListings returns what our summaries show. A finding on two pages, as after
+// a crash or a race, is returned once.
+func (f *facts) readListings() []*listing {
+	type identity struct {
+		key  dedup.Key
+		path string
+		line int
+	}
+	r := roleReport
+	if f.cfg.summary.edited() {
+		r = roleSummary
+	}
+	renamed := renames(f.src.diff)
+	seen := map[identity]*marked{}
+	var all []*listing
+	pages := withRole(f.ledger.ours, r)
+	slices.SortStableFunc(pages, func(a, b *marked) int { return cmp.Compare(a.Page, b.Page) })
+	for _, m := range pages {
+		for _, rec := range m.Records {
+			id := identity{rec.Key, rec.Path, rec.Line}
+			if page := seen[id]; (page == nil || page == m) && (rec.Entry != nil || r == roleReport) {
+				seen[id] = m
+				all = append(all, &listing{record: rec, path: cmp.Or(renamed[rec.Path], rec.Path), page: m})
+			}
+		}
+	}
+	return all
+}
+
+// list gathers the entries of the summary: this verdict's findings that have no
+// thread, and those of earlier runs that no complete run has dropped.
+func (p *planner) list() {
+	for _, s := range p.slots {
+		if s.outcome != InSummary || s.post != nil {
+			continue
+		}
+		if o, ok := p.reworded[s.index]; ok && o.thread == "" {
+			s.original, s.reason = &o, ReasonReworded
+		}
+		if p.cfg.summary.edited() || s.listed == nil {
+			p.entries = append(p.entries, p.newListing(s))
+		}
+	}
+	p.carryListings()
+	slices.SortStableFunc(p.entries, func(a, b *listing) int {
+		return cmp.Or(cmp.Compare(b.prominence(), a.prominence()), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line))
+	})
+}
+
+func (p *planner) carryListings() {
+	if !p.cfg.summary.edited() {
+		return
+	}
+	for _, l := range p.listings {
+		if l.by == nil && !p.complete(l.path) || l.by != nil && !l.by.live() {
+			p.entries = append(p.entries, &listing{record: l.record, path: l.path, page: l.page})
+		}
+	}
+}
+
+func (l *listing) prominence() int {
+	if l.by != nil && l.by.folded() || l.by == nil && l.Entry.Folded {
+		return l.weight() - 100
+	}
+	return l.weight()
+}
+
+// folded is true for a rewording that tells the reader nothing more urgent than
+// its original does.
+func (s *slot) folded() bool {
+	if s.original == nil {
+		return false
+	}
+	if s.original.weight == 0 {
+		return !s.Blocks()
+	}
+	return s.weight() <= s.original.weight
+}
+
+// newListing leaves the entry to be made if the finding turns out to have room.
+func (p *planner) newListing(s *slot) *listing {
+	l := &listing{record: p.record(s), path: s.Path, by: s}
+	before := s.listed
+	if before != nil {
+		l.page, l.Since, l.Announce = before.page, before.Since, before.Announce
+	}
+	arrives := before == nil || !before.Blocks || before.Entry.Folded
+	if l.Blocks && arrives && !s.folded() && p.cfg.summary.edited() && p.tried.hadSummary {
+		l.Announce = announcementID(&l.record)
+	}
+	return l
+}
+
+func announcementID(r *record) string {
+	return fingerprint(strconv.FormatUint(r.Key.Text, 16), r.Path, strconv.Itoa(r.Line), r.Head[:min(len(r.Head), 7)])
+}
+
+// announce tells people of blockers that arrived by an edit, which notifies nobody.
+func (p *planner) announce() {
+	told := map[string]bool{"": true}
+	for _, m := range withRole(p.ledger.ours, roleAnnouncement) {
+		for _, id := range m.Announced {
+			told[id] = true
+		}
+	}
+	st := stamp{Role: roleAnnouncement, Head: p.head}
+	var news []FindingView
+	for _, po := range p.posts {
+		if po.open() && po.Blocks && !told[po.Announce] {
+			st.Announced, news = append(st.Announced, po.Announce), append(news, p.postView(po))
+		}
+	}
+	for _, l := range p.entries {
+		if l.Blocks && !told[l.Announce] && l.Entry != nil {
+			v := p.recordView(&l.record, l.Entry.Unlinked)
+			if front := frontPage(p.ledger.ours); front != nil {
+				v.URL = cmp.Or(l.page, front).url
+			}
+			st.Announced, news = append(st.Announced, l.Announce), append(news, v)
+		}
+	}
+	if len(news) > 0 {
+		view := AnnouncementView{RunView: p.runView(p.event), Blockers: newGroup(news, maxLinks)}
+		body := p.seal(execute(p, "announcement", view), st)
+		p.add(&step{Step: Step{ID: "announce", Kind: StepAnnounce, Body: body}, phase: phaseSummary, informational: true})
+	}
+}
+
+func (p *planner) isNew(r *record) bool { return provider.SameCommit(r.Since, p.head) }

@@ -1,0 +1,116 @@
+package review
+
+import (
+	"slices"
+	"sort"
+)
+
+// A page is one comment of a summary.
+type page struct {
+	number  int
+	entries []*listing
+	body    string
+}
+
+// headroom is kept free in every body, for what is added after it was measured:
+// a count that gains digits, a list of files, the note on a retired thread.
+func (p *planner) headroom() int { return min(p.caps.MaxBody/8, 2048) }
+
+func (p *planner) fits(body string) bool { return len(body) <= p.caps.MaxBody-p.headroom() }
+
+// mostThatFit returns the largest n up to limit for which compose(n) fits.
+func (p *planner) mostThatFit(limit int, compose func(n int) string) int {
+	// Growing from below keeps the cost that of one page, however many wait.
+	low, high := 0, min(limit, 64)
+	for p.fits(compose(high)) {
+		if high == limit {
+			return limit
+		}
+		low, high = high, min(limit, 2*high)
+	}
+	return low + sort.Search(high-low-1, func(i int) bool { return !p.fits(compose(low + i + 1)) })
+}
+
+// paginate spreads the entries over pages numbered from first, most severe first.
+// Those that find no room are counted as omitted.
+func (p *planner) paginate(st stamp, first int) []*page {
+	view := p.summaryView(st)
+	var pages []*page
+	rest := p.entries
+	for n := first; n <= 1+p.cfg.summaryPages && (n == 1 || len(rest) > 0); n++ {
+		fit := p.mostThatFit(len(rest), func(count int) string { return p.pageBody(view, st, n, rest[:count]) })
+		if fit == 0 && n > 1 {
+			break
+		}
+		pages, rest = append(pages, &page{number: n, entries: rest[:fit]}), rest[fit:]
+	}
+
+	for _, l := range rest {
+		if l.by != nil {
+			l.by.outcome, l.by.reason = Omitted, ReasonNoRoom
+		}
+		if l.Blocks {
+			p.unlist(l.Path)
+		}
+	}
+	p.entries = p.entries[:len(p.entries)-len(rest)]
+	p.omitted, st.Omitted = max(st.Omitted, len(rest)), max(st.Omitted, len(rest))
+	view.Counts = p.counts()
+	for _, pg := range pages {
+		view.Continued = len(p.entries) - len(pages[0].entries)
+		pg.body = p.pageBody(view, st, pg.number, pg.entries)
+	}
+	return pages
+}
+
+func (p *planner) emptyPage(st stamp, n int) *page {
+	return &page{number: n, body: p.pageBody(SummaryView{RunView: p.runView(p.event)}, st, n, nil)}
+}
+
+func (p *planner) pageBody(view SummaryView, st stamp, n int, entries []*listing) string {
+	view.Page, st.Page, st.Stance = n, n, &p.stance
+	if n > 1 {
+		// Later pages hold nothing that changes unless their findings do.
+		st = stamp{Role: st.Role, Run: st.Run, Page: n}
+	}
+	for _, l := range entries {
+		if l.Entry == nil {
+			l.Entry = p.entryOf(l.by)
+		}
+		rec := l.record
+		view.Entries = append(view.Entries, p.entryView(&rec, l.Entry))
+		if st.Role == roleReport {
+			rec.Entry = nil
+		}
+		st.Records = append(st.Records, rec)
+	}
+	name := "summary"
+	if n > 1 {
+		name = "continued"
+	}
+	return p.mark(execute(p, name, view), st)
+}
+
+// safeOrder orders the writes so that a finding reaches its new page before it
+// leaves its old one. Should findings swap pages, the earlier runs' come first:
+// this run's own would be restored by running it again.
+func safeOrder(pages []*page) []*page {
+	var order []*page
+	rest := slices.Clone(pages)
+	drops := func(pg *page, carriedOnly bool) bool {
+		return slices.ContainsFunc(rest, func(other *page) bool {
+			return other != pg && slices.ContainsFunc(other.entries, func(l *listing) bool {
+				return l.page != nil && l.page.Page == pg.number && (l.by == nil || !carriedOnly)
+			})
+		})
+	}
+	for len(rest) > 0 {
+		i := slices.IndexFunc(rest, func(pg *page) bool { return !drops(pg, false) })
+		if i < 0 {
+			i = max(0, slices.IndexFunc(rest, func(pg *page) bool { return !drops(pg, true) }))
+		}
+		order = append(order, rest[i])
+		rest = slices.Delete(rest, i, i+1)
+	}
+	return order
+}

@@ -1,0 +1,69 @@
+package review
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/verdict"
+)
+
+const planVersion = 1
+
+// planFile is a saved plan. It is stored data: a field may be added, but none may
+// change its name or meaning.
+type planFile struct {
+	Version  int              `json:"reviewpost_plan"`
+	Ref      provider.Ref     `json:"ref"`
+	Roots    roots            `json:"roots,omitzero"`
+	Verdict  *verdict.Verdict `json:"verdict"`
+	Rejected []int            `json:"rejected,omitempty"`
+	Steps    []Step           `json:"steps"`
+	Result   *Result          `json:"result"`
+}
+
+// MarshalJSON saves the plan for [LoadPlan]. It holds no token and no authority.
+func (p *Plan) MarshalJSON() ([]byte, error) {
+	if p.in == nil {
+		return nil, refuse(ReasonInvalidArgument, "the plan is empty")
+	}
+	return json.Marshal(planFile{planVersion, p.ref, p.roots, p.in.Verdict, slices.Sorted(maps.Keys(p.in.rejected)), p.Steps, p.Result})
+}
+
+// LoadPlan opens a saved plan, which must be for ref. The file is not trusted:
+// whoever wrote it, as a job on a fork's code may have, chooses the findings but
+// not the pull request, and [Poster.Apply] does not send the bodies that it holds.
+// The options are limits, as for [verdict.Parse].
+func LoadPlan(data []byte, ref provider.Ref, limits ...verdict.Option) (*Plan, error) {
+	// A plan holds its verdict's text about twice.
+	const most = 256 << 20
+	if len(data) > most {
+		return nil, refuse(ReasonLimitExceeded, "the plan has %d bytes; the limit is %d", len(data), most)
+	}
+	var f planFile
+	if err := json.Unmarshal(data, &f); err != nil {
+		return nil, &Error{Reason: ReasonMalformed, Message: "not a saved plan", Err: err}
+	}
+	switch {
+	case f.Version == 0 || f.Verdict == nil:
+		return nil, refuse(ReasonMalformed, "not a saved plan: it lacks reviewpost_plan or verdict")
+	case f.Version != planVersion:
+		return nil, refuse(ReasonMalformed, "the plan has version %d; this release reads version %d", f.Version, planVersion)
+	case f.Ref != ref:
+		return nil, refuse(ReasonInvalidArgument, "the plan is for %q, not %s", f.Ref, ref)
+	}
+	if err := f.Verdict.Validate(limits...); err != nil {
+		return nil, err
+	}
+	in := &input{Verdict: f.Verdict, rejected: map[int]bool{}}
+	for _, i := range f.Rejected {
+		in.rejected[i] = true
+	}
+	f.Result = cmp.Or(f.Result, Refused(f.Verdict, nil))
+	if len(f.Result.Findings) != len(f.Verdict.Findings) {
+		return nil, refuse(ReasonMalformed, "the plan has %d findings and %d results", len(f.Verdict.Findings), len(f.Result.Findings))
+	}
+	return &Plan{Steps: f.Steps, Result: f.Result, ref: ref, in: in, roots: f.Roots}, nil
+}

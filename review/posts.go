@@ -1,0 +1,132 @@
+package review
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/reviewpost/reviewpost/dedup"
+	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/verdict"
+)
+
+// A post is a finding of ours that has a thread. One round of planning changes
+// its record and resolved as it adds steps, so later stages see the pull request
+// as it will be.
+type post struct {
+	record
+	root     *marked
+	resolved bool
+
+	// path is the file's name now.
+	path string
+
+	// by is the finding of this verdict that the post stands for, and reworded is
+	// true when one only resembles it.
+	by       *slot
+	reworded bool
+}
+
+func (po *post) open() bool { return !po.resolved && po.Closed == nil }
+
+func (po *post) retired() bool { return po.Closed != nil && !po.Closed.Settled }
+
+// quiet is true for a thread that a person, or an action, ended.
+func (po *post) quiet() bool { return !po.open() && !po.retired() }
+
+func (po *post) onCode() bool { return po.root.thread.Path != "" }
+
+func (po *post) url() string { return po.root.url }
+
+// postsIn returns the findings that these bodies started threads for.
+func (f *facts) postsIn(bodies []*marked) []*post {
+	renamed := renames(f.src.diff)
+	var posts []*post
+	for _, m := range withRole(bodies, roleFindings) {
+		if m.thread == nil || f.ledger.roots[m.thread.ID] != m {
+			continue
+		}
+		for _, rec := range m.Records {
+			po := &post{record: rec, root: m, resolved: m.thread.Resolved, path: rec.Path}
+			if name, ok := renamed[rec.Path]; ok {
+				po.path = name
+			} else if po.onCode() && !f.src.inDiff(rec.Path) && f.src.inDiff(m.thread.Path) {
+				po.path = m.thread.Path
+			}
+			posts = append(posts, po)
+		}
+	}
+	return posts
+}
+
+// sighting says where a record's finding would be now, without reading a file.
+func (f *facts) sighting(rec *record, path string) dedup.Sighting {
+	s := dedup.Sighting{Key: rec.Key, Path: path, Line: rec.Line, Current: provider.SameCommit(rec.Head, f.head)}
+	if !s.Current {
+		s.Gone = !f.src.inDiff(path)
+		if line, ok := f.src.shown(path).keys().Find(rec.Key, rec.Line); ok {
+			s.Line = line
+		}
+	}
+	return s
+}
+
+// whereNow returns the line that a post's code stands on at the head, and
+// whether that code is unchanged. What cannot be read counts as changed only
+// when the commit that it was in is gone.
+func (f *facts) whereNow(po *post) (line int, unchanged bool) {
+	if provider.SameCommit(po.Head, f.head) {
+		return po.Line, true
+	}
+	if po.Path == "" {
+		return 0, false
+	}
+	key := po.Key
+	if key.Code != 0 {
+		if line, ok := f.src.shown(po.path).keys().Find(key, po.Line); ok {
+			return line, true
+		}
+		if po.Added && !f.src.unseen(po.path) {
+			return 0, false
+		}
+	}
+
+	now := f.src.file(f.head, po.path)
+	if key.Code == 0 {
+		then := f.src.file(po.Head, po.Path)
+		if key = dedup.NewKey(&verdict.Finding{Line: po.Line}, then.keys()); key.Code == 0 {
+			unknown := then.state == FileUnknown || now.state == FileUnknown
+			return po.Line, unknown || then.state == now.state && bytes.Equal(then.content, now.content)
+		}
+	}
+	if now.state == FileUnknown {
+		return po.Line, true
+	}
+	return now.keys().Find(key, po.Line)
+}
+
+// codeChanged reports whether the code under any thread has changed.
+func (f *facts) codeChanged(t *provider.Thread, po *post) bool {
+	if po != nil {
+		_, unchanged := f.whereNow(po)
+		return !unchanged
+	}
+	if t.Outdated || t.Code == "" {
+		return t.Outdated
+	}
+	want := lineFingerprint(t.Code)
+	shown := f.src.shown(t.Path)
+	if at, ok := shown.between(t.Line, t.Line); ok && lineFingerprint(at[0].Text) == want {
+		return false
+	}
+	file := f.src.file(f.head, t.Path)
+	return file.state != FileUnknown && !bytes.Contains(file.content, bytes.TrimSpace([]byte(t.Code)))
+}
+
+// byThread indexes the first finding of each thread.
+func byThread(posts []*post) map[string]*post {
+	index := make(map[string]*post, len(posts))
+	for _, po := range slices.Backward(posts) {
+		index[po.root.thread.ID] = po
+	}
+	return index
+}

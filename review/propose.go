@@ -1,0 +1,139 @@
+package review
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/reviewpost/reviewpost/dedup"
+	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/verdict"
+)
+
+// facts is everything that planning depends on. Planning reads it and does no I/O.
+type facts struct {
+	cfg *config
+	in  *input
+	bot string
+
+	// head is the pull request's head when the call began.
+	head    string
+	lineage lineage
+
+	snap   *provider.Snapshot
+	ledger *ledger
+	src    *sources
+	render *renderer
+
+	// proposal and reworded are settled once. Only the pull request and the
+	// outcomes of writes change between one round of planning and the next.
+	proposal *Proposal
+	reworded map[int]original
+	tried    tried
+
+	// voteOnly plans the approval and nothing else.
+	voteOnly bool
+}
+
+// A lineage says how the analysed commit relates to the head.
+type lineage int
+
+const (
+	atHead lineage = iota
+	trialMerge
+	olderHead
+)
+
+// propose takes the findings through the stages that do not depend on what this
+// run goes on to write: locate, scope, merge repeats, place, and the host's rules.
+func (f *facts) propose() (*Proposal, error) {
+	loc := newLocator(f)
+	items := make([]*Item, len(f.in.Findings))
+	for i := range items {
+		it := &Item{Finding: cloneFinding(&f.in.Findings[i]), index: i, commit: f.head}
+		items[i] = it
+		loc.locate(it)
+		switch {
+		case it.Suppressed != "":
+			it.outcome, it.reason = Withheld, ReasonSuppressed
+		case f.in.rejected[i]:
+			it.Withhold(ReasonRejected)
+		}
+	}
+	mergeRepeats(items)
+	for _, it := range items {
+		if it.outcome == "" {
+			f.place(it)
+		}
+		if it.reported() {
+			f.identify(it)
+		}
+	}
+
+	p := &Proposal{
+		Verdict: f.in.Verdict, PullRequest: f.snap.PullRequest, Self: f.snap.Self, Diff: f.src.diff, Reviews: f.snap.Reviews,
+		MayApprove: f.cfg.approve, Items: items, Vars: map[string]string{},
+		Decision: f.in.Decision, Summary: f.in.Summary, Actions: slices.Clone(f.in.Actions), RunID: f.in.RunID,
+		file: func(path string) *text { return f.src.file(f.head, path) },
+	}
+	return p, f.applyRules(p)
+}
+
+func mergeRepeats(items []*Item) {
+	var live []*Item
+	var findings []*verdict.Finding
+	for _, it := range items {
+		if it.Live() {
+			live, findings = append(live, it), append(findings, &it.Finding)
+		}
+	}
+	for i, kept := range dedup.Repeats(findings) {
+		if live[i].commit == live[kept].commit {
+			live[i].MergeInto(live[kept])
+		}
+	}
+}
+
+// identify gives it the key by which later runs will know it.
+func (f *facts) identify(it *Item) {
+	if it.commit != f.head || it.Line == 0 {
+		it.key = dedup.NewKey(&it.Finding, nil)
+		return
+	}
+	shown := f.src.shown(it.Path)
+	cited := it.Finding
+	lines, whole := shown.between(it.firstLine(), it.Line)
+	if !whole {
+		cited.StartLine = 0
+		lines, _ = shown.between(it.Line, it.Line)
+	}
+	it.key, it.added = dedup.NewKey(&cited, shown.keys()), anyAdded(lines)
+}
+
+func (f *facts) applyRules(proposal *Proposal) error {
+	if len(f.cfg.rules) == 0 {
+		return nil
+	}
+	p := newPlanner(f, proposal)
+	p.match()
+	for _, s := range p.slots {
+		s.posted = s.post != nil || s.listed != nil
+	}
+	proposal.Threads = f.describeThreads()
+	proposal.Marks = map[string][]string{}
+	for _, m := range f.ledger.ours {
+		if m.Stance != nil {
+			proposal.Marks[m.Run] = append(proposal.Marks[m.Run], m.Tags...)
+		}
+	}
+
+	for _, rule := range f.cfg.rules {
+		if err := rule(proposal); err != nil {
+			return err
+		}
+	}
+	if !slices.EqualFunc(proposal.Items, p.slots, func(it *Item, s *slot) bool { return it == s.Item }) {
+		return refuse(ReasonInvalidArgument, "a rule added, removed or reordered items; to drop one, withhold it")
+	}
+	proposal.RunID = cmp.Or(proposal.RunID, f.in.RunID)
+	return nil
+}

@@ -1,0 +1,180 @@
+package review
+
+import (
+	"github.com/reviewpost/reviewpost/anchor"
+	"github.com/reviewpost/reviewpost/dedup"
+	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/suggest"
+	"github.com/reviewpost/reviewpost/verdict"
+)
+
+// A Rule is a host's own policy. It sees a verdict once its findings are placed,
+// beside the pull request as it was when the call began, and may change where
+// they go. An error refuses the whole post; an [*Error] with
+// [ReasonAlreadyPosted] ends it without one.
+//
+// A rule may be run several times in one call, each time on a fresh Proposal, so
+// it should have no other effect. It cannot lose a finding, and what it asks
+// for still needs the host's options: a decision to approve needs [WithApproval].
+type Rule func(*Proposal) error
+
+// A Proposal is what a verdict wants on a pull request.
+type Proposal struct {
+	// These describe the call. Changing them has no effect.
+	Verdict     *verdict.Verdict
+	PullRequest provider.PullRequest
+	Self        provider.Account
+	Diff        *anchor.Map
+	Threads     []Thread
+	Reviews     []provider.Review
+
+	// Marks lists the tags of this bot's summaries and reviews, by run id.
+	Marks map[string][]string
+
+	// MayApprove is true when the host allows an approval.
+	MayApprove bool
+
+	// Items holds one entry for each finding, in input order. Change them through
+	// their fields and methods, and leave the slice as it is.
+	Items []*Item
+
+	// These start as the verdict's, and a rule may change them.
+	Decision verdict.Decision
+	Summary  string
+	Actions  []verdict.Action
+	RunID    string
+
+	// Tags are stored in the markers of the run's summary and reviews.
+	Tags []string
+
+	// Vars passes plain text to the templates, which must make it inert.
+	Vars map[string]string
+
+	// AlwaysSummarize posts a summary even when there is nothing to say.
+	AlwaysSummarize bool
+
+	// HoldApproval, when set, is why the run must not approve.
+	HoldApproval Reason
+
+	file func(path string) *text
+}
+
+// File returns the lines of a file at the head. A run reads at most 300 files.
+func (p *Proposal) File(path string) ([]anchor.Line, FileState) {
+	t := p.file(path)
+	return t.lines, t.state
+}
+
+// An Item is one finding on its way to a pull request. Its path and lines are
+// the repository's, at the head. Editing its text changes what is shown, but not
+// which earlier comment it matches.
+type Item struct {
+	verdict.Finding
+
+	// Anchor is where its thread would sit. It has no lines for a thread on a
+	// whole file, and no path for a finding without a thread.
+	Anchor anchor.Anchor
+
+	index   int
+	outcome Outcome
+	reason  Reason
+	batched bool
+	into    *Item
+	posted  bool
+
+	// commit is the one that the lines are numbered in: the head, unless they
+	// could not be carried there.
+	commit   string
+	unlinked bool
+	key      dedup.Key
+	added    bool
+
+	// fix is numbered like the finding. Without a demotion, it is on offer.
+	fix      *suggest.Fix
+	offer    *suggest.Suggestion
+	demotion suggest.Demotion
+}
+
+// Outcome returns where the finding is headed and why, before the cap applies
+// and repeats are matched.
+func (it *Item) Outcome() (Outcome, Reason) { return it.outcome, it.reason }
+
+// Posted reports whether this bot has the finding on the pull request already.
+func (it *Item) Posted() bool { return it.posted }
+
+// Live reports whether the finding is still headed for the pull request: it is
+// neither withheld nor merged.
+func (it *Item) Live() bool { return it.outcome != Withheld && it.outcome != Merged }
+
+// Withhold keeps the finding off the pull request. A blocker still blocks.
+func (it *Item) Withhold(why Reason) { it.redirect(Withheld, why) }
+
+// ToSummary shows the finding in the summary.
+func (it *Item) ToSummary(why Reason) { it.redirect(InSummary, why) }
+
+// ToComment gives the finding a general comment of its own.
+func (it *Item) ToComment(why Reason) { it.redirect(General, why) }
+
+// ToBatch puts the finding in a general comment that it shares with the run's
+// other batched findings.
+func (it *Item) ToBatch(why Reason) {
+	it.redirect(General, why)
+	it.batched = true
+}
+
+// MergeInto makes the finding a repeat of kept, which takes over its severity,
+// blocker flag and fix where it lacks them.
+func (it *Item) MergeInto(kept *Item) {
+	if it == kept || !it.Live() || !kept.Live() {
+		return
+	}
+	dedup.Merge(&kept.Finding, &it.Finding)
+	if kept.fix == nil && it.fix != nil && kept.Path == it.Path {
+		kept.fix, kept.demotion = it.fix, it.demotion
+	}
+	it.redirect(Merged, ReasonRepeated)
+	it.into = kept
+}
+
+// Suggestion returns the one-click fix that the finding's thread would offer.
+func (it *Item) Suggestion() (suggest.Fix, bool) {
+	if it.offer == nil {
+		return suggest.Fix{}, false
+	}
+	return *it.fix, true
+}
+
+// Demote shows the finding's fix as plain code.
+func (it *Item) Demote(why suggest.Demotion) {
+	if it.fix != nil && it.demotion == "" {
+		it.demotion = why
+	}
+	it.offer = nil
+}
+
+func (it *Item) redirect(to Outcome, why Reason) {
+	if !it.Live() {
+		return
+	}
+	it.outcome, it.reason, it.batched, it.Anchor = to, why, false, anchor.Anchor{}
+	it.Demote(suggest.RangeNarrowed)
+}
+
+// reported is true for a finding that keeps its earlier thread open, shown or not.
+func (it *Item) reported() bool {
+	return it.outcome != Merged && it.reason != ReasonOutOfScope && it.Suppressed == ""
+}
+
+func (it *Item) firstLine() int {
+	if it.StartLine > 0 {
+		return it.StartLine
+	}
+	return it.Line
+}
+
+func (it *Item) moveTo(s anchor.Span) {
+	it.StartLine, it.Line = s.Start, s.End
+	if s.Start == s.End {
+		it.StartLine = 0
+	}
+}

@@ -1,0 +1,127 @@
+package review
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/reviewpost/reviewpost/anchor"
+	"github.com/reviewpost/reviewpost/dedup"
+	"github.com/reviewpost/reviewpost/provider"
+)
+
+// sources is the code that planning may look at: the diff, and whole files.
+//
+// Planning never waits for the network. Asked for a file that it lacks, sources
+// notes the wish and answers that the file is unknown; the run then fetches all
+// such files at once and plans again.
+type sources struct {
+	patch *provider.Diff
+	diff  *anchor.Map
+
+	hunks  map[string]*text
+	files  map[fileID]*text
+	wanted []fileID
+
+	// err is damage in a part of the diff that planning needed.
+	err error
+}
+
+// maxFiles bounds the whole files that one run reads.
+const maxFiles = 300
+
+type fileID struct{ commit, path string }
+
+// A text is the known lines of a file.
+type text struct {
+	state   FileState
+	content []byte
+	lines   []anchor.Line
+	source  *dedup.Source
+}
+
+// A FileState says whether a file could be read.
+type FileState int
+
+// The states of a file.
+const (
+	// FileUnknown is a file that the forge would not give. Draw no conclusion from it.
+	FileUnknown FileState = iota
+	FileMissing
+	FilePresent
+)
+
+func newSources(patch *provider.Diff) (*sources, error) {
+	diff, err := anchor.Parse(patch.Patch)
+	if err != nil {
+		return nil, &Error{Reason: ReasonBadDiff, Err: err}
+	}
+	return &sources{patch: patch, diff: diff, hunks: map[string]*text{}, files: map[fileID]*text{}}, nil
+}
+
+// inDiff reports whether the diff shows that path changed.
+func (s *sources) inDiff(path string) bool {
+	_, ok := s.diff.File(path)
+	return ok
+}
+
+// unseen reports whether path may have changed in ways that the diff does not show.
+func (s *sources) unseen(path string) bool {
+	return !s.inDiff(path) && (s.patch.Truncated || slices.Contains(s.patch.Withheld, path))
+}
+
+// shown returns the new-side lines of path's hunks.
+func (s *sources) shown(path string) *text {
+	t := s.hunks[path]
+	if t != nil {
+		return t
+	}
+	t = &text{}
+	s.hunks[path] = t
+	if f, ok := s.diff.File(path); !ok || f.Binary || f.Status == anchor.Deleted {
+		return t
+	}
+	hunks, err := s.diff.Hunks(path)
+	if err != nil && s.err == nil {
+		s.err = &Error{Reason: ReasonBadDiff, Err: err}
+	}
+	for _, h := range hunks {
+		t.lines = append(t.lines, h.Lines...)
+	}
+	return t
+}
+
+// file returns the whole of path at commit.
+func (s *sources) file(commit, path string) *text {
+	id := fileID{commit, path}
+	t := s.files[id]
+	if t == nil {
+		t = &text{}
+		if len(s.files) < maxFiles && insideRepository(path) {
+			s.files[id] = t
+			s.wanted = append(s.wanted, id)
+		}
+	}
+	return t
+}
+
+func (t *text) keys() *dedup.Source {
+	if t.source == nil {
+		t.source = dedup.NewSource(t.lines)
+	}
+	return t.source
+}
+
+// between returns the known lines from start to end, and whether that is all of them.
+func (t *text) between(start, end int) ([]anchor.Line, bool) {
+	search := func(n int) int {
+		i, _ := slices.BinarySearchFunc(t.lines, n, func(l anchor.Line, n int) int { return cmp.Compare(l.Number, n) })
+		return i
+	}
+	from := search(start)
+	lines := t.lines[from:max(from, search(end+1))]
+	return lines, len(lines) == end-start+1
+}
+
+func anyAdded(lines []anchor.Line) bool {
+	return slices.ContainsFunc(lines, func(l anchor.Line) bool { return l.Added })
+}

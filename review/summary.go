@@ -1,0 +1,142 @@
+package review
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/reviewpost/reviewpost/provider"
+)
+
+const summaryID = "summary"
+
+func pageID(n int) string {
+	if n == 1 {
+		return summaryID
+	}
+	return fmt.Sprintf("%s:%d", summaryID, n)
+}
+
+// summarize plans the summary, unless there is nothing to say and none to correct.
+func (p *planner) summarize() {
+	if p.in.struck[summaryID] {
+		p.add(&step{Step: Step{ID: summaryID, Kind: StepSummary}, phase: phaseSummary})
+		p.strikeEntries(p.entries)
+		p.entries = nil
+		return
+	}
+	if p.cfg.summary.edited() {
+		p.editSummary()
+	} else {
+		p.report()
+	}
+}
+
+func (p *planner) strikeEntries(entries []*listing) {
+	for _, l := range entries {
+		if l.by != nil && l.page == nil {
+			l.by.outcome, l.by.reason = Withheld, ReasonStruck
+		}
+	}
+}
+
+func (p *planner) hasWords() bool {
+	return p.want.AlwaysSummarize || strings.TrimSpace(p.want.Summary) != "" || p.stance.Requested && p.event == provider.EventComment
+}
+
+// editSummary keeps one summary up to date.
+func (p *planner) editSummary() {
+	existing := map[int]*marked{}
+	var copies []*marked
+	for _, m := range withRole(p.ledger.ours, roleSummary) {
+		if existing[m.Page] == nil {
+			existing[m.Page] = m
+		} else {
+			copies = append(copies, m)
+		}
+	}
+	threads := len(p.posts) > 0 || slices.ContainsFunc(p.slots, (*slot).live)
+	wanted := p.want.AlwaysSummarize || len(p.entries) > 0 || p.cfg.summary == SummaryInPlace && (p.hasWords() || threads || p.blocked)
+	if !wanted && len(existing) == 0 {
+		return
+	}
+	p.summarized = true
+
+	st := stamp{Role: roleSummary, Head: p.head, Tags: p.want.Tags, Done: p.doneActions()}
+	if front := existing[1]; front != nil && !p.complete("") {
+		// The findings that found no room before may be other ones than now.
+		st.Omitted = front.Omitted
+	}
+	pages := p.paginate(st, 1)
+	for n := len(pages) + 1; existing[n] != nil; n++ {
+		pages = append(pages, p.emptyPage(st, n))
+	}
+
+	for _, pg := range safeOrder(pages) {
+		s := &step{Step: Step{ID: pageID(pg.number), Kind: StepSummary, Body: pg.body}, phase: phaseSummary, informational: true}
+		if m := existing[pg.number]; m != nil {
+			if p.shows(m, pg.body) {
+				continue
+			}
+			s.target, s.URL = m, m.url
+		}
+		if !p.add(s) {
+			// The pages that are left would drop findings that this one was to take.
+			if s.Struck {
+				p.strikeEntries(pg.entries)
+			}
+			return
+		}
+	}
+	for _, m := range copies {
+		p.dropCopy(m)
+	}
+}
+
+// shows reports whether m is body already. Markers are compared by their content,
+// as two releases may compress it differently.
+func (p *planner) shows(m *marked, body string) bool {
+	want := unmark(body)
+	return p.tried.intended(m.body) == body || sameText(m.text, want.text) && reflect.DeepEqual(m.stamp, want.stamp)
+}
+
+// dropCopy removes a second summary that a race made, once its findings are in
+// the first. One that has replies is emptied instead.
+func (p *planner) dropCopy(m *marked) {
+	s := threadStep(StepDelete, m.thread)
+	if len(m.thread.Comments) > 1 {
+		s = editStep("empty:"+m.id, m, p.seal("This summary has moved to an earlier comment.", stamp{Role: roleNote, Head: p.head, Run: m.id}))
+	}
+	s.phase = phaseSummary
+	p.add(s)
+}
+
+// doneActions keeps the newest of the finished actions, so that the marker stays small.
+func (p *planner) doneActions() []string {
+	const most = 200
+	var done []string
+	if front := frontPage(p.ledger.ours); front != nil {
+		done = front.Done
+	}
+	// A run with more than that would push out its own keys, and never settle.
+	if len(done) > 0 && len(p.done) >= most/2 {
+		return done
+	}
+	done = slices.Concat(done, p.done)
+	return done[max(0, len(done)-most):]
+}
+
+// unlist remembers that path has a blocker which no stored record will speak for.
+func (p *planner) unlist(path string) {
+	const most = 50
+	paths := p.stance.Unlisted
+	switch {
+	case slices.Contains(paths, path) || slices.Contains(paths, ""):
+	case len(paths) < most && len(path) <= 200:
+		p.stance.Unlisted = append(paths, path)
+	default:
+		p.stance.Unlisted = []string{""}
+	}
+	slices.Sort(p.stance.Unlisted)
+}
