@@ -3,6 +3,7 @@ package realgitea
 import (
 	"maps"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -83,19 +84,16 @@ func (h *harness) Reply(pr providertest.PR, t provider.Thread, body string) {
 
 // root finds the first comment of t by its text, so as not to trust the provider's ids.
 func (h *harness) root(pr providertest.PR, t provider.Thread) Comment {
-	list := h.opened[pr.Ref].ReviewComments
-	if t.Path == "" {
-		list = h.opened[pr.Ref].IssueComments
-	}
-	comments, err := list(h.t.Context())
+	p, ctx := h.opened[pr.Ref], h.t.Context()
+	match := func(c Comment) bool { return strings.TrimSpace(c.Body) == strings.TrimSpace(t.Comments[0].Body) }
+	general, err := p.IssueComments(ctx)
 	h.check(err)
-	for _, c := range comments {
-		if strings.TrimSpace(c.Body) == strings.TrimSpace(t.Comments[0].Body) {
-			return c
-		}
+	if i := slices.IndexFunc(general, match); i >= 0 {
+		return general[i]
 	}
-	h.t.Fatalf("Gitea has no comment %q", t.Comments[0].Body)
-	return Comment{}
+	c, err := p.findComment(ctx, match)
+	h.check(err)
+	return c
 }
 
 func (h *harness) Extras() providertest.Extras {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"slices"
 	"strconv"
 )
 
@@ -45,7 +44,7 @@ func (p *PullRequest) StartDraft(ctx context.Context, as User, c LineComment) er
 
 // Reply answers a review comment through the web page, since the API cannot.
 func (p *PullRequest) Reply(ctx context.Context, as User, commentID int64, body string) (Comment, error) {
-	root, err := p.lastComment(ctx, func(c Comment) bool { return c.ID == commentID })
+	root, err := p.findComment(ctx, func(c Comment) bool { return c.ID == commentID })
 	if err != nil {
 		return Comment{}, err
 	}
@@ -61,7 +60,7 @@ func (p *PullRequest) Reply(ctx context.Context, as User, commentID int64, body 
 		return Comment{}, err
 	}
 	// A refused form is answered with a page too, so look for the effect.
-	return p.lastComment(ctx, func(c Comment) bool {
+	return p.findComment(ctx, func(c Comment) bool {
 		return c.ID > root.ID && c.ReviewID == root.ReviewID && c.User.Login == as && c.Body == body
 	})
 }
@@ -78,21 +77,8 @@ func (p *PullRequest) SetResolved(ctx context.Context, as User, commentID int64,
 	if err != nil {
 		return err
 	}
-	_, err = p.lastComment(ctx, func(c Comment) bool { return c.ID == commentID && (c.Resolver != nil) == resolved })
+	_, err = p.findComment(ctx, func(c Comment) bool { return c.ID == commentID && (c.Resolver != nil) == resolved })
 	return err
-}
-
-func (p *PullRequest) lastComment(ctx context.Context, match func(Comment) bool) (Comment, error) {
-	comments, err := p.ReviewComments(ctx)
-	if err != nil {
-		return Comment{}, err
-	}
-	for _, c := range slices.Backward(comments) {
-		if match(c) {
-			return c, nil
-		}
-	}
-	return Comment{}, fmt.Errorf("the expected review comment is not among the %d on %s", len(comments), p.URL)
 }
 
 func (p *PullRequest) pagePath(rest string) string {

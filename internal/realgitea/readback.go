@@ -3,6 +3,7 @@ package realgitea
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -67,6 +68,25 @@ func (p *PullRequest) Reviews(ctx context.Context) ([]Review, error) {
 // ReviewComments returns the comments of the published reviews, replies
 // included, oldest first.
 func (p *PullRequest) ReviewComments(ctx context.Context) ([]Comment, error) {
+	return p.reviewCommentsUntil(ctx, func(Comment) bool { return false })
+}
+
+// findComment returns the newest match in the first review that has one.
+func (p *PullRequest) findComment(ctx context.Context, match func(Comment) bool) (Comment, error) {
+	comments, err := p.reviewCommentsUntil(ctx, match)
+	if err != nil {
+		return Comment{}, err
+	}
+	for _, c := range slices.Backward(comments) {
+		if match(c) {
+			return c, nil
+		}
+	}
+	return Comment{}, fmt.Errorf("the expected review comment is not among the %d on %s", len(comments), p.URL)
+}
+
+// reviewCommentsUntil reads no further than the first review with a match.
+func (p *PullRequest) reviewCommentsUntil(ctx context.Context, match func(Comment) bool) ([]Comment, error) {
 	reviews, err := p.Reviews(ctx)
 	if err != nil {
 		return nil, err
@@ -81,6 +101,9 @@ func (p *PullRequest) ReviewComments(ctx context.Context) ([]Comment, error) {
 			return nil, err
 		}
 		all = append(all, comments...)
+		if slices.ContainsFunc(comments, match) {
+			break
+		}
 	}
 	slices.SortFunc(all, func(a, b Comment) int { return cmp.Compare(a.ID, b.ID) })
 	return all, nil

@@ -3,6 +3,7 @@ package gitea
 import (
 	"context"
 	"net/http"
+	"slices"
 
 	"github.com/reviewpost/reviewpost/internal/transport"
 	"github.com/reviewpost/reviewpost/provider"
@@ -23,13 +24,18 @@ func (s *session) Reply(context.Context, provider.Thread, string) (provider.Comm
 	return provider.Comment{}, failure(provider.ErrUnsupported, "the API cannot reply to a comment")
 }
 
-func (s *session) Edit(ctx context.Context, _ provider.Thread, commentID, body string) (provider.Comment, error) {
+func (s *session) Edit(ctx context.Context, t provider.Thread, commentID, body string) (provider.Comment, error) {
 	var stored comment
 	err := s.call(transport.Repeatable(ctx), http.MethodPatch, s.repoPath("issues", "comments", commentID), newComment{Body: body}, &stored)
 	if err != nil {
 		return provider.Comment{}, err
 	}
-	return s.comment(stored), nil
+	edited := s.comment(stored)
+	// The answer to an edit that changes nothing names no author.
+	if i := slices.IndexFunc(t.Comments, func(c provider.Comment) bool { return c.ID == commentID }); i >= 0 && stored.User.ID == 0 {
+		edited.Author = t.Comments[i].Author
+	}
+	return edited, nil
 }
 
 func (s *session) EditReview(context.Context, string, string) (provider.Review, error) {

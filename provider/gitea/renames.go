@@ -10,34 +10,34 @@ import (
 // pairRenames joins each added file to the deleted one that it most resembles,
 // if, as git asks, half of the larger one is common to both.
 func pairRenames(changes []patch.Change) []patch.Change {
-	holders := map[string][]int{} // the deleted files that hold each line
-	counts := map[int]map[string]int{}
+	type holder struct{ change, times int }
+	holders := map[string][]holder{} // the deleted files that hold each line
 	for i, c := range changes {
 		if c.NewPath == "" {
-			counts[i] = countLines(c.Old)
-			for line := range counts[i] {
-				holders[line] = append(holders[line], i)
+			for line, times := range countLines(c.Old) {
+				holders[line] = append(holders[line], holder{i, times})
 			}
 		}
 	}
+	common := make([]int, len(changes)) // bytes shared with each
 	for i, added := range changes {
 		if added.OldPath != "" {
 			continue
 		}
-		common := map[int]int{}
-		for line, n := range countLines(added.New) {
-			for _, j := range holders[line] {
-				common[j] += len(line) * min(n, counts[j][line])
+		clear(common)
+		for line, times := range countLines(added.New) {
+			for _, h := range holders[line] {
+				common[h.change] += len(line) * min(times, h.times)
 			}
 		}
-		best, bestShare := -1, 0.5
+		best, bestShare := 0, 0.0
 		for j, size := range common {
-			share := float64(size) / float64(max(len(changes[j].Old), len(added.New)))
-			if changes[j].OldPath != "" && (share > bestShare || share == bestShare && (best < 0 || j < best)) {
+			share := float64(size) / float64(max(len(changes[j].Old), len(added.New), 1))
+			if changes[j].OldPath != "" && share > bestShare {
 				best, bestShare = j, share
 			}
 		}
-		if best >= 0 {
+		if bestShare >= 0.5 {
 			changes[i].OldPath, changes[i].Old = changes[best].OldPath, changes[best].Old
 			changes[best] = patch.Change{}
 		}

@@ -12,7 +12,7 @@ func (x *exchange) commentURL(id int64) string {
 }
 
 func (x *exchange) comment(c fakeforge.Comment) comment {
-	return comment{ID: c.ID, URL: x.commentURL(c.ID), User: userOf(c.Author), Body: c.Body, Created: c.Created, Updated: c.Updated}
+	return comment{ID: c.ID, URL: x.commentURL(c.ID), User: new(userOf(c.Author)), Body: c.Body, Created: c.Created, Updated: c.Updated}
 }
 
 // listComments ignores paging. General comments have no threads, so a reply to
@@ -66,8 +66,12 @@ func (x *exchange) editComment() {
 		return
 	}
 	if _, c, ok := x.findComment(); ok {
-		c, _ = x.pr.EditComment(c.ID, body)
-		x.reply(http.StatusOK, x.comment(c))
+		edited, _ := x.pr.EditComment(c.ID, body)
+		out := x.comment(edited)
+		if body == c.Body { // Gitea loads the author only to save a change
+			out.User = nil
+		}
+		x.reply(http.StatusOK, out)
 	}
 }
 

@@ -75,6 +75,7 @@ var script = []step{
 		"a.txt:30", "a.txt:-30", "a.txt:999", "a.txt:0", "end.txt:5", "end.txt:6", "crlf.txt:2", "new.txt:6", "same.txt:1", "none.txt:1")},
 	{request: "GET P/reviews/$review/comments", keep: "comment"},
 	{request: "PATCH R/issues/comments/$comment", body: `{"body":" edited\r\n"}`},
+	{request: "PATCH R/issues/comments/$comment", body: `{"body":" edited\r\n"}`},
 	{request: "POST R/issues/comments/$comment/reactions", body: `{"content":"+1"}`},
 	{request: "POST R/issues/comments/$comment/reactions", body: `{"content":"+1"}`},
 	{request: "POST R/issues/comments/$comment/reactions", body: `{"content":"nope"}`},

@@ -73,7 +73,7 @@ type review struct {
 type comment struct {
 	ID      int64     `json:"id"`
 	URL     string    `json:"html_url"`
-	User    user      `json:"user"`
+	User    *user     `json:"user"`
 	Body    string    `json:"body"`
 	Created time.Time `json:"created_at"`
 	Updated time.Time `json:"updated_at"`
