@@ -3,6 +3,7 @@ package markdown
 import (
 	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
 func TestCut(t *testing.T) {
@@ -51,5 +52,13 @@ func TestCutAnywhereStaysInert(t *testing.T) {
 
 func FuzzCut(f *testing.F) {
 	addSeeds(func(text string) { f.Add(text, len(text)/2) })
-	f.Fuzz(func(t *testing.T, text string, limit int) { checkCut(t, Defuse(text, Policy{}), limit) })
+	f.Fuzz(func(t *testing.T, text string, limit int) {
+		checkCut(t, Defuse(text, Policy{}), limit)
+		if got := Cut(text, limit); len(got) > max(limit, 0) || utf8.ValidString(text) && !utf8.ValidString(got) {
+			t.Fatalf("Cut(%q, %d) = %q", text, limit, got)
+		}
+		if got := MapProse(text, strings.Clone); got != text {
+			t.Fatalf("MapProse(%q) = %q", text, got)
+		}
+	})
 }

@@ -19,6 +19,9 @@ const maxPasses = 8
 // The result is a run of top-level blocks that leaves nothing open. It may
 // follow a label on the same line: unless it starts with a paragraph, it starts
 // with a blank line. Do not trim or indent it, and put a blank line after it.
+//
+// Text that needs no change is returned without allocating, unless it has a
+// fence inside a list or quote, very deep nesting, or an image inside code.
 func Defuse(text string, p Policy) string {
 	text = normalize(text)
 	if isInert(text, p) {

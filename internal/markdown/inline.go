@@ -11,7 +11,11 @@ import (
 // can close the markup around it. Code spans and simple emphasis stay; a link,
 // which cannot stand inside another, is shown as it was written.
 func DefuseLine(text string, p Policy) string {
-	pass := func(line string) string { return defuseProse(contain(line), p) }
+	pass := func(line string) string {
+		s := scanner{editor: editor{text: contain(line)}, policy: p, inLink: true}
+		s.scan()
+		return s.result()
+	}
 	text = strings.TrimSpace(oneLine(text))
 	if line, ok := settle(text, pass); ok {
 		return line

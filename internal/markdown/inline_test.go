@@ -8,19 +8,27 @@ import (
 
 func TestDefuseLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"Check ´err´ in *every* **case**": "Check ´err´ in *every* **case**",
-		"a[0] of snake_case":              "a[0] of snake_case",
-		" two\r\nlines @a ":               "two lines @¦a",
-		"a | ´b || c´":                    `a \| ´b ´\|\|´ c´`,
-		"**open *ptr ´":                   `\*\*open \*ptr \´`,
-		"a](https://x.example) [":         `a\](https://x.example) \[`,
-		`C:\`:                             "C:&bsol;",
-		"# not a heading #":               "¦# not a heading #¦",
-		"/close":                          "¦/close",
+		"Check ´err´ in *every* **case**":  "Check ´err´ in *every* **case**",
+		"a[0] of snake_case":               "a[0] of snake_case",
+		" two\r\nlines @a ":                "two lines @¦a",
+		"a | ´b || c´":                     `a \| ´b ´\|\|´ c´`,
+		"**open *ptr ´":                    `\*\*open \*ptr \´`,
+		"a](https://x.example) [":          `a\](https://x.example) \[`,
+		`C:\`:                              "C:&bsol;",
+		"# not a heading #":                "¦# not a heading #¦",
+		"As https://github.com/o/r/pull/1": "As ´https://github.com/o/r/pull/1´",
+		"/close":                           "¦/close",
 	} {
 		if got := DefuseLine(spelled(text), Policy{}); got != spelled(want) {
 			t.Errorf("DefuseLine(%q) = %q, want %q", text, got, want)
 		}
+	}
+}
+
+func TestCleanLinesDoNotAllocate(t *testing.T) {
+	const title = "Check `err` in *every* case"
+	if n := testing.AllocsPerRun(5, func() { DefuseLine(title, Policy{}); Escape("no-unused-vars") }); n > 0 {
+		t.Errorf("allocates %v times", n)
 	}
 }
 

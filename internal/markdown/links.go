@@ -207,7 +207,7 @@ func (s *scanner) quietAddress(i int, address string) int {
 	if byteAt(s.text, start-1) == '<' && byteAt(s.text, end) == '>' && start > s.done {
 		start, end = start-1, end+1
 	}
-	if path, ok := strings.CutPrefix(address, gitHub); ok {
+	if path, ok := strings.CutPrefix(address, gitHub); ok && !s.inLink {
 		s.replace(start, end, "["+address+"]("+quietGitHub+path+")")
 	} else {
 		s.replace(start, end, CodeSpan(address))

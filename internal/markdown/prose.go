@@ -9,6 +9,7 @@ import (
 type scanner struct {
 	editor
 	policy Policy
+	inLink bool // the text may end up inside a link, so it must gain none
 
 	// probing means that the text may be several paragraphs, so that nothing
 	// may be assumed to reach from one line to the next.
