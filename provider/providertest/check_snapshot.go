@@ -1,6 +1,7 @@
 package providertest
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -138,7 +139,8 @@ func checkPeoplesThreads(s *suite) {
 }
 
 func checkPaging(s *suite) {
-	const pastOnePage, longThread = 105, 25
+	pastOnePage := cmp.Or(s.extras.PageSize, 100) + 5
+	longThread := min(pastOnePage, 25)
 	s.open(map[string]string{untouchedPath: "x\n"}, map[string]string{untouchedPath: "x\n", "long.txt": numbered("long", 1, pastOnePage+1)})
 	var want []string
 	for n := 1; n <= pastOnePage; n++ {

@@ -16,5 +16,5 @@
 //
 // Each check is a subtest with its own harness and, as a rule, one pull request.
 // The checks run one after another, and only "Paging" writes more than about a
-// dozen comments, so the suite suits a real server too.
+// dozen comments (see [Extras.PageSize]), so the suite suits a real server too.
 package providertest

@@ -47,6 +47,11 @@ type Extras struct {
 	// Token is the provider's credential, which Redact must mask.
 	Token string
 
+	// PageSize is the most items that the forge puts on one page; the default is
+	// 100. The paging check writes over twice as many comments, so on a real
+	// server it pays to configure small pages and say so here.
+	PageSize int
+
 	// Requests counts the requests that the forge has received.
 	Requests func() int
 
