@@ -56,6 +56,7 @@ func (pr pullRequest) fromFork() bool {
 }
 
 func (s *session) PullRequest(ctx context.Context) (provider.PullRequest, error) {
+	s.outdateOpening()
 	pr, err := s.readPullRequest(ctx)
 	if err != nil {
 		return provider.PullRequest{}, err
@@ -90,3 +91,7 @@ func (s *session) openingOrFresh(ctx context.Context, hadTurn *atomic.Bool) (pul
 	}
 	return s.opening.Get(ctx, s.readPullRequest)
 }
+
+// outdateOpening keeps a later Snapshot from showing an older head or vote than
+// the caller has already seen or cast.
+func (s *session) outdateOpening() { s.snapshotted.Store(true) }

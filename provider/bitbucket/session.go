@@ -90,6 +90,7 @@ func get[T any](ctx context.Context, conn *transport.Conn, target string) (T, er
 
 // send makes a write that has no body and whose reply is of no use.
 func (s *session) send(ctx context.Context, method, target string) error {
+	s.outdateOpening()
 	_, err := s.conn.JSON(ctx, method, target, nil, nil)
 	return err
 }
