@@ -61,7 +61,7 @@ func firstLine(f *verdict.Finding) int {
 
 // Messages cite other lines ("declared on line 12", "cart.go:49:3"), and those
 // numbers shift with every push.
-var position = regexp.MustCompile(`(?i)(\blines? )\d+(?:\s?(?:[-–]|to|and)\s?\d+)?|(\.[a-z]\w{0,9}:)\d+(?:[:-]\d+)*`)
+var position = regexp.MustCompile(`(?i)(\blines?:? #?)\d+(?:\s?(?:[-–,]|to|,? ?and)\s?\d+)*|(\.[a-z]\w{0,9}:)\d+(?:[:-]\d+)*`)
 
 func withoutPositions(text string) string {
 	if !strings.ContainsAny(text, "0123456789") {

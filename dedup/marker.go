@@ -8,15 +8,21 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"regexp"
+	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/reviewpost/reviewpost/internal/markdown"
 )
 
 // A Marker is a hidden last line that says which bot wrote a body, and stores
 // that bot's data with it. Anyone can paste one, so believe it only in a comment
 // from the bot's own account.
 type Marker struct {
-	Bot  string
+	Bot string
+
+	// Data is at most 16 MiB.
 	Data []byte
 }
 
@@ -44,7 +50,7 @@ func (s MarkerStyle) Hide(text string) string {
 
 const (
 	markerPrefix  = "reviewpost:v"
-	markerVersion = "1"
+	markerVersion = 1
 	maxMarkerData = 16 << 20
 )
 
@@ -63,7 +69,8 @@ var (
 	decompressors = sync.Pool{New: func() any { return flate.NewReader(nil) }}
 )
 
-// Mark returns text with m as its last line. The text must leave no code fence open.
+// Mark returns text with m as its last line. It closes a code fence that text
+// leaves open, where the marker would be shown and not believed.
 func Mark(text string, m Marker, style MarkerStyle) string {
 	var packed bytes.Buffer
 	w := compressors.Get().(*flate.Writer)
@@ -72,26 +79,53 @@ func Mark(text string, m Marker, style MarkerStyle) string {
 	_, _ = w.Write(m.Data) // a bytes.Buffer takes everything
 	_ = w.Close()
 
-	line := fmt.Sprintf("%s%s %s %s", markerPrefix, markerVersion, url.QueryEscape(m.Bot), base64.RawStdEncoding.EncodeToString(packed.Bytes()))
-	return text + "\n\n" + style.Hide(line)
+	line := fmt.Sprintf("%s%d %s %s", markerPrefix, markerVersion, url.QueryEscape(m.Bot), base64.RawStdEncoding.EncodeToString(packed.Bytes()))
+	return closeFence(text) + "\n\n" + style.Hide(line)
+}
+
+var fenceRun = regexp.MustCompile("`{3,}|~{3,}")
+
+func closeFence(text string) string {
+	if !leavesFenceOpen(text + "\n\n") {
+		return text
+	}
+	longest := 0
+	for _, run := range fenceRun.FindAllString(text, -1) {
+		longest = max(longest, len(run))
+	}
+	if closed := text + "\n" + strings.Repeat("`", longest); !leavesFenceOpen(closed + "\n\n") {
+		return closed
+	}
+	return text + "\n" + strings.Repeat("~", longest)
+}
+
+// leavesFenceOpen reports whether a line that follows text would be code.
+func leavesFenceOpen(text string) bool {
+	if !strings.Contains(text, "```") && !strings.Contains(text, "~~~") {
+		return false
+	}
+	return strings.HasSuffix(markdown.MapProse(text+"x", func(string) string { return "" }), "x")
 }
 
 // Unmark splits a body into its text and the marker on its last line. A marker
-// that is quoted, indented or followed by anything is none. With
+// that is quoted, indented, fenced or followed by anything is none. With
 // [ErrNewerMarker], the marker's Bot is set.
 func Unmark(body string) (text string, m Marker, err error) {
 	body = strings.TrimRight(body, " \t\r\n")
 	cut := strings.LastIndexByte(body, '\n') + 1
 	fields := markerFields(body[cut:])
-	if len(fields) < 2 {
+	if len(fields) < 2 || leavesFenceOpen(body[:cut]) {
 		return body, Marker{}, ErrNoMarker
 	}
 	bot, err := url.QueryUnescape(fields[1])
 	if err != nil {
 		return body, Marker{}, ErrNoMarker
 	}
-	if fields[0] != markerVersion {
+	switch version, err := strconv.Atoi(fields[0]); {
+	case err == nil && version > markerVersion:
 		return body, Marker{Bot: bot}, ErrNewerMarker
+	case version != markerVersion || len(fields) < 3:
+		return body, Marker{}, ErrNoMarker
 	}
 	data, err := unpack(fields[len(fields)-1])
 	if err != nil {
@@ -121,5 +155,9 @@ func unpack(field string) ([]byte, error) {
 	if err := r.(flate.Resetter).Reset(bytes.NewReader(packed), nil); err != nil {
 		return nil, err
 	}
-	return io.ReadAll(io.LimitReader(r, maxMarkerData))
+	data, err := io.ReadAll(io.LimitReader(r, maxMarkerData+1))
+	if len(data) > maxMarkerData {
+		return nil, fmt.Errorf("its data is over the limit of %d MiB", maxMarkerData>>20)
+	}
+	return data, err
 }

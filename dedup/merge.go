@@ -3,6 +3,7 @@ package dedup
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/reviewpost/reviewpost/verdict"
 )
@@ -10,43 +11,68 @@ import (
 // Repeats finds the findings of one input that say the same about overlapping
 // lines. It returns, for each finding, the index of the one to keep: the fullest
 // of its group, which is the finding itself when it has no repeat.
+//
+// A wrong merge loses a finding's text, so Repeats asks for more than [Same] does.
 func Repeats(findings []*verdict.Finding) []int {
-	keep := make([]int, len(findings))
-	for i := range keep {
-		keep[i] = i
-	}
+	keep := inOrder(len(findings))
+	lex := lexicon{}
 	for _, cluster := range clusters(findings) {
 		slices.SortFunc(cluster, func(a, b int) int {
 			return cmp.Or(cmp.Compare(fullness(findings[b]), fullness(findings[a])), cmp.Compare(a, b))
 		})
-		type copyOf struct {
-			text uint64
-			line int
-		}
-		copies := map[copyOf]int{}
-		var texts index
-		var indexed []int
+		keepFullest(findings, withoutCopies(findings, cluster, keep), keep, lex)
 		for _, i := range cluster {
-			f := findings[i]
-			c := copyOf{NewKey(f, nil).Text, f.Line}
-			if j, ok := copies[c]; ok {
-				keep[i] = j
-				continue
-			}
-			// A linter's differing messages are differing findings.
-			if f.Rule == "" {
-				item := Item{Body: Text(f)}
-				if n, ok := texts.find(item, func(n int) bool { return mayRepeat(f, findings[indexed[n]]) }); ok {
-					keep[i] = indexed[n]
-				} else {
-					texts.add(item)
-					indexed = append(indexed, i)
-				}
-			}
-			copies[c] = keep[i]
+			keep[i] = keep[keep[i]]
 		}
 	}
 	return keep
+}
+
+// withoutCopies points keep at the first of each set of word-for-word copies,
+// and returns those firsts.
+func withoutCopies(findings []*verdict.Finding, cluster, keep []int) []int {
+	type identity struct {
+		text uint64
+		line int
+		sort sortOfFinding
+	}
+	seen := make(map[identity]int, len(cluster))
+	var firsts []int
+	for _, i := range cluster {
+		f := findings[i]
+		id := identity{digest(f.Rule, f.Title, f.Body, quoteAsPlace(f)), f.Line, sortOf(f)}
+		if first, ok := seen[id]; ok {
+			keep[i] = first
+		} else {
+			seen[id], firsts = i, append(firsts, i)
+		}
+	}
+	return firsts
+}
+
+// keepFullest points keep at the fuller finding, if any, that each one rewords.
+// The cluster has the fullest first.
+func keepFullest(findings []*verdict.Finding, cluster, keep []int, lex lexicon) {
+	// A linter's differing messages are differing findings.
+	cluster = slices.DeleteFunc(cluster, func(i int) bool { return findings[i].Rule != "" })
+	if len(cluster) < 2 {
+		return
+	}
+	comments := make([]*comment, len(cluster))
+	for n, i := range cluster {
+		comments[n] = lex.read(Item{Line: findings[i].Line, Body: Text(findings[i])})
+	}
+	x := newIndex(comments)
+	for n, i := range cluster {
+		accept := func(m int) bool {
+			j := cluster[m]
+			return m < n && keep[j] == j && mayRepeat(findings[i], findings[j]) &&
+				(comments[m].wording != comments[n].wording || sameButForStyle(findings[i], findings[j]))
+		}
+		if m, ok := x.find(comments[n], repeatThreshold, accept); ok {
+			keep[i] = cluster[m]
+		}
+	}
 }
 
 // Merge adds to kept what only its repeat has: a higher severity, a blocker
@@ -86,17 +112,46 @@ func fullness(f *verdict.Finding) int {
 	return len(f.Title) + len(f.Body) + len(f.Impact) + len(f.Advice)
 }
 
+// Findings of different sorts never merge.
+type sortOfFinding struct {
+	kind       verdict.Kind
+	suppressed bool
+}
+
+func sortOf(f *verdict.Finding) sortOfFinding {
+	return sortOfFinding{cmp.Or(f.Kind, verdict.Issue), f.Suppressed != ""}
+}
+
+// quoteAsPlace returns the quote of a finding that has no line to place it by.
+func quoteAsPlace(f *verdict.Finding) string {
+	if f.Line > 0 {
+		return ""
+	}
+	return f.Quote
+}
+
 func mayRepeat(a, b *verdict.Finding) bool {
-	return cmp.Or(a.Kind, verdict.Issue) == cmp.Or(b.Kind, verdict.Issue) && firstLine(a) <= b.Line && firstLine(b) <= a.Line
+	return sortOf(a) == sortOf(b) && quoteAsPlace(a) == quoteAsPlace(b) && firstLine(a) <= b.Line && firstLine(b) <= a.Line
+}
+
+// sameButForStyle is asked of findings with the same words. Within one input,
+// what [Same] overlooks, such as a cited line or a link, is all that tells them apart.
+func sameButForStyle(a, b *verdict.Finding) bool {
+	bare := func(f *verdict.Finding) string {
+		return strings.Map(func(r rune) rune {
+			if classify(r) == separator {
+				return -1
+			}
+			return r
+		}, Text(f))
+	}
+	return strings.EqualFold(bare(a), bare(b))
 }
 
 // clusters returns the groups of two or more findings whose lines chain
 // together, so that the rest need no comparing at all.
 func clusters(findings []*verdict.Finding) [][]int {
-	order := make([]int, len(findings))
-	for i := range order {
-		order[i] = i
-	}
+	order := inOrder(len(findings))
 	slices.SortFunc(order, func(a, b int) int {
 		return cmp.Or(cmp.Compare(findings[a].Path, findings[b].Path), cmp.Compare(firstLine(findings[a]), firstLine(findings[b])))
 	})

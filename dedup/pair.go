@@ -3,6 +3,7 @@ package dedup
 import (
 	"cmp"
 	"slices"
+	"sort"
 )
 
 // A Sighting is a finding as one run saw it.
@@ -151,11 +152,9 @@ func align(few, many side, link func(a, b int)) {
 	m := 0
 	for f, index := range few.indexes {
 		spare := len(many.indexes) - m - (len(few.indexes) - f)
-		best := m
-		for n := m + 1; n <= m+spare && many.line(n-1) < few.line(f); n++ {
-			if distance(many.line(n), few.line(f)) < distance(many.line(best), few.line(f)) {
-				best = n
-			}
+		best := m + sort.Search(spare, func(n int) bool { return many.line(m+n) >= few.line(f) })
+		if best > m && distance(many.line(best-1), few.line(f)) <= distance(many.line(best), few.line(f)) {
+			best--
 		}
 		link(index, many.indexes[best])
 		m = best + 1

@@ -1,9 +1,6 @@
 package dedup
 
-import (
-	"context"
-	"strings"
-)
+import "context"
 
 // An Item is a comment and its place. Line 0 means that the line is unknown.
 type Item struct {
@@ -13,36 +10,83 @@ type Item struct {
 }
 
 // A Matcher returns, for each finding, the index of an earlier item that says
-// the same, or -1.
+// the same, or -1. Several findings may get one index.
 type Matcher func(ctx context.Context, findings, earlier []Item) ([]int, error)
 
-// Same reports whether a and b raise the same problem.
+// The least similarity for [Same] and for [Repeats].
+const (
+	sameThreshold   = 0.45
+	repeatThreshold = 0.55
+)
+
+// Same reports whether a and b raise the same problem, in the same words or in
+// others. It is symmetric and deterministic, and would rather miss a rewording
+// than join two findings.
+//
+// Items in different files are never the same. Nor is one message on two
+// different lines, but a reworded comment may be any distance away. Nor are
+// texts that are alike but for an identifier, a number or a negation.
 func Same(a, b Item) bool {
-	return a.Path == b.Path && distance(a.Line, b.Line) <= 5 && strings.EqualFold(a.Body, b.Body)
+	if a.Path != b.Path {
+		return false
+	}
+	lex := lexicon{}
+	return similarity(lex.read(a), lex.read(b), sameThreshold) > 0
 }
 
-// Match is the [Matcher] that goes by [Same].
-func Match(_ context.Context, findings, earlier []Item) ([]int, error) {
-	var x index
-	for _, it := range earlier {
-		x.add(it)
+// similarity returns how alike a and b are, up to 1, or 0 if that is less than
+// least or they only look alike.
+func similarity(a, b *comment, least float64) float64 {
+	if a.wording == b.wording {
+		if onDifferentLines(a, b) || a.code != b.code && a.code != 0 && b.code != 0 {
+			return 0
+		}
+		return 1
 	}
+	// Two words in common are a subject, and not yet a claim about it.
+	const fewestShared = 3
+	score, shared := a.terms.cosine(b.terms)
+	if score < least || shared < fewestShared || lookalikes(a, b) {
+		return 0
+	}
+	return min(score, 0.999) // the very same words rank first
+}
+
+// Match is the default [Matcher]. It gives each finding the most similar of the
+// earlier items that are the [Same] as it and, among equals, the nearest.
+//
+// Its cost is linear, because it compares a finding with at most 128 items.
+// Where more than that in one file share words with the finding, it takes those
+// that share the rarest, and so can miss a pair that Same accepts.
+func Match(ctx context.Context, findings, earlier []Item) ([]int, error) {
+	files := map[string][]int{}
+	for j, it := range earlier {
+		files[it.Path] = append(files[it.Path], j)
+	}
+	lex, indexes := lexicon{}, map[string]*index{}
 	partners := make([]int, len(findings))
 	for i, it := range findings {
-		partners[i], _ = x.find(it, func(int) bool { return true })
-	}
-	return partners, nil
-}
-
-type index struct{ items []Item }
-
-func (x *index) add(it Item) { x.items = append(x.items, it) }
-
-func (x *index) find(it Item, accept func(int) bool) (int, bool) {
-	for i, other := range x.items {
-		if accept(i) && Same(it, other) {
-			return i, true
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		partners[i] = -1
+		file := files[it.Path]
+		if len(file) == 0 {
+			continue
+		}
+		if indexes[it.Path] == nil {
+			comments := make([]*comment, len(file))
+			for n, j := range file {
+				if err := ctx.Err(); err != nil {
+					return nil, err
+				}
+				comments[n] = lex.read(earlier[j])
+			}
+			indexes[it.Path] = newIndex(comments)
+		}
+		if n, ok := indexes[it.Path].find(lex.read(it), sameThreshold, func(int) bool { return true }); ok {
+			partners[i] = file[n]
 		}
 	}
-	return -1, false
+	return partners, nil
 }

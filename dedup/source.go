@@ -2,6 +2,7 @@ package dedup
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/reviewpost/reviewpost/anchor"
@@ -20,8 +21,9 @@ type Source struct {
 }
 
 const (
-	base       = 0x100000001b3
-	neighbours = 2
+	base          = 0x100000001b3
+	neighbours    = 2
+	longestWindow = 16
 )
 
 // NewSource takes a whole file's lines, or those of its hunks, in order.
@@ -105,17 +107,36 @@ func (s *Source) surroundings(first, last int) (top, bottom, around uint64) {
 	return s.sum(from, first+1), s.sum(last, to+1), s.sum(from, first)*base*base*base + s.sum(last+1, to+1)
 }
 
+// occurrences returns the indexes at which the code of k starts.
 func (s *Source) occurrences(k Key) []int {
+	// A table costs as much memory as the file, so rare lengths get none.
+	if k.Lines > longestWindow {
+		var starts []int
+		for first, h := range s.runs(k.Lines) {
+			if h == k.Code {
+				starts = append(starts, first)
+			}
+		}
+		return starts
+	}
 	byHash, ok := s.windows[k.Lines]
 	if !ok {
 		byHash = map[uint64][]int{}
-		for first := range s.lines {
-			if last := first + k.Lines - 1; s.consecutive(first, last) {
-				h := s.sum(first, last+1)
-				byHash[h] = append(byHash[h], first)
-			}
+		for first, h := range s.runs(k.Lines) {
+			byHash[h] = append(byHash[h], first)
 		}
 		s.windows[k.Lines] = byHash
 	}
 	return byHash[k.Code]
+}
+
+// runs yields the first index and the hash of every run of n lines.
+func (s *Source) runs(n int) iter.Seq2[int, uint64] {
+	return func(yield func(int, uint64) bool) {
+		for first := range s.lines {
+			if s.consecutive(first, first+n-1) && !yield(first, s.sum(first, first+n)) {
+				return
+			}
+		}
+	}
 }

@@ -1,0 +1,185 @@
+package dedup
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+)
+
+// A comment is an item, read once so that it can be compared many times.
+type comment struct {
+	line int
+
+	// tokens are the words in order, and headline those of the first sentence.
+	tokens, headline []*token
+
+	// terms are what the words mean.
+	terms vector
+
+	// spellings are the words, names those of them that are names, and phrases
+	// the pairs of neighbours.
+	spellings, names, phrases set
+
+	// wording covers the tokens in order, and code the code blocks, if any.
+	wording, code uint64
+
+	negations int
+
+	// stance is that of the headline.
+	stance stance
+}
+
+// A token is a word, reduced to what comparing needs.
+type token struct {
+	spelling uint64
+	name     bool
+	negation bool
+	stance   stance
+
+	// terms are the word itself and then, for an identifier, its parts. A filler
+	// or a negation has none.
+	terms []term
+}
+
+// meaning is the same for a word's inflections and synonyms, and 0 for a word without terms.
+func (t *token) meaning() uint64 {
+	if len(t.terms) == 0 {
+		return 0
+	}
+	return t.terms[0].id
+}
+
+// The weights of terms, where an ordinary word has 1. Different problems in the
+// same code share its short names, so only a compound identifier counts for more.
+const (
+	compoundWeight    = 1.5
+	nameFactor        = 0.8
+	partFactor        = 0.5
+	commonplaceWeight = 0.3
+)
+
+// maxTokens bounds the cost of one comparison. Later words count as code does.
+const maxTokens = 2000
+
+// A lexicon remembers the words it has read, since stemming is slow.
+type lexicon map[word]*token
+
+func (l lexicon) read(it Item) *comment {
+	text, code := prose(it.Body)
+	c := &comment{line: it.Line}
+	if code != "" {
+		c.code = digest(code)
+	}
+	first := firstSentence(text)
+	l.extend(c, first)
+	c.headline = c.tokens
+	l.extend(c, text[len(first):])
+
+	c.spellings = make(set, len(c.tokens))
+	for i, t := range c.tokens {
+		c.spellings[i], c.wording = t.spelling, c.wording*base+t.spelling
+		if t.name {
+			c.names = append(c.names, t.spelling)
+		}
+		if t.negation {
+			c.negations++
+		}
+	}
+	if len(c.tokens) == 0 {
+		c.wording = digest(it.Body)
+	}
+	for _, t := range c.headline {
+		c.stance = stance{c.stance.pro | t.stance.pro, c.stance.con | t.stance.con}
+	}
+	c.spellings, c.names = newSet(c.spellings), newSet(c.names)
+	c.phrases, c.terms = phrases(c.tokens), weigh(c.tokens)
+	return c
+}
+
+func (l lexicon) extend(c *comment, text string) {
+	for w := range words(text) {
+		if len(c.tokens) == maxTokens {
+			c.code = c.code*base + digest(w.text)
+			continue
+		}
+		t, ok := l[w]
+		if !ok {
+			t = newToken(w)
+			l[w] = t
+		}
+		c.tokens = append(c.tokens, t)
+	}
+}
+
+func firstSentence(text string) string {
+	for _, end := range []string{"\n", ". ", "。"} {
+		text, _, _ = strings.Cut(text, end)
+	}
+	return text
+}
+
+func newToken(w word) *token {
+	lower := strings.ToLower(cmp.Or(strings.Trim(w.text, "_"), w.text))
+	meaning, r := lookUp(lower)
+	t := &token{spelling: digest(lower), name: w.name, negation: r == negation, stance: stances[lower]}
+	if w.name {
+		t.spelling = digest(w.text)
+	}
+	switch pieces := parts(w.text); {
+	case len(pieces) > 1:
+		t.terms = []term{{digest(strings.Join(pieces, "")), compoundWeight}}
+		for _, piece := range pieces {
+			if meaning, r := lookUp(piece); r.weight() > 0 {
+				t.terms = append(t.terms, term{digest(meaning), partFactor * r.weight()})
+			}
+		}
+	case w.name:
+		t.terms = []term{{digest(meaning), nameFactor * max(r.weight(), commonplaceWeight)}}
+	case r.weight() > 0:
+		t.terms = []term{{digest(meaning), r.weight()}}
+	}
+	return t
+}
+
+func (r role) weight() float64 {
+	return [...]float64{ordinary: 1, commonplace: commonplaceWeight, filler: 0, negation: 0}[r]
+}
+
+// weigh sums up tokens. A comment states its problem first and elaborates
+// later, so early words count for more, and a word's repeats for less.
+func weigh(tokens []*token) vector {
+	const halfAfter, repeatFactor = 30, 0.5
+
+	squares := make([]term, 0, len(tokens))
+	for i, t := range tokens {
+		for _, u := range t.terms {
+			squares = append(squares, term{u.id, u.weight * u.weight * halfAfter / float64(halfAfter+i)})
+		}
+	}
+	slices.SortFunc(squares, func(a, b term) int { return cmp.Or(cmp.Compare(a.id, b.id), cmp.Compare(b.weight, a.weight)) })
+	v, total := vector(squares[:0]), 0.0
+	for _, u := range squares {
+		if last := len(v) - 1; last >= 0 && v[last].id == u.id {
+			u.weight *= repeatFactor
+			v[last].weight += u.weight
+		} else {
+			v = append(v, u)
+		}
+		total += u.weight
+	}
+	for i := range v {
+		v[i].weight = math.Sqrt(v[i].weight / total)
+	}
+	return v
+}
+
+// phrases returns each word paired with the one before it.
+func phrases(tokens []*token) set {
+	all := make(set, len(tokens))
+	var previous uint64
+	for i, t := range tokens {
+		all[i], previous = previous*base+t.spelling, t.spelling
+	}
+	return newSet(all)
+}

@@ -1,0 +1,103 @@
+package dedup
+
+import "slices"
+
+// Different findings often share more words than two wordings of one finding
+// do: they come from one template, or give opposite advice. Each function here
+// recognises one such kind, and gives the same answer with a and b exchanged.
+func lookalikes(a, b *comment) bool {
+	return a.stance.opposes(b.stance) || otherNames(a, b) || otherFilling(a, b) || substituted(a, b) ||
+		negated(a, b) || reordered(a, b) || repeatedElsewhere(a, b) || parallelHeadlines(a, b)
+}
+
+// otherNames: "`os` imported but unused" and "`sys` imported but unused".
+func otherNames(a, b *comment) bool {
+	lacks := func(c *comment, names set) bool {
+		return slices.ContainsFunc(names, func(id uint64) bool { return !c.spellings.has(id) })
+	}
+	return lacks(a, b.names) && lacks(b, a.names) && (a.phrases.overlap(b.phrases) >= 0.5 || nearlySameWords(a, b))
+}
+
+func nearlySameWords(a, b *comment) bool { return a.spellings.agreement(b.spellings) >= 0.7 }
+
+// otherFilling: the texts start and end alike, and what stands between is
+// unrelated, or only lengthens a name.
+func otherFilling(a, b *comment) bool {
+	x, y := a.tokens, b.tokens
+	for len(x) > 0 && len(y) > 0 && x[0].spelling == y[0].spelling {
+		x, y = x[1:], y[1:]
+	}
+	startAlike := len(x) < len(a.tokens)
+	for len(x) > 0 && len(y) > 0 && x[len(x)-1].spelling == y[len(y)-1].spelling {
+		x, y = x[:len(x)-1], y[:len(y)-1]
+	}
+	if len(x) == len(a.tokens) {
+		return false
+	}
+	if len(x) == 0 || len(y) == 0 {
+		return startAlike && !slices.ContainsFunc(slices.Concat(x, y), func(t *token) bool { return !t.name })
+	}
+	v, w := weigh(x), weigh(y)
+	related, _ := v.cosine(w)
+	return len(v) > 0 && len(w) > 0 && related < 0.2
+}
+
+// substituted: one word stands wherever the other text has another, as in
+// "prefer tabs to spaces" and "prefer spaces to tabs".
+func substituted(a, b *comment) bool {
+	if len(a.tokens) != len(b.tokens) {
+		return false
+	}
+	var one, other *token
+	for i, x := range a.tokens {
+		switch y := b.tokens[i]; {
+		case x.spelling == y.spelling:
+		case one == nil:
+			one, other = x, y
+		case x.spelling^y.spelling != one.spelling^other.spelling:
+			return false
+		}
+	}
+	return one != nil && (one.name && other.name || one.meaning() != other.meaning())
+}
+
+// negated: "lock here" and "do not lock here".
+func negated(a, b *comment) bool {
+	if a.negations == b.negations {
+		return false
+	}
+	score, _ := a.terms.cosine(b.terms)
+	return score >= 0.85 || nearlySameWords(a, b)
+}
+
+// reordered: the same words with more changed than which half comes first.
+func reordered(a, b *comment) bool {
+	return slices.Equal(a.spellings, b.spellings) && min(len(a.phrases), len(b.phrases))-a.phrases.shared(b.phrases) > 2
+}
+
+// repeatedElsewhere: one message, however decorated, on two lines.
+func repeatedElsewhere(a, b *comment) bool {
+	return onDifferentLines(a, b) && a.phrases.overlap(b.phrases) >= 0.8
+}
+
+// parallelHeadlines: "Limit the size of tables" and "Limit the size of code
+// blocks", unless both are known to be on one line.
+func parallelHeadlines(a, b *comment) bool {
+	if a.line == b.line && a.line > 0 {
+		return false
+	}
+	x, y := meaningsOf(a.headline), meaningsOf(b.headline)
+	return x.overlap(y) < 1 && phrases(a.headline).overlap(phrases(b.headline)) >= 0.45
+}
+
+func meaningsOf(tokens []*token) set {
+	var all set
+	for _, t := range tokens {
+		if id := t.meaning(); id != 0 {
+			all = append(all, id)
+		}
+	}
+	return newSet(all)
+}
+
+func onDifferentLines(a, b *comment) bool { return a.line > 0 && b.line > 0 && a.line != b.line }
