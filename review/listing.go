@@ -131,7 +131,7 @@ func (p *planner) announce() {
 	st := stamp{Role: roleAnnouncement, Head: p.head}
 	var news []FindingView
 	for _, po := range p.posts {
-		if po.open() && po.Blocks && !told[po.Announce] {
+		if (po.open() || po.by != nil) && po.Blocks && !told[po.Announce] {
 			st.Announced, news = append(st.Announced, po.Announce), append(news, p.postView(po))
 		}
 	}

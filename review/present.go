@@ -91,6 +91,12 @@ func (p *planner) entryView(rec *record, e *entry) FindingView {
 	v.ID, v.Title, v.Category, v.Group = r.escape(f.ID), r.line(f.Title), r.line(f.Category), r.line(f.Group)
 	v.Body, v.Impact, v.Advice, v.Fix = r.text(f.Body), r.text(f.Impact), r.text(f.Advice), r.text(e.Fix)
 	v.Rule = r.rule(f.Rule, f.HelpURL)
+	if len(f.Labels) > 0 {
+		v.Labels = make(map[string]string, len(f.Labels))
+		for name, text := range f.Labels {
+			v.Labels[string(name)] = text
+		}
+	}
 	v.Cut, v.Outcome, v.Reason, v.URL, v.Folded, v.Raw = e.Cut, InSummary, e.Reason, e.RepeatOf, e.Folded, f
 	return v
 }

@@ -39,6 +39,7 @@ var defaultTemplates = template.Must(template.New("").Option("missingkey=zero").
 //	code     plain text, as a code span
 //	hidden   a line that renders as nothing on this forge
 //	link     a label and an address, as a link
+//	lines    text split into its lines
 //	count    3 "finding" gives "3 findings"
 //	add      the sum of numbers
 //	upper    text in capitals
@@ -86,6 +87,7 @@ func (r *renderer) funcs() template.FuncMap {
 		"code":   markdown.CodeSpan,
 		"hidden": func(text string) string { return r.style.Hide(unsafeWhenHidden.ReplaceAllString(text, "_")) },
 		"link":   link,
+		"lines":  func(text string) []string { return strings.Split(text, "\n") },
 		"count":  count,
 		"upper":  strings.ToUpper,
 		"add": func(numbers ...int) (sum int) {
@@ -130,7 +132,7 @@ func (r *renderer) rule(name, help string) string {
 	return strings.TrimSpace(r.text(link(label, help)))
 }
 
-var addressEscaper = strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E", "`", "%60", `\`, "%5C", "|", "%7C", "\n", "", "\r", "")
+var addressEscaper = strings.NewReplacer("@", "%40", "(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E", "`", "%60", `\`, "%5C", "|", "%7C", "\n", "", "\r", "")
 
 func link(label, address string) string {
 	if address == "" {
@@ -161,6 +163,7 @@ func execute[T templateData](p *planner, name string, data T) string {
 
 // mark ends text with our marker.
 func (p *planner) mark(text string, st stamp) string {
+	st.Text = fingerprint(text)
 	data, _ := json.Marshal(st) // a stamp holds nothing that can fail
 	return dedup.Mark(text, dedup.Marker{Bot: p.bot, Data: data}, p.render.style)
 }

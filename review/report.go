@@ -69,7 +69,8 @@ func (p *planner) ride(s *step, pages int) {
 	switch {
 	case !approves && p.hasLineComments():
 		s.phase, s.rides = phaseThreads, true
-	case (approves || requests) && pages == 1:
+	case requests && !approves && pages == 1, approves && len(p.entries) == 0:
+		// Findings stay out of an approval, as withdrawing one may delete its body.
 		s.phase, s.rides = phaseVote, true
 	}
 }

@@ -17,6 +17,9 @@ type stamp struct {
 	Role role   `json:"role"`
 	Head string `json:"head"`
 
+	// Text is the fingerprint of the text above, so no two bodies share a marker.
+	Text string `json:"text"`
+
 	// Run is left out of a summary that is edited in place, which would
 	// otherwise change with every run.
 	Run  string   `json:"run,omitempty"`

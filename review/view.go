@@ -55,8 +55,8 @@ type FindingView struct {
 	// For a thread that this run does not report, it has only that place.
 	Raw *verdict.Finding
 
-	// Vars is [Proposal.Vars], raw.
-	Vars map[string]string
+	// Labels is the finding's, and Vars is [Proposal.Vars]. Both are raw.
+	Labels, Vars map[string]string
 }
 
 // A Group is a list of findings that may have been cut short, most severe first.

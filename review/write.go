@@ -45,6 +45,8 @@ func (r *run) write(ctx context.Context, s *step) error {
 func (r *run) writeBody(ctx context.Context, s *step) error {
 	r.tried.bodies[markerLine(s.Body)] = s.Body
 	switch m := s.target; {
+	case m != nil && m.thread == nil && !r.snap.Capabilities.EditReview:
+		return refuse(ReasonGarbled, "%s was stored garbled, and this forge cannot edit a review", m.url)
 	case m != nil && m.thread == nil:
 		review, err := r.session.EditReview(ctx, m.id, s.Body)
 		if err == nil {
