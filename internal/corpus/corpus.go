@@ -1,5 +1,5 @@
-// Package corpus finds the public test data and vendor API descriptions, which
-// are kept outside this repository.
+// Package corpus finds test data: the samples in this repository, and the public
+// data and vendor API descriptions that are kept outside it.
 package corpus
 
 import (

@@ -29,7 +29,9 @@ type failure struct {
 
 func (f *failure) Error() string { return f.message }
 
-func (f *failure) Is(target error) bool { return target == f.reason || target == provider.ErrInvalid }
+func (f *failure) Unwrap() []error {
+	return []error{f.reason, &provider.Error{Kind: provider.ErrInvalid, Message: f.message}}
+}
 
 func fail(reason error, format string, args ...any) error {
 	return &failure{reason, fmt.Sprintf(format, args...)}

@@ -1,0 +1,82 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/provider/connect"
+	"github.com/reviewpost/reviewpost/provider/fakeforge"
+	"github.com/reviewpost/reviewpost/provider/memory"
+	"github.com/reviewpost/reviewpost/review"
+	"github.com/reviewpost/reviewpost/verdict"
+)
+
+// A destination is the pull request to post to.
+type destination struct {
+	forge provider.Provider
+	ref   provider.Ref
+
+	// defaults are the options that the surroundings imply.
+	defaults []review.Option
+
+	// preview is set for an in-memory pull request.
+	preview *fakeforge.PR
+}
+
+func findDestination(p process, f *flags, v *verdict.Verdict) (*destination, error) {
+	if f.diff != "" {
+		return inMemory(f, v)
+	}
+	target, err := connect.Open(f.url, p.getenv,
+		connect.WithKind(connect.Kind(f.forge)), connect.WithAccount(f.account), connect.WithHTTPClient(p.client))
+	if errors.Is(err, connect.ErrUnknownHost) {
+		err = fmt.Errorf("%w (use -forge)", err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	to := &destination{forge: target.Provider, ref: target.Ref, defaults: []review.Option{review.WithRoot(target.Workspace)}}
+	if v.HeadSHA == "" {
+		to.defaults = append(to.defaults, review.WithHead(target.Checkout))
+	}
+	return to, nil
+}
+
+// inMemory takes the diff to be the change that the verdict reviewed.
+func inMemory(f *flags, v *verdict.Verdict) (*destination, error) {
+	diff, err := readDiff(f.diff)
+	if err != nil {
+		return nil, err
+	}
+	forge := memory.New()
+	pr, err := forge.OpenDiff(fakeforge.Proposal{Title: "Preview", HeadSHA: cmp.Or(v.HeadSHA, f.head), BaseSHA: v.BaseSHA}, diff)
+	if err != nil {
+		return nil, &review.Error{Reason: review.ReasonBadDiff, Message: f.diff, Err: err}
+	}
+	return &destination{forge: forge, ref: pr.Ref(), defaults: []review.Option{review.WithHead(pr.Head())}, preview: pr}, nil
+}
+
+func readDiff(name string) ([]byte, error) {
+	const limit = 256 << 20
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, badInput(err)
+	}
+	defer file.Close()
+	tooLarge := &review.Error{Reason: review.ReasonLimitExceeded, Message: name + " is over the limit of 256 MiB for a diff"}
+	if info, err := file.Stat(); err == nil && info.Size() > limit {
+		return nil, tooLarge
+	}
+	diff, err := io.ReadAll(io.LimitReader(file, limit+1))
+	switch {
+	case err != nil:
+		return nil, badInput(err)
+	case len(diff) > limit:
+		return nil, tooLarge
+	}
+	return diff, nil
+}

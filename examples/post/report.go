@@ -1,0 +1,72 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/reviewpost/reviewpost/review"
+)
+
+// hints names the flag that would help.
+var hints = map[review.Reason]string{
+	review.ReasonMissingHead:    "Pass -head with the commit that was analysed.",
+	review.ReasonUnknownAccount: "Pass -account with the id of the token's account.",
+	review.ReasonAmbiguousPath:  "Some paths only resemble those of changed files. Pass -root to say what they are relative to.",
+}
+
+func show(p process, f *flags, what fmt.Stringer) {
+	if !f.json {
+		fmt.Fprintln(p.stdout, what)
+	}
+}
+
+func report(p process, f *flags, res *review.Result, err error) {
+	switch {
+	case f.json:
+		out := json.NewEncoder(p.stdout)
+		out.SetIndent("", "  ")
+		out.SetEscapeHTML(false)
+		_ = out.Encode(res) // nothing can be done about a closed output
+	case res.Posted || err == nil && !f.dryRun:
+		printRows(p, res)
+	}
+	if err != nil {
+		fmt.Fprintln(p.stderr, "post:", err)
+	}
+	for _, reason := range append(res.Notes, res.Reason) {
+		if hint := hints[reason]; hint != "" {
+			fmt.Fprintln(p.stderr, hint)
+		}
+	}
+}
+
+func printRows(p process, res *review.Result) {
+	table := tabwriter.NewWriter(p.stdout, 0, 0, 2, ' ', 0)
+	for _, row := range res.Findings {
+		if row.Reason == review.ReasonOutOfScope {
+			continue // there may be thousands, and the last line counts them
+		}
+		// Quoting keeps a reviewer's control characters from the terminal.
+		place := strings.Trim(strconv.Quote(row.Path), `"`)
+		if row.Line > 0 {
+			place += ":" + strconv.Itoa(row.Line)
+		}
+		why := string(row.Reason)
+		if row.Demotion != "" {
+			why = strings.TrimSpace(why + " (fix shown as code: " + string(row.Demotion) + ")")
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\n", row.Outcome, place, why)
+	}
+	_ = table.Flush()
+	fmt.Fprintln(p.stdout, res)
+	if n := len(res.Repairs); n > 0 {
+		fmt.Fprintln(p.stdout, "garbled text repaired:", n)
+	}
+	for _, note := range res.Notes {
+		fmt.Fprintln(p.stdout, "note:", note)
+	}
+	fmt.Fprintln(p.stdout, res.URL)
+}
