@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // A comment is an item, read once so that it can be compared many times.
@@ -26,7 +27,7 @@ type comment struct {
 
 	negations int
 
-	// stance is that of the headline.
+	// stance is that of the opening words.
 	stance stance
 }
 
@@ -36,6 +37,10 @@ type token struct {
 	name     bool
 	negation bool
 	stance   stance
+
+	// particle marks a short word that the vocabulary lacks. In a language that
+	// it does not cover, that may be a negation.
+	particle bool
 
 	// terms are the word itself and then, for an identifier, its parts. A filler
 	// or a negation has none.
@@ -89,7 +94,8 @@ func (l lexicon) read(it Item) *comment {
 	if len(c.tokens) == 0 {
 		c.wording = digest(it.Body)
 	}
-	for _, t := range c.headline {
+	const opening = 20
+	for _, t := range c.tokens[:min(opening, len(c.tokens))] {
 		c.stance = stance{c.stance.pro | t.stance.pro, c.stance.con | t.stance.con}
 	}
 	c.spellings, c.names = newSet(c.spellings), newSet(c.names)
@@ -123,6 +129,7 @@ func newToken(w word) *token {
 	lower := strings.ToLower(cmp.Or(strings.Trim(w.text, "_"), w.text))
 	meaning, r := lookUp(lower)
 	t := &token{spelling: digest(lower), name: w.name, negation: r == negation, stance: stances[lower]}
+	t.particle = r == ordinary && utf8.RuneCountInString(lower) <= 5
 	if w.name {
 		t.spelling = digest(w.text)
 	}

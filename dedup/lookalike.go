@@ -2,9 +2,9 @@ package dedup
 
 import "slices"
 
-// Different findings often share more words than two wordings of one finding
-// do: they come from one template, or give opposite advice. Each function here
-// recognises one such kind, and gives the same answer with a and b exchanged.
+// lookalikes reports whether a and b differ though they share many words, as
+// findings do that come from one template or give opposite advice. Each function
+// below recognises one such kind, and answers the same with a and b exchanged.
 func lookalikes(a, b *comment) bool {
 	return a.stance.opposes(b.stance) || otherNames(a, b) || otherFilling(a, b) || substituted(a, b) ||
 		negated(a, b) || reordered(a, b) || repeatedElsewhere(a, b) || parallelHeadlines(a, b)
@@ -21,7 +21,7 @@ func otherNames(a, b *comment) bool {
 func nearlySameWords(a, b *comment) bool { return a.spellings.agreement(b.spellings) >= 0.7 }
 
 // otherFilling: the texts start and end alike, and what stands between is
-// unrelated, or only lengthens a name.
+// unrelated, or only lengthens a name, or is a lone particle.
 func otherFilling(a, b *comment) bool {
 	x, y := a.tokens, b.tokens
 	for len(x) > 0 && len(y) > 0 && x[0].spelling == y[0].spelling {
@@ -35,7 +35,8 @@ func otherFilling(a, b *comment) bool {
 		return false
 	}
 	if len(x) == 0 || len(y) == 0 {
-		return startAlike && !slices.ContainsFunc(slices.Concat(x, y), func(t *token) bool { return !t.name })
+		added := slices.Concat(x, y)
+		return len(added) == 1 && added[0].particle || startAlike && !slices.ContainsFunc(added, func(t *token) bool { return !t.name })
 	}
 	v, w := weigh(x), weigh(y)
 	related, _ := v.cosine(w)

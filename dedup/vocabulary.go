@@ -22,7 +22,7 @@ const (
 )
 
 const (
-	fillers = `a an the this that these those it its they them their there here we you your our i he she s e g eg ie etc
+	fillers = `a an the this that these those it its they them their there here we you your our he she s e g eg ie etc
 		is are was were be been being am has have had having do does did doing will would shall should can could may might must
 		of to in at by for from with as into onto via per about through across and or but so if then than because since
 		which who whose what when where while how why also just still even very really actually currently already however
@@ -36,7 +36,7 @@ const (
 
 	commonplaces = `add allow always bad behavior behaviour better break bug call case cause change check class code
 		condition correct correctly create critical current data different ensure error exist expect fail failure field file fix function
-		get give handle happen high implement implementation improve include incorrect incorrectly intend issue keep lead likely logic low
+		get give handle happen high i implement implementation improve include incorrect incorrectly intend issue keep lead likely logic low
 		major make mean medium method minor need new object one only other pass possible potential potentially prevent problem proper properly
 		provide recommend remove require result return risk run runtime same set suggest take try two type unexpected update use used user
 		value variable warning way work wrong all any each every some both more less most before after on off up down out over under`
