@@ -11,14 +11,13 @@
 //
 // Parse reads what git diff, git show, git format-patch and diff -u print, with
 // any amount of context and with any or no path prefix. The diff may have been
-// saved with a byte order mark, as UTF-16 or with CRLF. Content keeps its bytes
-// and need not be UTF-8, though a diff converted to CRLF may no longer tell
-// which of its files had CRLF already.
+// saved with a byte order mark, as UTF-16, with CRLF or without its final
+// newline. Content keeps its bytes and need not be UTF-8, though a diff
+// converted to CRLF may no longer tell which of its files had CRLF already.
 //
 // It refuses text that is no diff, the combined diff of a merge, a series of
-// commits that changes a file twice, and a diff that was cut short. Like git
-// apply, it counts a missing final newline as a cut, and cannot see a cut that
-// falls exactly between two hunks or files.
+// commits that changes a file twice, and a diff that was cut short. It cannot
+// see a cut that falls in the last line of a hunk, or between two hunks or files.
 //
 // A file's hunks are parsed when first asked for, so a large diff costs little
 // more than one scan of its lines. Damage inside a file is then an [ErrDamaged]

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -37,6 +38,7 @@ func parse(diff []byte) (*Map, error) {
 	case text[0] == '<':
 		return nil, errors.New("this is HTML or XML, not a diff")
 	}
+	diff = restoreFinalNewline(diff)
 	sections, err := splitSections(diff)
 	if err != nil {
 		return nil, err
@@ -56,9 +58,26 @@ func parse(diff []byte) (*Map, error) {
 		return nil, fmt.Errorf("%w (was the diff cut short?)", err)
 	}
 	if endsMidLine(diff) {
-		return nil, errors.New("the last line has no newline, so the diff was cut short or trimmed")
+		return nil, errors.New("the diff stops inside a header, so it was cut short")
 	}
 	return m, nil
+}
+
+// restoreFinalNewline gives back what a shell's $(git diff) or an editor trims
+// from the last line of a hunk. A hunk that lacks lines is still an error.
+func restoreFinalNewline(diff []byte) []byte {
+	at := bytes.LastIndexByte(diff, '\n') + 1
+	last := diff[at:]
+	inHunk := len(last) > 0 && bytes.IndexByte([]byte(" +-"), last[0]) >= 0 &&
+		bytes.LastIndex(diff, []byte("\n@@ ")) > bytes.LastIndex(diff, []byte("\ndiff "))
+	if !inHunk && !bytes.HasSuffix(last, []byte(" differ")) {
+		return diff
+	}
+	ending := "\n"
+	if bytes.HasSuffix(diff[:at], []byte("\r\n")) {
+		ending = "\r\n"
+	}
+	return append(slices.Clip(diff), ending...)
 }
 
 // endsMidLine reports whether the diff stops inside a line that matters. What

@@ -53,6 +53,8 @@ func TestDiffAsPeopleSaveIt(t *testing.T) {
 		"stripped, CRLF":       strings.ReplaceAll(crlf, "\n \r\n", "\n\r\n"),
 		"blank lines around":   "\n" + diff + "\n\n",
 		"in a fence":           "```diff\n" + diff + "```",
+		"trimmed":              strings.TrimSuffix(diff, "\n"),
+		"trimmed, CRLF":        strings.TrimSuffix(crlf, "\r\n"),
 		"trimmed mail":         diff + "-- \n2.39.5",
 		"stripped signature":   diff + "--\n2.39.5\n",
 		"after a shell prompt": "$ git diff main\n" + diff,
@@ -113,9 +115,8 @@ func TestParseRefuses(t *testing.T) {
 		"\x1b[1mdiff --git a/f b/f\x1b[m\n":            "--no-color",
 		"@@ -1 +1 @@\n-a\n+b\n":                        "no file header",
 		"diff --cc f\n":                                "merge",
-		gitFile("f", "@@ -1 +0,0 @@\n-- list ite"):     "no newline",
-		good + good:          "more than once",
-		good[:len(good)-1]:   "no newline",
+		good + good:                                    "more than once",
+		good + "diff --git a/g b/g\nold mode 100644\nnew mode 1007": "cut short",
 		good[:len(good)-3]:   "cut short",
 		good + "+c\n":        "more lines",
 		"--- a/f\n+++ b/f\n": "no hunk",
@@ -136,6 +137,10 @@ func TestEveryCutThatShowsIsAnError(t *testing.T) {
 			strings.HasPrefix(rest, "@@ -") && !strings.HasPrefix(lastLine, "+++")
 		// An added or deleted file may be empty, and git diff -D shows no hunks.
 		hidden = hidden || strings.HasSuffix(lastLine, " file mode 100644\n") || strings.HasSuffix(lastLine, "..0000000\n")
+		// A cut in a hunk's last line looks like a trimmed newline.
+		_, next, _ := strings.Cut(rest, "\n")
+		endsHunk := next == "" || strings.HasPrefix(next, "diff --git") || strings.HasPrefix(next, "@@ -") || strings.HasPrefix(next, `\ No`)
+		hidden = hidden || endsHunk && !strings.HasSuffix(head, "\n") && (strings.ContainsAny(lastLine[:1], " +-") && !strings.HasPrefix(lastLine, "+++") || strings.HasSuffix(lastLine, " differ"))
 		if _, err := anchor.Parse([]byte(head)); err == nil && !hidden {
 			t.Errorf("no error for a cut after %q", lastLine)
 		}

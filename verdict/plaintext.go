@@ -23,13 +23,32 @@ var (
 	lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 )
 
+// withoutNoise drops terminal colours, and the NULs that some forges cannot store.
+func withoutNoise(text string) string {
+	if !strings.ContainsAny(text, "\x00\x1b") {
+		return text
+	}
+	return strings.ReplaceAll(colour.ReplaceAllString(text, ""), "\x00", "")
+}
+
+// dropNoise cleans the verdict's prose. Quotes and fixes are code, and stay exact.
+func (v *Verdict) dropNoise() {
+	v.Summary = withoutNoise(v.Summary)
+	for i := range v.Findings {
+		f := &v.Findings[i]
+		for _, text := range []*string{&f.Title, &f.Body, &f.Impact, &f.Advice, &f.Category} {
+			*text = withoutNoise(*text)
+		}
+	}
+	for i := range v.Actions {
+		v.Actions[i].Body = withoutNoise(v.Actions[i].Body)
+	}
+}
+
 // escapeText returns Markdown that reads as a linter's plain text does. Code
 // spans and closed fences stay, because linters use them for code.
 func escapeText(plain string) string {
-	if strings.Contains(plain, "\x1b") {
-		plain = colour.ReplaceAllString(plain, "")
-	}
-	lines := strings.Split(lineEndings.Replace(strings.TrimSpace(plain)), "\n")
+	lines := strings.Split(lineEndings.Replace(strings.TrimSpace(withoutNoise(plain))), "\n")
 	var b strings.Builder
 	b.Grow(len(plain) + 8)
 	fences := true // One fence without an end is enough to stop looking.
