@@ -7,7 +7,6 @@ import (
 )
 
 func TestOneProviderCompilesNoOtherForge(t *testing.T) {
-	const module = "github.com/reviewpost/reviewpost/"
 	// Each provider's SDK, if it has one.
 	sdks := map[string]string{
 		"github":      "github.com/google/go-github/",

@@ -1,0 +1,72 @@
+package reviewpost_test
+
+import (
+	"os/exec"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/reviewpost/reviewpost/"
+
+// layers lists the packages from the bottom up. Each imports only from layers
+// below its own.
+var layers = [][]string{
+	{"internal/markdown", "internal/patch"},
+	{"encoding", "anchor"},
+	{"verdict"},
+	{"suggest", "dedup"},
+	{"provider"},
+	{"internal/transport", "provider/fakeforge", "provider/github/githubtest/internal/*"},
+	{"provider/github", "provider/azuredevops", "provider/bitbucket", "provider/gitlab", "provider/gitea", "provider/memory"},
+	{"provider/providertest", "provider/*/*test"},
+	{"provider/connect"},
+	{"review"},
+	{"review/preset"},
+	{"internal/corpus", "internal/contract", "internal/everyforge", "internal/realgitea"},
+	{"internal/sweep", "examples/*"},
+}
+
+// pure is how many layers use no network, clock, environment or working directory.
+const pure = 4
+
+func layerOf(t *testing.T, pkg string) int {
+	t.Helper()
+	n := slices.IndexFunc(layers, func(patterns []string) bool {
+		return slices.ContainsFunc(patterns, func(pattern string) bool {
+			ok, _ := path.Match(pattern, pkg)
+			return ok
+		})
+	})
+	if n < 0 {
+		t.Errorf("%s is in no layer", pkg)
+	}
+	return n
+}
+
+func TestImportsPointDownwards(t *testing.T) {
+	out, err := exec.CommandContext(t.Context(), "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(out)) {
+		names := strings.Fields(line)
+		pkg, ok := strings.CutPrefix(names[0], module)
+		if !ok {
+			continue
+		}
+		layer := layerOf(t, pkg)
+		for _, name := range names[1:] {
+			imported, ours := strings.CutPrefix(name, module)
+			switch {
+			case ours && layerOf(t, imported) >= layer:
+				t.Errorf("%s imports %s, which is not below it", pkg, imported)
+			case ours && strings.HasPrefix(pkg, "review") && strings.HasPrefix(imported, "provider/"):
+				t.Errorf("%s imports the concrete %s", pkg, imported)
+			case layer < pure && slices.Contains([]string{"net", "net/http", "os", "os/exec", "time", "path/filepath"}, name):
+				t.Errorf("%s is pure, but imports %s", pkg, name)
+			}
+		}
+	}
+}
