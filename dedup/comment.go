@@ -27,6 +27,9 @@ type comment struct {
 
 	negations int
 
+	// contrast is the index of the first token such as "instead", or 0.
+	contrast int
+
 	// stance is that of the opening words.
 	stance stance
 }
@@ -36,6 +39,7 @@ type token struct {
 	spelling uint64
 	name     bool
 	negation bool
+	contrast bool
 	stance   stance
 
 	// particle marks a short word that the vocabulary lacks. In a language that
@@ -53,6 +57,14 @@ func (t *token) meaning() uint64 {
 		return 0
 	}
 	return t.terms[0].id
+}
+
+// identity is the meaning of an ordinary word, and the spelling of any other.
+func (t *token) identity() uint64 {
+	if t.name || len(t.terms) == 0 {
+		return t.spelling
+	}
+	return t.meaning()
 }
 
 // The weights of terms, where an ordinary word has 1. Different problems in the
@@ -86,6 +98,9 @@ func (l lexicon) read(it Item) *comment {
 		c.spellings[i], c.wording = t.spelling, c.wording*base+t.spelling
 		if t.name {
 			c.names = append(c.names, t.spelling)
+		}
+		if t.contrast && c.contrast == 0 {
+			c.contrast = i
 		}
 		if t.negation {
 			c.negations++
@@ -128,7 +143,7 @@ func firstSentence(text string) string {
 func newToken(w word) *token {
 	lower := strings.ToLower(cmp.Or(strings.Trim(w.text, "_"), w.text))
 	meaning, r := lookUp(lower)
-	t := &token{spelling: digest(lower), name: w.name, negation: r == negation, stance: stances[lower]}
+	t := &token{spelling: digest(lower), name: w.name, negation: r == negation, contrast: slices.Contains(contrasts, lower), stance: stances[lower]}
 	t.particle = r == ordinary && utf8.RuneCountInString(lower) <= 5
 	if w.name {
 		t.spelling = digest(w.text)

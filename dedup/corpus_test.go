@@ -36,8 +36,8 @@ func loadPairs(t *testing.T) []labelledPair {
 	return pairs
 }
 
-// heldOut returns every third pull request of each source, by name. The rules
-// and weights were chosen without them.
+// heldOut returns every third pull request of each source, by name. The weights
+// and thresholds were chosen without them.
 func heldOut(pairs []labelledPair) map[string]bool {
 	bySource := map[string][]string{}
 	for _, p := range pairs {

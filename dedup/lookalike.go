@@ -7,7 +7,7 @@ import "slices"
 // below recognises one such kind, and answers the same with a and b exchanged.
 func lookalikes(a, b *comment) bool {
 	return a.stance.opposes(b.stance) || otherNames(a, b) || otherFilling(a, b) || substituted(a, b) ||
-		negated(a, b) || reordered(a, b) || repeatedElsewhere(a, b) || parallelHeadlines(a, b)
+		crossed(a, b) || negated(a, b) || reordered(a, b) || repeatedElsewhere(a, b) || parallelHeadlines(a, b)
 }
 
 // otherNames: "`os` imported but unused" and "`sys` imported but unused".
@@ -52,14 +52,28 @@ func substituted(a, b *comment) bool {
 	var one, other *token
 	for i, x := range a.tokens {
 		switch y := b.tokens[i]; {
-		case x.spelling == y.spelling:
+		case x.identity() == y.identity():
 		case one == nil:
 			one, other = x, y
-		case x.spelling^y.spelling != one.spelling^other.spelling:
+		case x.identity()^y.identity() != one.identity()^other.identity():
 			return false
 		}
 	}
 	return one != nil && (one.name && other.name || one.meaning() != other.meaning())
+}
+
+// crossed: "use a map instead of a scan" and "scanning, rather than a map, will do".
+func crossed(a, b *comment) bool {
+	if a.contrast == 0 || b.contrast == 0 {
+		return false
+	}
+	prefersWhatOtherRejects := func(c, other *comment) bool {
+		preferred, alsoPreferred := meaningsOf(c.tokens[:c.contrast]), meaningsOf(other.tokens[:other.contrast])
+		return slices.ContainsFunc(other.tokens[other.contrast:], func(t *token) bool {
+			return preferred.has(t.meaning()) && !alsoPreferred.has(t.meaning())
+		})
+	}
+	return prefersWhatOtherRejects(a, b) && prefersWhatOtherRejects(b, a) && meaningsOf(a.tokens).overlap(meaningsOf(b.tokens)) >= 0.6
 }
 
 // negated: "lock here" and "do not lock here".

@@ -15,7 +15,7 @@ type Matcher func(ctx context.Context, findings, earlier []Item) ([]int, error)
 
 // The least similarity for [Same] and for [Repeats].
 const (
-	sameThreshold   = 0.45
+	sameThreshold   = 0.47
 	repeatThreshold = 0.55
 )
 

@@ -154,6 +154,9 @@ func (s stance) opposes(t stance) bool {
 	return (s.pro^s.con)&(t.pro^t.con)&(s.pro^t.pro) != 0
 }
 
+// contrasts stand between what a comment prefers and what it rejects.
+var contrasts = []string{"instead", "rather", "over", "statt", "anstatt", "plutôt", "lugar", "vez", "invece", "вместо"}
+
 // English contractions, Japanese and Korean negate with an ending.
 var negativeEndings = []string{"n't", "n’t", "ない", "なく", "なかっ", "ません", "않", "없", "마세", "말아"}
 
