@@ -22,7 +22,7 @@ func pages(t *testing.T) map[string]string {
 		if err != nil {
 			t.Fatal(err)
 		}
-		texts[name] = strings.ReplaceAll(string(text), "\r\n", "\n")
+		texts[filepath.ToSlash(name)] = strings.ReplaceAll(string(text), "\r\n", "\n")
 	}
 	return texts
 }

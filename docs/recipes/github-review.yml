@@ -1,0 +1,23 @@
+name: review
+on: pull_request
+
+permissions:
+  contents: read # write, to resolve threads too
+  pull-requests: write
+
+# One run at a time for each pull request.
+concurrency:
+  group: review-${{ github.event.pull_request.number }}
+
+jobs:
+  review:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: go.mod
+      - run: ./lint.sh > findings.sarif
+      - run: go tool post -complete findings.sarif
+        env:
+          GITHUB_TOKEN: ${{ github.token }}
