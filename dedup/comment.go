@@ -40,6 +40,7 @@ type token struct {
 	name     bool
 	negation bool
 	contrast bool
+	joint    bool
 	stance   stance
 
 	// particle marks a short word that the vocabulary lacks. In a language that
@@ -143,7 +144,8 @@ func firstSentence(text string) string {
 func newToken(w word) *token {
 	lower := strings.ToLower(cmp.Or(strings.Trim(w.text, "_"), w.text))
 	meaning, r := lookUp(lower)
-	t := &token{spelling: digest(lower), name: w.name, negation: r == negation, contrast: slices.Contains(contrasts, lower), stance: stances[lower]}
+	t := &token{spelling: digest(lower), name: w.name, negation: r == negation, stance: stances[lower]}
+	t.contrast, t.joint = slices.Contains(contrasts, lower), slices.Contains(joints, lower)
 	t.particle = r == ordinary && utf8.RuneCountInString(lower) <= 5
 	if w.name {
 		t.spelling = digest(w.text)

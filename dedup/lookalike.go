@@ -1,6 +1,9 @@
 package dedup
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // lookalikes reports whether a and b differ though they share many words, as
 // findings do that come from one template or give opposite advice. Each function
@@ -43,23 +46,24 @@ func otherFilling(a, b *comment) bool {
 	return len(v) > 0 && len(w) > 0 && related < 0.2
 }
 
-// substituted: one word stands wherever the other text has another, as in
-// "prefer tabs to spaces" and "prefer spaces to tabs".
+// substituted: the texts run word for word but for a few places, or for two
+// words that trade places, as in "prefer tabs to spaces" and its converse.
 func substituted(a, b *comment) bool {
 	if len(a.tokens) != len(b.tokens) {
 		return false
 	}
-	var one, other *token
+	var places int
+	var first uint64
+	onePair, matters := true, false
 	for i, x := range a.tokens {
-		switch y := b.tokens[i]; {
-		case x.identity() == y.identity():
-		case one == nil:
-			one, other = x, y
-		case x.identity()^y.identity() != one.identity()^other.identity():
-			return false
+		y := b.tokens[i]
+		if change := x.identity() ^ y.identity(); change != 0 {
+			places, first = places+1, cmp.Or(first, change)
+			onePair = onePair && change == first
+			matters = matters || x.name && y.name || x.joint && y.joint || x.meaning() != y.meaning()
 		}
 	}
-	return one != nil && (one.name && other.name || one.meaning() != other.meaning())
+	return matters && (onePair || 4*places <= len(a.tokens))
 }
 
 // crossed: "use a map instead of a scan" and "scanning, rather than a map, will do".

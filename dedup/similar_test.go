@@ -51,6 +51,8 @@ var lookalikes = map[string][]texts{
 		{`string "read only" has 4 occurrences, make it a constant`, `string "write only" has 4 occurrences, make it a constant`},
 		{`Missing translation for key "the" in the catalogue`, `Missing translation for key "this" in the catalogue`},
 		{"The loop condition should compare the index with `<`.", "The loop condition should compare the index with `<=`."},
+		{"The guard should use > against the limit.", "The guard should use < against the limit."},
+		{"The offset should be page + 1 on the last request.", "The offset should be page - 1 on the last request."},
 		{"Expected === but found a loose operator", "Expected !== but found a loose operator"},
 	},
 	"opposite advice": {
@@ -64,6 +66,8 @@ var lookalikes = map[string][]texts{
 		{"Queue the message instead of dropping it.", "Drop the message instead of queueing it."},
 		{"Sort the rows, then filter them by owner.", "Filtering the rows, then sorting them by owner."},
 		{"Look the user up in a map instead of scanning the slice.", "Just scan the slice for the user rather than looking in a map."},
+		{"Convert the timestamp to UTC before storing it.", "Convert the timestamp from UTC before storing it."},
+		{"List the orders by date, newest first, so that users see recent ones.", "List the orders by date, oldest first, so that users see early ones."},
 		{"Add a retry loop around the upload request.", "The retry loop around the upload request is harmful, so remove it."},
 		{"The page size limit is too high for mobile clients.", "The page size limit is too low for mobile clients."},
 	},

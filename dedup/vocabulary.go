@@ -41,7 +41,7 @@ const (
 		provide recommend remove require result return risk run runtime same set suggest take try two type unexpected update use used user
 		value variable warning way work wrong all any each every some both more less most before after on off up down out over under`
 
-	negations = `no not never none nothing neither nor cannot without dont avoid
+	negations = `no not never none nothing neither nor cannot without dont avoid stop
 		nunca sin ni pas jamais sans aucun aucune nicht kein keine keinen nie ohne não sem non senza niet geen не нет нельзя без
 		안 못`
 
@@ -84,6 +84,7 @@ const (
 		public / private
 		synchronous / asynchronous
 		upgrade / downgrade
+		extract / inline
 		split / merge combine`
 )
 
@@ -156,6 +157,9 @@ func (s stance) opposes(t stance) bool {
 
 // contrasts stand between what a comment prefers and what it rejects.
 var contrasts = []string{"instead", "rather", "over", "statt", "anstatt", "plutôt", "lugar", "vez", "invece", "вместо"}
+
+// joints are the fillers that change the meaning when one replaces another.
+var joints = []string{"to", "from", "and", "or"}
 
 // English contractions, Japanese and Korean negate with an ending.
 var negativeEndings = []string{"n't", "n’t", "ない", "なく", "なかっ", "ません", "않", "없", "마세", "말아"}

@@ -44,7 +44,7 @@ func words(text string) iter.Seq[word] {
 				continue
 			}
 			at = endOfRun(text, at, kind)
-			name := quoted || kind == letter && looksLikeCode(text, start, at) || isComparison(text[start:at])
+			name := quoted || kind == letter && looksLikeCode(text, start, at) || kind == operator && isOperator(text, start, at)
 			if kind == operator && !name {
 				continue
 			}
@@ -124,7 +124,12 @@ func endOfQuote(text string, at int) int {
 	return 0
 }
 
-func isComparison(op string) bool {
+// isOperator tells an operator at text[start:end] from punctuation and markup.
+func isOperator(text string, start, end int) bool {
+	op := text[start:end]
+	if op == "<" || op == ">" || op == "+" {
+		return strings.HasSuffix(text[:start], " ") && strings.HasPrefix(text[end:], " ")
+	}
 	return len(op) > 1 && strings.Trim(op, "=!<>&|") == "" && strings.Trim(op, "!") != ""
 }
 
