@@ -19,7 +19,7 @@ func account(first, last *planner, failure Reason) *Result {
 		Repairs: slices.Clone(last.in.repairs), Notes: slices.Clone(last.notes), Retired: first.retired,
 	}
 	if front := frontPage(last.ledger.ours); front != nil {
-		r.URL = cmp.Or(front.url, r.URL)
+		r.URL, r.SummaryID = cmp.Or(front.url, r.URL), front.id
 	}
 	for i := range r.Findings {
 		r.Findings[i] = findingRow(first.slots[i], last.slots[i], failure)
@@ -51,7 +51,7 @@ func account(first, last *planner, failure Reason) *Result {
 
 func findingRow(first, s *slot, failure Reason) FindingResult {
 	row := FindingResult{
-		ID: s.ID, Path: s.Path, StartLine: s.StartLine, Line: s.Line, Kind: s.Kind, Severity: s.Severity, Blocker: s.Blocks(),
+		ID: s.ID, Title: s.Title, Path: s.Path, StartLine: s.StartLine, Line: s.Line, Kind: s.Kind, Severity: s.Severity, Blocker: s.Blocks(),
 		Outcome: s.outcome, Reason: s.reason, Cut: s.cut,
 	}
 	shown := s

@@ -69,6 +69,7 @@ func (r *run) apply(ctx context.Context) (*Result, error) {
 func (r *run) alreadyPosted() *Result {
 	res := Refused(r.in.Verdict, nil)
 	res.Reason, res.Event, res.URL, res.Head = ReasonAlreadyPosted, provider.EventComment, r.snap.PullRequest.URL, r.head
+	res.Vars = r.proposal.Vars
 	for i := range res.Findings {
 		res.Findings[i].Outcome, res.Findings[i].Reason = Duplicate, ReasonAlreadyPosted
 	}

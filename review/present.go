@@ -156,7 +156,7 @@ func (p *planner) postView(po *post) FindingView {
 	return v
 }
 
-// threadView shows a finding of this verdict that has, or is getting, a thread.
+// threadView shows a finding of this verdict as a line in a list.
 func (p *planner) threadView(s *slot, limit int) FindingView {
 	rec := p.record(s)
 	outcome := s.outcome
@@ -183,7 +183,7 @@ func (p *planner) runView(event provider.Event) RunView {
 
 // summaryView fills in all but the entries, cut down until it leaves them half a page.
 func (p *planner) summaryView(st stamp) SummaryView {
-	threaded := slices.DeleteFunc(p.ranked(), func(s *slot) bool { return s.post == nil && !s.wantsThread() })
+	ranked := p.ranked()
 	var fresh, old, fixed []func() FindingView
 	file := func(isNew bool, view func() FindingView) {
 		if isNew {
@@ -192,8 +192,8 @@ func (p *planner) summaryView(st stamp) SummaryView {
 			old = append(old, view)
 		}
 	}
-	for _, s := range threaded {
-		if s.post == nil || s.post.open() {
+	for _, s := range ranked {
+		if s.wantsThread() || s.post != nil && s.post.open() {
 			file(s.post == nil || p.isNew(&s.post.record), func() FindingView { return p.threadView(s, minText) })
 		}
 	}
@@ -209,19 +209,36 @@ func (p *planner) summaryView(st stamp) SummaryView {
 	}
 
 	view := SummaryView{RunView: p.runView(p.event)}
+	if first := p.firstReport(); first != nil && p.cfg.summary == SummaryAsReply && !p.caps.ReplyGeneral {
+		view.Follows = first.url
+	}
 	for links, limit := maxLinks, p.caps.MaxBody/2; ; links, limit = links*2/3, limit*2/3 {
 		summary := p.render.text(p.want.Summary)
 		if view.Summary = markdown.Cut(summary, limit); len(summary) > limit {
 			view.Summary += "\n\n_The rest of this summary did not fit._"
 		}
 		view.New, view.StillOpen, view.Fixed = lazyGroup(fresh, links), lazyGroup(old, links), lazyGroup(fixed, links)
-		view.Threads = Group{Count: len(threaded), More: max(0, len(threaded)-links)}
-		for _, s := range threaded[:min(len(threaded), links)] {
-			view.Threads.Findings = append(view.Threads.Findings, p.threadView(s, max(minText, limit/maxLinks)))
-		}
+		view.filed = p.filer(ranked, links, max(minText, limit/maxLinks))
 		if len(p.pageBody(view, st, 1, nil)) <= p.caps.MaxBody*2/3 || limit < minText {
 			return view
 		}
+	}
+}
+
+// filer gathers each group once, as fitting a page renders it several times.
+func (p *planner) filer(ranked []*slot, links, limit int) func(string) Group {
+	groups := map[string]Group{}
+	return func(name string) Group {
+		if _, ok := groups[name]; !ok {
+			var views []func() FindingView
+			for _, s := range ranked {
+				if s.Group == name {
+					views = append(views, func() FindingView { return p.threadView(s, limit) })
+				}
+			}
+			groups[name] = lazyGroup(views, links)
+		}
+		return groups[name]
 	}
 }
 

@@ -116,14 +116,21 @@ func (f *facts) applyRules(proposal *Proposal) error {
 	p := newPlanner(f, proposal)
 	p.match()
 	for _, s := range p.slots {
-		s.posted = s.post != nil || s.listed != nil
+		switch {
+		case s.post != nil:
+			s.earlier = s.post.root
+		case s.listed != nil:
+			s.earlier = s.listed.page
+		}
 	}
 	proposal.Threads = f.describeThreads()
 	proposal.Marks = map[string][]string{}
 	for _, m := range f.ledger.ours {
-		if m.Stance != nil {
-			proposal.Marks[m.Run] = append(proposal.Marks[m.Run], m.Tags...)
+		tags := append(proposal.Marks[m.Run], m.Tags...)
+		for _, rec := range m.Records {
+			tags = append(tags, rec.Tags...)
 		}
+		proposal.Marks[m.Run] = tags
 	}
 
 	for _, rule := range f.cfg.rules {

@@ -77,7 +77,7 @@ func (r *renderer) bind() error {
 	return nil
 }
 
-var unsafeWhenHidden = regexp.MustCompile(`[^\w :=.,/-]|--+`)
+var unsafeWhenHidden = regexp.MustCompile(`[^\w :=.,/-]`)
 
 func (r *renderer) funcs() template.FuncMap {
 	return template.FuncMap{

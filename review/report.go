@@ -1,7 +1,6 @@
 package review
 
 import (
-	"cmp"
 	"reflect"
 	"slices"
 
@@ -11,14 +10,10 @@ import (
 // report gives the run a summary of its own, which shows only the findings that
 // no earlier one did.
 func (p *planner) report() {
-	next := 1
-	var first *marked
+	next, first := 1, p.firstReport()
 	for _, m := range withRole(p.ledger.ours, roleReport) {
 		if m.Run == p.want.RunID {
 			next = max(next, m.Page+1)
-		}
-		if m.thread != nil {
-			first = cmp.Or(first, m)
 		}
 	}
 	for _, s := range p.slots {
@@ -62,6 +57,16 @@ func (p *planner) report() {
 	}
 }
 
+// firstReport returns the oldest report that is a comment, which later ones may answer.
+func (p *planner) firstReport() *marked {
+	for _, m := range withRole(p.ledger.ours, roleReport) {
+		if m.thread != nil {
+			return m
+		}
+	}
+	return nil
+}
+
 // ride lets a summary be the body of a review that the run sends anyway.
 func (p *planner) ride(s *step, pages int) {
 	approves := p.event == provider.EventApprove && !p.approved()
@@ -80,6 +85,10 @@ func (p *planner) hasNews() bool {
 	var before stance
 	if front := frontPage(p.ledger.ours); front != nil {
 		before = *front.Stance
+	}
+	if p.want.Quiet {
+		// Only a newer report can take back a block that an earlier one stored.
+		return p.hasWords() || (before.Blocked || before.Requested) && !reflect.DeepEqual(before, p.stance)
 	}
 	return p.hasWords() || !reflect.DeepEqual(before, p.stance) ||
 		slices.ContainsFunc(p.slots, func(s *slot) bool { return s.wantsThread() }) ||

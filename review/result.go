@@ -30,6 +30,9 @@ type Result struct {
 	// URL leads to the summary, or else to the pull request.
 	URL string `json:"url"`
 
+	// SummaryID is the forge's id of the review or comment that holds the summary.
+	SummaryID string `json:"summary_id,omitempty"`
+
 	// Head is the pull request's head when the call began.
 	Head string `json:"head,omitempty"`
 
@@ -88,7 +91,8 @@ var outcomes = []Outcome{Inline, OnFile, General, InSummary, Duplicate, Merged, 
 
 // A FindingResult is what became of one finding.
 type FindingResult struct {
-	ID string `json:"id"`
+	ID    string `json:"id"`
+	Title string `json:"title,omitempty"`
 
 	// Path and the lines are the repository's, where the finding could be located.
 	Path      string `json:"path"`

@@ -28,7 +28,7 @@ type Proposal struct {
 	Threads     []Thread
 	Reviews     []provider.Review
 
-	// Marks lists the tags of this bot's summaries and reviews, by run id.
+	// Marks lists the tags that this bot has stored, its findings' too, by run id.
 	Marks map[string][]string
 
 	// MayApprove is true when the host allows an approval.
@@ -52,6 +52,10 @@ type Proposal struct {
 
 	// AlwaysSummarize posts a summary even when there is nothing to say.
 	AlwaysSummarize bool
+
+	// Quiet keeps a run from posting a summary of its own just because it starts
+	// threads. Words, or a finding without a thread, still bring one.
+	Quiet bool
 
 	// HoldApproval, when set, is why the run must not approve.
 	HoldApproval Reason
@@ -80,7 +84,10 @@ type Item struct {
 	reason  Reason
 	batched bool
 	into    *Item
-	posted  bool
+	waived  bool
+
+	// earlier is the body that shows the finding already, if one does.
+	earlier *marked
 
 	// commit is the one that the lines are numbered in: the head, unless they
 	// could not be carried there.
@@ -99,15 +106,32 @@ type Item struct {
 // and repeats are matched.
 func (it *Item) Outcome() (Outcome, Reason) { return it.outcome, it.reason }
 
-// Posted reports whether this bot has the finding on the pull request already.
-func (it *Item) Posted() bool { return it.posted }
+// Posted reports whether this bot has the finding on the pull request already,
+// and which run put it there. A rule that sets limits should count its own run's
+// findings as new, so that it decides alike when a run is repeated.
+func (it *Item) Posted() (runID string, ok bool) {
+	if it.earlier == nil {
+		return "", false
+	}
+	return it.earlier.Run, true
+}
+
+// Blocks reports whether the finding stands in the way of an approval.
+func (it *Item) Blocks() bool { return !it.waived && it.Finding.Blocks() }
+
+// Waive lets a finding keep its severity without blocking. It has no effect on
+// one that is withheld: a blocker that nobody can read always blocks.
+func (it *Item) Waive() { it.waived = it.outcome != Withheld }
 
 // Live reports whether the finding is still headed for the pull request: it is
 // neither withheld nor merged.
 func (it *Item) Live() bool { return it.outcome != Withheld && it.outcome != Merged }
 
 // Withhold keeps the finding off the pull request. A blocker still blocks.
-func (it *Item) Withhold(why Reason) { it.redirect(Withheld, why) }
+func (it *Item) Withhold(why Reason) {
+	it.waived = false
+	it.redirect(Withheld, why)
+}
 
 // ToSummary shows the finding in the summary.
 func (it *Item) ToSummary(why Reason) { it.redirect(InSummary, why) }
@@ -128,7 +152,12 @@ func (it *Item) MergeInto(kept *Item) {
 	if it == kept || !it.Live() || !kept.Live() {
 		return
 	}
+	start, end := kept.StartLine, kept.Line
 	dedup.Merge(&kept.Finding, &it.Finding)
+	if kept.outcome != "" {
+		// Its anchor and key were made from these lines.
+		kept.StartLine, kept.Line = start, end
+	}
 	if kept.fix == nil && it.fix != nil && kept.Path == it.Path {
 		kept.fix, kept.demotion = it.fix, it.demotion
 	}

@@ -143,8 +143,9 @@ type SummaryView struct {
 	// earlier ones. Fixed are the threads retired at this head.
 	New, StillOpen, Fixed Group
 
-	// Threads are this verdict's findings that have a thread, with their text.
-	Threads Group
+	// Follows is the address of the first summary, when this one is meant as a
+	// reply to it and the forge takes none.
+	Follows string
 
 	// Entries are the findings that this page shows in full. Continued counts
 	// those on the pages after the first.
@@ -153,6 +154,17 @@ type SummaryView struct {
 
 	// Page counts from 1.
 	Page int
+
+	filed func(group string) Group
+}
+
+// Filed returns the verdict's findings whose Group is the given one, wherever
+// they are shown. Their text may be cut very short.
+func (v SummaryView) Filed(group string) Group {
+	if v.filed == nil {
+		return Group{}
+	}
+	return v.filed(group)
 }
 
 // A NoteView is for the "note" template: the body of a review that is not the
