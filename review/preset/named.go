@@ -1,4 +1,3 @@
-// Package preset holds five review workflows, each as one [review.Option].
 package preset
 
 import (
@@ -10,12 +9,12 @@ import (
 	"github.com/reviewpost/reviewpost/review"
 )
 
-var defaults = map[string]func() review.Option{
-	"adk":       func() review.Option { return review.WithSummary(review.SummaryIfNeeded) },
-	"dual":      func() review.Option { return review.Options(review.WithSummary(review.SummaryInReview), review.WithStrictBase(), review.WithASCII(), review.WithMaxThreads(50)) },
-	"graded":    func() review.Option { return review.WithSummary(review.SummaryAsReply) },
-	"plain":     func() review.Option { return review.WithSummary(review.SummaryIfNeeded) },
-	"workbench": func() review.Option { return review.Options(review.WithSummary(review.SummaryInReview), review.WithThumbsUp()) },
+var defaults = map[string]func() (review.Option, error){
+	"adk":       func() (review.Option, error) { return ADK(ADKConfig{}), nil },
+	"dual":      func() (review.Option, error) { return Dual(DualConfig{}) },
+	"graded":    func() (review.Option, error) { return Graded(GradedConfig{}), nil },
+	"plain":     func() (review.Option, error) { return Plain(), nil },
+	"workbench": func() (review.Option, error) { return Workbench(WorkbenchConfig{}) },
 }
 
 // Names lists the presets, sorted.
@@ -25,7 +24,11 @@ func Names() []string { return slices.Sorted(maps.Keys(defaults)) }
 func Named(name string) (review.Option, error) {
 	preset, ok := defaults[name]
 	if !ok {
-		return nil, fmt.Errorf("no preset is named %q; these are: %s", name, strings.Join(Names(), ", "))
+		return nil, refuse(review.ReasonInvalidArgument, "no preset is named %q; there are %s", name, strings.Join(Names(), ", "))
 	}
-	return preset(), nil
+	return preset()
+}
+
+func refuse(reason review.Reason, format string, args ...any) error {
+	return &review.Error{Reason: reason, Message: fmt.Sprintf(format, args...)}
 }

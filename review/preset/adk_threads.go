@@ -1,0 +1,85 @@
+package preset
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/reviewpost/reviewpost/anchor"
+	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/review"
+	"github.com/reviewpost/reviewpost/verdict"
+)
+
+// nearHunk is how many lines from a hunk a thread may be and still count as fixed.
+const nearHunk = 5
+
+// verifyActions leaves alone each thread whose resolving or reopening the pull
+// request does not bear out, and flags the threads that the verdict omits.
+func (cfg ADKConfig) verifyActions(p *review.Proposal) error {
+	threads := threadsByID(p)
+	named := map[string]bool{}
+	for i, a := range p.Actions {
+		t := threads[a.Thread]
+		if t == nil {
+			continue
+		}
+		named[t.ID] = true
+		if a.Do != verdict.Resolve && a.Do != verdict.Reopen {
+			continue
+		}
+		why := doubt(p, t, a.Do)
+		if why == "" && a.Do == verdict.Reopen {
+			// This holds whoever reopens the thread, and in whichever run.
+			p.HoldApproval, p.Vars[varReopens] = ReasonOpenThread, "true"
+		}
+		switch {
+		case why != "":
+		case isOpen(t) == (a.Do == verdict.Reopen):
+			why = ReasonAlreadySo
+		case cfg.LeaveThreads:
+			why = review.ReasonLeft
+		default:
+			continue
+		}
+		p.Actions[i], p.Vars[varLeft+strconv.Itoa(i)] = verdict.Action{Thread: a.Thread, Do: verdict.Leave}, string(why)
+	}
+
+	var omitted []string
+	for _, t := range p.Threads {
+		if earlier := t.Kind != "" && t.Kind != verdict.Praise && t.RunID != p.RunID; !named[t.ID] && (earlier || !t.Ours) {
+			omitted = append(omitted, t.ID)
+		}
+	}
+	if len(omitted) > 0 {
+		p.Vars[varOmitted] = strings.Join(omitted, "\n")
+	}
+	return nil
+}
+
+// doubt returns what speaks against an action, or "".
+func doubt(p *review.Proposal, t *review.Thread, do verdict.Verb) review.Reason {
+	settles := func(c provider.Comment) bool { return !c.Author.Is(p.Self) && AcceptableReply(c.Body) != "" }
+	file, _ := p.Diff.File(t.Path)
+	switch {
+	case t.Comments[0].Author.Bot && !t.Ours:
+		return ReasonByBot
+	case slices.ContainsFunc(t.Comments[1:], settles):
+		return ReasonAcceptableReply
+	case do == verdict.Resolve && file.Status == anchor.Deleted:
+		return ""
+	case t.Outdated:
+		return ReasonOutdated
+	case do == verdict.Resolve && !isNearHunk(p.Diff, t):
+		return ReasonUnverified
+	}
+	return ""
+}
+
+func isNearHunk(diff *anchor.Map, t *review.Thread) bool {
+	hunks, _ := diff.Hunks(t.Path) // a file that is not there has none
+	return t.Line > 0 && slices.ContainsFunc(hunks, func(h anchor.Hunk) bool {
+		return h.Start-nearHunk <= t.Line && cmp.Or(t.StartLine, t.Line) < h.Start+len(h.Lines)+nearHunk
+	})
+}

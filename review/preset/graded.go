@@ -1,0 +1,143 @@
+package preset
+
+import (
+	"cmp"
+	_ "embed"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/reviewpost/reviewpost/dedup"
+	"github.com/reviewpost/reviewpost/review"
+	"github.com/reviewpost/reviewpost/verdict"
+)
+
+// GradedConfig adjusts [Graded]. The zero value is its defaults.
+type GradedConfig struct {
+	// Prefix is plain text that opens each comment, such as "[Ada's bot]". The
+	// default is the verdict's own, or else its tool in brackets.
+	Prefix string
+}
+
+const (
+	// gradedLongReview is the most findings beside which low ones are posted.
+	gradedLongReview  = 20
+	maxDeltaSentences = 3
+
+	varPrefix  = "prefix"
+	varVerdict = "verdict"
+)
+
+var (
+	//go:embed layouts/graded.tmpl
+	gradedLayout string
+	gradedTrim   = regexp.MustCompile(`(?s)^[^\n]*\*\*(CRITICAL|HIGH|MEDIUM|LOW|PRAISE)\*\*[^\n]*|^[^\n]*\[QUESTION\].*?\*\*Question:\*\*|\n\n\*\*(Suggestion|Why this matters):\*\*.*`)
+
+	bracketed      = regexp.MustCompile(`^\[(.+)\]$`)
+	summaryHeading = regexp.MustCompile(`^\s*(# PR Review:|## Re-Review Summary:)`)
+	sentenceBreak  = regexp.MustCompile(`[\p{Ll}\d)]{2}[.!?]\s+\p{Lu}`)
+)
+
+// Graded is post-pr-review: prefixed comments with a severity and a blocker tag,
+// at most ten new questions, and one summary thread that later reviews answer.
+// The file's approveAfterPosting and mergeAfterApproval grant nothing.
+func Graded(cfg GradedConfig) review.Option {
+	return review.Options(
+		review.WithRule(cfg.headSummary), review.WithRule(gradeFindings), review.WithRule(askQuestions),
+		review.WithSummary(review.SummaryAsReply), withLayout(gradedLayout), matchingWithout(gradedTrim, dedup.Match),
+	)
+}
+
+func (cfg GradedConfig) headSummary(p *review.Proposal) error {
+	g := cmp.Or(p.Verdict.Graded, &verdict.GradedDetails{})
+	p.AlwaysSummarize = true
+	p.Vars[varPrefix] = brief(cmp.Or(cfg.Prefix, g.BotPrefix, "["+cmp.Or(p.Verdict.Tool, "reviewpost")+"]"), 100)
+	if m := bracketed.FindStringSubmatch(p.Vars[varPrefix]); m != nil {
+		// The workflow's other tools look for the brackets unescaped.
+		p.Vars["bracketed"] = m[1]
+	}
+	p.Vars[varVerdict] = cmp.Or(string(g.Verdict), strings.ToUpper(string(p.Decision)))
+
+	switch {
+	case g.SmallDelta:
+		if n := len(sentenceBreak.FindAllString(g.SmallDeltaSummary, -1)) + 1; n > maxDeltaSentences {
+			return refuse(review.ReasonMalformed, "smallDeltaSummary has %d sentences; the most is %d", n, maxDeltaSentences)
+		}
+		p.Summary, p.Vars["heading"] = g.SmallDeltaSummary, "small-delta"
+	case summaryHeading.MatchString(p.Summary):
+	case g.ReviewType == "":
+		p.Vars["heading"] = "initial"
+		for run := range p.Marks {
+			if run != p.RunID {
+				p.Vars["heading"] = "re-review"
+			}
+		}
+	default:
+		p.Vars["heading"] = g.ReviewType
+	}
+	return nil
+}
+
+func gradeFindings(p *review.Proposal) error {
+	issues := func() []*review.Item {
+		return slices.DeleteFunc(live(p), func(it *review.Item) bool { return it.Kind != verdict.Issue })
+	}
+	mergeByCategory(issues())
+	if all := issues(); len(all) > gradedLongReview {
+		skipped := 0
+		for _, it := range all {
+			if _, posted := it.Posted(); isLow(it) && !posted {
+				it.Withhold(ReasonLowSeverity)
+				skipped++
+			}
+		}
+		if skipped > 0 {
+			p.Vars["low_skipped"] = strconv.Itoa(skipped)
+		}
+	}
+	commentInsteadOfSummary(p)
+	return nil
+}
+
+// mergeByCategory joins the findings of one category that share a line. A linter's
+// are left apart, as each of its rules is about something else.
+func mergeByCategory(items []*review.Item) {
+	items = slices.DeleteFunc(items, func(it *review.Item) bool { return it.Line == 0 || it.Category == "" || it.Rule != "" })
+	byTopic := func(a, b *review.Item) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(letters(a.Category), letters(b.Category)))
+	}
+	slices.SortStableFunc(items, func(a, b *review.Item) int { return cmp.Or(byTopic(a, b), cmp.Compare(firstLine(a), firstLine(b))) })
+	for len(items) > 0 {
+		n, end := 1, items[0].Line
+		for ; n < len(items) && byTopic(items[0], items[n]) == 0 && firstLine(items[n]) <= end; n++ {
+			end = min(end, items[n].Line)
+		}
+		keepFullest(items[:n])
+		items = items[n:]
+	}
+}
+
+// keepFullest merges the others into the finding with the best fix. It quotes
+// them there, since sharing a line and a category does not make them one problem.
+func keepFullest(items []*review.Item) {
+	hasCode := func(it *review.Item) int {
+		if it.Replacement != nil || strings.Contains(it.Advice, "```") {
+			return 1
+		}
+		return 0
+	}
+	kept := slices.MaxFunc(items, func(a, b *review.Item) int {
+		return cmp.Or(cmp.Compare(hasCode(a), hasCode(b)), cmp.Compare(len(a.Advice), len(b.Advice)), cmp.Compare(a.Severity.Rank(), b.Severity.Rank()))
+	})
+	var others []string
+	for _, it := range items {
+		if it != kept {
+			others = append(others, brief(dedup.Text(&it.Finding), 500))
+			it.MergeInto(kept)
+		}
+	}
+	if len(others) > 0 {
+		setLabel(kept, "also", strings.Join(others, "\n"))
+	}
+}

@@ -1,0 +1,104 @@
+package preset
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/reviewpost/reviewpost/dedup"
+	"github.com/reviewpost/reviewpost/review"
+	"github.com/reviewpost/reviewpost/verdict"
+)
+
+const (
+	maxNewQuestions = 10
+
+	// questionStart is how much of a question's text identifies it.
+	questionStart = 100
+)
+
+var askedQuestion = regexp.MustCompile(`(?s)\[QUESTION\].*?\*\*Question:\*\*(.*?)(?:\n\n\*\*(?:Why this matters|Possible answers):|$)`)
+
+// askQuestions lets through the ten weightiest questions that no earlier run has
+// asked, and files them for the summary's table.
+func askQuestions(p *review.Proposal) error {
+	var questions []*review.Item
+	for _, it := range live(p) {
+		if it.Group = ""; it.Kind == verdict.Question {
+			questions = append(questions, it)
+		}
+	}
+	slices.SortStableFunc(questions, func(a, b *review.Item) int { return cmp.Compare(b.Severity.Rank(), a.Severity.Rank()) })
+	repeats, err := findAsked(p, questions)
+	if err != nil {
+		return err
+	}
+
+	fresh := 0
+	for i, it := range questions {
+		_, posted := it.Posted()
+		switch {
+		case !isNew(p, it):
+			// One that waits in an earlier summary stays there.
+			it.ToSummary(review.ReasonInSummary)
+		case repeats[i] && !posted:
+			it.Withhold(ReasonAlreadyAsked)
+		case fresh < maxNewQuestions:
+			fresh++
+			it.Group = "asked"
+			setLabel(it, "brief", brief(it.Body, questionStart))
+		default:
+			it.ToSummary(review.ReasonOverCap)
+		}
+	}
+	if fresh == 0 && len(questions) > 0 {
+		p.Vars["all_asked"] = strconv.Itoa(len(questions))
+	}
+	return nil
+}
+
+// findAsked reports, for each question, whether an earlier run asked much the
+// same in the same file. A closed thread counts only while its code is unchanged.
+func findAsked(p *review.Proposal, questions []*review.Item) ([]bool, error) {
+	start := func(q dedup.Item) dedup.Item {
+		return dedup.Item{Path: q.Path, Body: letters(brief(strings.ReplaceAll(q.Body, "\u200b", ""), questionStart))}
+	}
+	var earlier []dedup.Item
+	starts := map[dedup.Item]bool{}
+	for i := range p.Threads {
+		t := &p.Threads[i]
+		ours := t.Ours && t.RunID != p.RunID || leftByWorkflow(p, t.Comments[0].Author, t.Comments[0].Body, p.Vars[varPrefix])
+		if !ours || !isOpen(t) && t.CodeChanged {
+			continue
+		}
+		if m := askedQuestion.FindStringSubmatch(t.Text); m != nil {
+			q := dedup.Item{Path: strings.ToLower(t.Path), Body: m[1]}
+			earlier, starts[start(q)] = append(earlier, q), true
+		}
+	}
+
+	asked := make([]dedup.Item, len(questions))
+	for i, it := range questions {
+		asked[i] = dedup.Item{Path: strings.ToLower(it.Path), Body: dedup.Text(&it.Finding)}
+	}
+	partners, err := dedup.Match(context.Background(), asked, earlier)
+	repeats := make([]bool, len(partners))
+	for i, j := range partners {
+		repeats[i] = j >= 0 || starts[start(asked[i])]
+	}
+	return repeats, err
+}
+
+// letters keeps only the letters and digits of text, in lower case.
+func letters(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, text)
+}
