@@ -93,6 +93,8 @@ func findingRow(first, s *slot, failure Reason) FindingResult {
 		case first.listed != nil && s.reason != ReasonWriteFailed && first.listed.weight() >= s.weight():
 			row.Outcome, row.Reason = Duplicate, ReasonInSummary
 			return row
+		case first.outcome == InSummary && s.reason == ReasonInSummary:
+			row.Reason = first.reason
 		}
 	}
 	if row.Outcome == Inline {
