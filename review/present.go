@@ -113,7 +113,7 @@ func (p *planner) recordView(rec *record, unlinked bool) FindingView {
 func (p *planner) spanView(rec *record, start int, unlinked bool) FindingView {
 	v := FindingView{
 		Kind: rec.Kind, Severity: rec.Severity, Blocks: rec.Blocks, Label: label(rec),
-		StartLine: start, Line: rec.Line, New: p.isNew(rec), Vars: p.want.Vars,
+		Line: rec.Line, Vars: p.want.Vars,
 		Raw: &verdict.Finding{Path: rec.Path, StartLine: start, Line: rec.Line},
 	}
 	if rec.Path == "" {
@@ -165,7 +165,7 @@ func (p *planner) threadView(s *slot, limit int) FindingView {
 	}
 	v := p.entryView(&rec, p.shorten(s, limit))
 	v.Outcome, v.Reason, v.Fix, v.Link = outcome, "", "", cmp.Or(v.Link, "the whole change")
-	if s.post != nil && !v.New {
+	if s.post != nil && !p.isNew(&rec) {
 		v.URL = s.post.url()
 	}
 	return v
@@ -266,7 +266,7 @@ func (po *post) outcome() Outcome {
 // counts depends on the pull request and the run id, not on which call made which
 // write, so that a rerun arrives at the same summary.
 func (p *planner) counts() Counts {
-	c := Counts{Listed: len(p.entries), Omitted: p.omitted, Open: p.omitted}
+	c := Counts{Omitted: p.omitted, Open: p.omitted}
 	stand := func(kind verdict.Kind, blocks bool) {
 		if kind != verdict.Praise {
 			c.Open++

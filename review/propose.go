@@ -126,11 +126,10 @@ func (f *facts) applyRules(proposal *Proposal) error {
 	proposal.Threads = f.describeThreads()
 	proposal.Marks = map[string][]string{}
 	for _, m := range f.ledger.ours {
-		tags := append(proposal.Marks[m.Run], m.Tags...)
+		proposal.Marks[m.Run] = append(proposal.Marks[m.Run], m.Tags...)
 		for _, rec := range m.Records {
-			tags = append(tags, rec.Tags...)
+			proposal.Marks[m.Run] = append(proposal.Marks[m.Run], rec.Tags...)
 		}
-		proposal.Marks[m.Run] = tags
 	}
 
 	for _, rule := range f.cfg.rules {

@@ -3,6 +3,7 @@ package review
 import (
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/reviewpost/reviewpost/provider"
 )
@@ -86,11 +87,13 @@ func (p *planner) hasNews() bool {
 	if front := frontPage(p.ledger.ours); front != nil {
 		before = *front.Stance
 	}
+	changed := !reflect.DeepEqual(before, p.stance)
 	if p.want.Quiet {
 		// Only a newer report can take back a block that an earlier one stored.
-		return p.hasWords() || (before.Blocked || before.Requested) && !reflect.DeepEqual(before, p.stance)
+		return p.want.AlwaysSummarize || strings.TrimSpace(p.want.Summary) != "" ||
+			changed && (before.Blocked || before.Requested || p.stance.Requested)
 	}
-	return p.hasWords() || !reflect.DeepEqual(before, p.stance) ||
+	return p.hasWords() || changed ||
 		slices.ContainsFunc(p.slots, func(s *slot) bool { return s.wantsThread() }) ||
 		slices.ContainsFunc(p.posts, func(po *post) bool { return po.root.Run == p.want.RunID })
 }

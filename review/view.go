@@ -33,8 +33,8 @@ type FindingView struct {
 
 	// Location is "path:first-last" as code, and Link the same as a permalink.
 	// Both are empty for a finding about the whole change.
-	Location, Link  string
-	StartLine, Line int
+	Location, Link string
+	Line           int
 
 	// Lines is "line 7" or "lines 7-9" when a thread does not sit on exactly those.
 	Lines string
@@ -47,9 +47,8 @@ type FindingView struct {
 	// It is empty for a thread that this run starts.
 	URL string
 
-	// New is true for a finding first reported at this head, and Folded for a
-	// rewording that need not be shown in full.
-	New, Folded bool
+	// Folded is true for a rewording that need not be shown in full.
+	Folded bool
 
 	// Raw is the finding as the reviewer gave it, at its place in the repository.
 	// For a thread that this run does not report, it has only that place.
@@ -124,8 +123,8 @@ type Counts struct {
 	// Repeats counts its findings that were there before, in any wording.
 	Inline, OnFile, General, Repeats int
 
-	// Listed counts the findings in the summary, and Omitted those without room.
-	Listed, Omitted int
+	// Omitted counts the findings that the summary has no room for.
+	Omitted int
 
 	// Withheld counts the findings of this run that are not shown, and
 	// OutOfScope those among them that the scope withheld.
