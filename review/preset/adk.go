@@ -137,6 +137,8 @@ func anchorFault(p *review.Proposal, it *review.Item) review.Reason {
 	switch {
 	case it.Labels[verdict.LabelReversedRange] != "":
 		return ReasonRangeReversed
+	case why == review.ReasonDeletedFile:
+		return ReasonFileMissing
 	case it.Path == "", why == review.ReasonAmbiguousPath, why == review.ReasonCodeChanged:
 		return ""
 	case outcome == review.Inline:

@@ -36,7 +36,7 @@ var voice = []struct {
 	pattern *regexp.Regexp
 }{
 	{VoiceSeverityLabel, anyOf(`\B\[`+severityWord+`\]`, `(?m:^)[\s*_#]*`+severityWord+`(?:[*_]*:|\*\*)`, `\bseverity:`)},
-	{VoiceEmoji, anyOf(`[\x{1F000}-\x{1FAFF}\x{2600}-\x{27BF}\x{2B50}\x{2B55}\x{231A}\x{231B}\x{23E9}-\x{23FA}]|.\x{FE0F}`, `\B:(?:[a-z][a-z_]+|[+-]1):\B`)},
+	{VoiceEmoji, anyOf(`[\x{1F000}-\x{1FAFF}\x{2600}-\x{27BF}\x{2B50}\x{2B55}\x{231A}\x{231B}\x{23E9}-\x{23FA}]|.\x{FE0F}`, `(?:^|\s):(?:[a-z][a-z_]+|[+-]1):\B`)},
 	{VoiceFlourish, anyOf(`(?:\bnot|n['’]t) (?:just|only|merely)\b[^.\n]{0,80}?(?:—| -- |\bbut\b)`, `(?:\bnot|n['’]t)\b[^.\n—]{0,80}— ?(?:it|that|this)(?:['’]s| is)\b`)},
 	{VoiceSoftener, anyOf(`\bI (?:think|believe|feel|(?:would )?(?:recommend|suggest))\b`, `\bI['’]d (?:recommend|suggest)\b`, `\bit (?:seems|appears)\b`, `\b(?:perhaps|maybe) consider\b`, `\byou (?:might|may) want to\b`)},
 	{VoiceOpener, anyOf(`^\s*(?:(?:great|nice|good|awesome|excellent|solid) (?:pr|change|work|job|stuff)|thanks for|thank you for|looks (?:good|great))\b`)},

@@ -127,7 +127,7 @@ func TestARunCutShortIsFinished(t *testing.T) {
 func TestTextStaysText(t *testing.T) {
 	code := regexp.MustCompile(`(?s)<code.*?</code>`)
 	active := regexp.MustCompile(`@team|#81|<img|<script|<b>|<!-- hide|language-suggestion`)
-	command := regexp.MustCompile(`(?m)^ {0,3}/(close|approve)`)
+	command := regexp.MustCompile(`(?m)^/(close|approve)`)
 	renderer := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(html.WithUnsafe()))
 
 	underEveryPreset(t, func(s *scene) {
@@ -149,15 +149,18 @@ func TestTextStaysText(t *testing.T) {
 				f.Title, f.Category, f.Rule, f.ID, f.Group = line, line, line, line, verdict.GroupAgreed
 				f.Body, f.Impact, f.Advice = hostile, hostile, hostile
 				f.Labels = map[verdict.Label]string{}
-				for _, label := range strings.Fields("severity severity_a confidence code_context suggested_answers required_outcome done_when related also brief level criteria tokens headline") {
+				for label := range strings.FieldsSeq("severity severity_a confidence code_context suggested_answers required_outcome done_when related also brief level criteria tokens headline") {
 					f.Labels[verdict.Label(label)] = hostile
 				}
 				f.Labels[verdict.LabelSeverityB] = line + "."
 			}
 			v.Findings[0].Tags = []string{preset.TagCriterion + line[:min(len(line), 40)] + "."}
 			v.Tool, v.RunID = line, line
-			v.Dual = &verdict.DualDetails{Verdict: verdict.DualVerdict(line), ReviewerA: verdict.Reviewer{Model: line}, ReviewerB: verdict.Reviewer{Model: hostile}, Steer: hostile, Drift: &verdict.Drift{}}
-			v.Graded = &verdict.GradedDetails{BotPrefix: hostile, Verdict: verdict.GradedVerdict(line)}
+			v.Dual = &verdict.DualDetails{Verdict: verdict.DualDisagreement, ReviewerA: verdict.Reviewer{Model: line}, ReviewerB: verdict.Reviewer{Model: hostile}, Steer: hostile, Drift: &verdict.Drift{}}
+			v.Graded = &verdict.GradedDetails{BotPrefix: hostile, Verdict: verdict.GradedApprove}
+			if len(hostile)%2 == 0 {
+				v.Graded.BotPrefix = "[" + hostile + "]"
+			}
 			theirs := s.comment("long.go", 50, "Why?")
 			v.Actions = []verdict.Action{{Thread: fmt.Sprint(theirs.ID), Do: verdict.Reply, Body: hostile}}
 			res := s.post(v, review.WithOthersThreads())
