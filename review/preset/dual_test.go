@@ -1,12 +1,15 @@
 package preset_test
 
 import (
+	"bytes"
+	"context"
 	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
+	"github.com/reviewpost/reviewpost/provider/memory"
 	"github.com/reviewpost/reviewpost/review"
 	"github.com/reviewpost/reviewpost/review/preset"
 	"github.com/reviewpost/reviewpost/verdict"
@@ -140,6 +143,37 @@ func TestDualGuardsAndTheirForceFlags(t *testing.T) {
 				equal(s, "inline when forced", must(s.try(sample(criticals), prepare(c.lifts))).Count(review.Inline), 6)
 			})
 		})
+	}
+}
+
+// drifting is a forge whose diff differs after the first read, at the same commits.
+type drifting struct {
+	provider.Provider
+	provider.Session
+	reads int
+}
+
+func (d *drifting) Open(ctx context.Context, ref provider.Ref) (_ provider.Session, err error) {
+	d.Session, err = d.Provider.Open(ctx, ref)
+	return d, err
+}
+
+func (d *drifting) Diff(ctx context.Context, want func(string) bool) (*provider.Diff, error) {
+	diff, err := d.Session.Diff(ctx, want)
+	if d.reads++; d.reads > 1 && err == nil {
+		diff.Patch = bytes.Replace(diff.Patch, []byte("unknwon"), []byte("unknown"), 1)
+	}
+	return diff, err
+}
+
+func TestDualRefusesADriftedDiffUnlessForced(t *testing.T) {
+	for force, want := range map[bool]review.Reason{false: review.ReasonDiffDrifted, true: ""} {
+		forge := memory.New()
+		pr := forge.OpenPR(shop(false))
+		poster := must(review.NewPoster(&drifting{Provider: forge}, must(preset.Dual(preset.DualConfig{ForceStale: force}))))
+		_, err := poster.Post(t.Context(), pr.Ref(), sample(criticals))
+		equal(t, "reason", review.ReasonOf(err), want)
+		equal(t, "wrote", forge.Writes() > 0, force)
 	}
 }
 
