@@ -14,27 +14,19 @@ type applier struct {
 	*run
 	plan *planner
 
-	// attempts counts the rounds in which each step was tried, and faults the
-	// writes that failed through no fault of their content.
-	attempts map[string]int
+	// attempts holds the steps that were sent, by id. faults counts the writes
+	// that failed through no fault of their content.
+	attempts map[string]attempt
 	faults   int
 
-	// doubtful holds the steps whose outcome is unknown, and cause says why.
-	doubtful []*step
-	cause    error
+	// accepted holds the threads that the forge has taken since the last read, and
+	// doubtful the steps whose outcome is unknown.
+	accepted, doubtful []*step
 
-	// unread is true when threads were started since the last read, and resent
-	// when a write was repeated that may have landed after all.
-	unread, resent bool
-
-	// expected holds the markers of accepted comments that no read has shown yet.
-	expected []string
+	// unsure is true once a write has met a surprise. From then on the call reads
+	// everything after each round, as a write that it gave up on may yet land.
+	unsure bool
 }
-
-const (
-	maxAttempts = 3
-	maxFaults   = 6
-)
 
 func (r *run) apply(ctx context.Context) (*Result, error) {
 	first, err := r.start(ctx)
@@ -48,21 +40,27 @@ func (r *run) apply(ctx context.Context) (*Result, error) {
 		err = errors.Join(err, r.withdrawOnRefusal(ctx))
 	}
 	if err != nil {
-		res := Refused(r.in.Verdict, err)
+		res, err := r.refused(err)
 		if res.Posted, res.Writes = len(r.writes) > 0, r.writes; r.snap != nil {
 			res.URL, res.Head = r.snap.PullRequest.URL, r.head
 		}
 		return res, err
 	}
 
-	a := &applier{run: r, plan: first, attempts: map[string]int{}}
-	if err := a.converge(ctx); err != nil {
-		r.tried.errs = slices.Insert(r.tried.errs, 0, err)
-		if last, err := a.replanOffline(); err == nil {
+	a := &applier{run: r, plan: first, attempts: map[string]attempt{}}
+	err = a.converge(ctx)
+	if err != nil && a.setSnapshot(a.journal.replay(a.seen)) == nil {
+		// The result is to show the writes of the last round, without another request.
+		if last, err := a.reconcile(); err == nil {
 			a.plan = last
 		}
 	}
-	return a.result(first)
+	return a.result(first, err)
+}
+
+func (r *run) refused(err error) (*Result, error) {
+	err = r.mask(err)
+	return Refused(r.in.Verdict, err), err
 }
 
 // alreadyPosted is the result when a rule knows that the verdict was posted.
@@ -76,13 +74,20 @@ func (r *run) alreadyPosted() *Result {
 	return res
 }
 
-func (a *applier) result(first *planner) (*Result, error) {
-	err := errors.Join(a.tried.errs...)
+// result gives the errors in the order in which they matter to the caller.
+func (a *applier) result(first *planner, fatal error) (*Result, error) {
+	errs := slices.Concat([]error{fatal}, a.tried.errs)
 	if a.tried.interrupted != nil {
-		err = errors.Join(a.tried.interrupted, err)
+		errs = slices.Insert(errs, 0, error(a.tried.interrupted))
 	}
+	err := a.mask(errors.Join(errs...))
 	res := account(first, a.plan, ReasonOf(err))
-	res.Posted, res.Writes, res.Repairs = len(a.writes) > 0, a.writes, append(res.Repairs, a.repairs...)
+	res.Posted, res.Writes = len(a.writes)+len(a.doubtful) > 0, a.writes
+	for _, s := range a.repaired {
+		if a.tried.abandoned[s.ID] == nil {
+			res.Repairs = append(res.Repairs, Repair{Where: s.URL})
+		}
+	}
 	res.HeadAdvancedDuringPost, res.BaseUnverifiable = a.tried.pushed != "", a.baseUnverifiable
 	for reason := range a.tried.denied {
 		if !slices.Contains(res.Notes, reason) {
@@ -98,30 +103,19 @@ func (a *applier) result(first *planner) (*Result, error) {
 
 // converge returns only the errors that stop the whole call.
 func (a *applier) converge(ctx context.Context) error {
-	for {
-		steps := a.plan.pending()
-		var err error
-		switch {
-		case len(a.doubtful) > 0:
-			err = a.settleDoubts(ctx)
-		case a.unread && (len(steps) == 0 || steps[0].phase != phaseThreads):
-			err = a.readBack(ctx)
-		case len(steps) > 0:
-			a.total = len(a.writes) + len(a.plan.steps)
-			err = a.round(ctx, steps)
-		case a.resent:
-			a.resent = false
-			err = a.reread(ctx, provider.Query{})
-		default:
-			return nil
+	for steps := a.plan.pending(); len(steps) > 0; steps = a.plan.pending() {
+		a.total = len(a.writes) + len(a.plan.steps)
+		if err := a.round(ctx, steps); err != nil {
+			return err
 		}
-		if err == nil {
-			err = a.replan(ctx)
+		if err := a.readBack(ctx); err != nil {
+			return err
 		}
-		if err != nil {
+		if err := a.replan(ctx); err != nil {
 			return err
 		}
 	}
+	return nil
 }
 
 func (a *applier) replan(ctx context.Context) error {
@@ -133,14 +127,6 @@ func (a *applier) replan(ctx context.Context) error {
 		a.plan = plan
 	}
 	return err
-}
-
-// replanOffline gives the result of a call that can no longer reach the forge.
-func (a *applier) replanOffline() (*planner, error) {
-	if err := a.setSnapshot(a.journal.replay(a.seen)); err != nil {
-		return nil, err
-	}
-	return a.reconcile()
 }
 
 // round carries out one phase. It stops at the first step that goes wrong, since
@@ -159,7 +145,6 @@ func (a *applier) round(ctx context.Context, steps []*step) error {
 			if ok, err := a.try(ctx, []*step{s}, func() error { return a.write(ctx, s) }); !ok {
 				return err
 			}
-			a.unread = a.unread || len(s.slots) > 0
 		}
 		// A summary that is a review of its own goes before its further pages.
 		if s.asReview && !s.rides {
@@ -170,7 +155,8 @@ func (a *applier) round(ctx context.Context, steps []*step) error {
 	case review.vote != nil && review.vote.Kind == StepApprove:
 		return a.approve(ctx, review)
 	case len(review.steps()) > 0:
-		return a.sendReview(ctx, review)
+		_, err := a.sendReview(ctx, review)
+		return err
 	}
 	return nil
 }

@@ -21,7 +21,7 @@ func (p *Poster) Approve(ctx context.Context, ref provider.Ref, v *verdict.Verdi
 		p.Decision = verdict.Approve
 		return nil
 	})
-	r, err := p.begin(ctx, ref, v, slices.Concat(opts, []Option{WithApproval(), decide}))
+	r, _, err := p.begin(ctx, ref, v, slices.Concat(opts, []Option{WithApproval(), decide}))
 	if err != nil {
 		return Refused(nil, err), err
 	}

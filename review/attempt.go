@@ -10,85 +10,120 @@ import (
 	"github.com/reviewpost/reviewpost/provider"
 )
 
-// errRetract tells try that an attempt should not count.
-var errRetract = errors.New("retracted")
+const (
+	maxAttempts = 3
+
+	// After maxFaults failed writes, the findings that are left go to the summary,
+	// in one write rather than many. After twice as many, the call stops.
+	maxFaults = 6
+)
+
+// An attempt is what became of sending one step so far.
+type attempt struct {
+	count int
+	err   error
+
+	// company is the most steps that may share a request with this one, or 0 for any.
+	company int
+}
 
 // try makes one write for these steps. When it fails, try records what planning
 // must do about that, and returns an error only if the call cannot go on.
 func (a *applier) try(ctx context.Context, steps []*step, write func() error) (ok bool, fatal error) {
-	if s := steps[0]; a.attempts[s.ID] >= a.allowance(s) {
-		a.abandon(s, a.exhausted(s))
+	if err := a.exhausted(steps[0]); err != nil {
+		a.abandon(steps[0], err)
 		return false, nil
 	}
-	err := write()
-	if errors.Is(err, errRetract) {
-		return false, nil
+	if err := write(); err != nil {
+		a.cfg.log.Warn("write failed", "pr", a.ref.String(), "step", steps[0].ID, "error", a.mask(err))
+		return false, a.recover(ctx, steps, err)
 	}
 	for _, s := range steps {
-		a.attempts[s.ID]++
+		a.count(s, nil)
+		a.wrote(s)
+		if len(s.slots) > 0 {
+			a.accepted = append(a.accepted, s)
+		}
 	}
-	if err == nil {
-		return true, nil
-	}
-	a.cfg.log.Warn("write failed", "pr", a.ref.String(), "step", steps[0].ID, "error", err)
-	return false, a.recover(ctx, steps, err)
+	return true, nil
 }
 
-func (a *applier) allowance(s *step) int {
-	if s.target != nil && s.ID == repairID(s.target) {
-		return 1
+func (a *applier) count(s *step, err error) {
+	at := a.attempts[s.ID]
+	at.count++
+	if at.err = err; at.count == maxAttempts-1 {
+		// Some forges answer a bad comment with a 5xx, so the last try is alone.
+		at.company = 1
 	}
-	return maxAttempts
+	a.attempts[s.ID] = at
 }
 
+// exhausted says why a step may not be tried again, if so.
 func (a *applier) exhausted(s *step) error {
-	if s.target != nil && s.ID == repairID(s.target) {
-		a.repairs = slices.DeleteFunc(a.repairs, func(r Repair) bool { return r.Where == s.URL })
+	switch at := a.attempts[s.ID]; {
+	case s.repairs && at.count > 0 && at.err == nil:
 		return refuse(ReasonGarbled, "%s was stored garbled, and an edit did not mend it", s.URL)
+	case at.count < maxAttempts:
+		return nil
+	default:
+		return cmp.Or(at.err, error(refuse(ReasonWriteFailed, "the forge accepts the write but does not show it")))
 	}
-	return cmp.Or(a.cause, error(refuse(ReasonWriteFailed, "the forge accepted the step %q but does not show it", s.ID)))
 }
 
 func (a *applier) recover(ctx context.Context, steps []*step, err error) (fatal error) {
-	s := steps[len(steps)-1]
+	first, last := steps[0], steps[len(steps)-1]
 	switch {
 	case ctx.Err() != nil, isAny(err, provider.ErrUnauthorized, provider.ErrRateLimited):
-		return err
-	case errors.Is(err, provider.ErrUnknownOutcome):
-		a.doubtful, a.cause = steps, err
-		a.faults++
-	case errors.Is(err, provider.ErrDraftExists):
-		// If the next read shows no draft, the forge knows of one that we cannot see.
-		a.tried.drafted = a.attempts[s.ID] > 1
-		return a.reread(ctx, provider.Query{})
-	case errors.Is(err, provider.ErrHeadMoved):
-		a.cause = err
-		return a.reread(ctx, provider.Query{})
-	case errors.Is(err, provider.ErrEventRefused):
-		a.tried.abandoned[s.ID] = err
-		for _, other := range steps {
-			a.attempts[other.ID]--
+		if errors.Is(err, provider.ErrUnknownOutcome) {
+			a.doubtful = steps
 		}
-	case s.optional != "" && isAny(err, provider.ErrForbidden, provider.ErrUnsupported):
-		a.tried.abandoned[s.ID], a.tried.denied[s.optional] = err, true
-	case errors.Is(err, provider.ErrRejected) && len(s.slots) > 0:
-		a.tried.update(s, func(t *threadAttempt, _ *slot) { t.refusals++ })
-	default:
-		a.faults++
+		return err
+
+	// A refusal is an answer, and each leaves less to refuse.
+	case errors.Is(err, provider.ErrRejected) && first.onLines() && len(steps) > 1:
 		for _, s := range steps {
+			a.attempts[s.ID] = attempt{company: (len(steps) + 1) / 2}
+		}
+		return nil
+	case errors.Is(err, provider.ErrRejected) && len(first.slots) > 0:
+		a.tried.update(first, func(t *threadAttempt, _ *slot) { t.refusals++ })
+		return nil
+	case errors.Is(err, provider.ErrEventRefused):
+		a.tried.abandoned[last.ID] = err
+		return nil
+	case first.optional != "" && isAny(err, provider.ErrForbidden, provider.ErrUnsupported):
+		a.tried.abandoned[first.ID], a.tried.denied[first.optional] = err, true
+		return nil
+
+	// The pull request may not be as it was read.
+	case isAny(err, provider.ErrUnknownOutcome, provider.ErrHeadMoved, provider.ErrDraftExists),
+		errors.Is(err, provider.ErrNotFound) && (first.thread != nil || first.target != nil):
+		a.unsure = true
+		if errors.Is(err, provider.ErrUnknownOutcome) {
+			a.doubtful = steps
+		}
+		// A draft that bars a step twice is one that reads do not show.
+		a.tried.drafted = a.tried.drafted || errors.Is(err, provider.ErrDraftExists) && a.attempts[first.ID].count > 0
+		for _, s := range steps {
+			a.count(s, err)
+		}
+
+	default:
+		for _, s := range steps {
+			// A summary that only rode along may still get through by itself.
 			if s.Kind != StepSummary || len(steps) == 1 {
 				a.abandon(s, err)
 			}
 		}
-		a.tried.noThreads = a.tried.noThreads || len(steps[0].slots) > 0 && errors.Is(err, provider.ErrForbidden)
+		a.tried.noThreads = a.tried.noThreads || len(first.slots) > 0 && errors.Is(err, provider.ErrForbidden)
 	}
-	if a.faults >= 2*maxFaults {
-		return err
-	}
-	if a.faults >= maxFaults && !a.tried.noThreads {
-		// What is left goes to the summary, in one write rather than many.
+
+	switch a.faults++; a.faults {
+	case maxFaults:
 		a.tried.noThreads = true
 		a.fail(err)
+	case 2 * maxFaults:
+		return err
 	}
 	return nil
 }

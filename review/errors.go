@@ -58,6 +58,7 @@ func ReasonOf(err error) Reason {
 	if err == nil {
 		return ""
 	}
+	err = foremost(err)
 	if e, ok := errors.AsType[*Error](err); ok {
 		return e.Reason
 	}
@@ -71,6 +72,14 @@ func ReasonOf(err error) Reason {
 		return ReasonUnavailable
 	}
 	return ReasonFailed
+}
+
+// foremost returns the first of several joined errors, which is the one to act on.
+func foremost(err error) error {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok && len(joined.Unwrap()) > 0 {
+		return foremost(joined.Unwrap()[0])
+	}
+	return err
 }
 
 // A Remedy tells a job queue what to do about an error.
@@ -98,7 +107,8 @@ func RemedyOf(err error) (Remedy, time.Time) {
 	switch ReasonOf(err) {
 	case "":
 		return "", time.Time{}
-	case ReasonMalformed, ReasonIncomplete, ReasonLimitExceeded, ReasonMissingHead, ReasonInvalidArgument, ReasonBadDiff, ReasonUnsupported:
+	case ReasonMalformed, ReasonIncomplete, ReasonLimitExceeded, ReasonMissingHead, ReasonInvalidArgument, ReasonBadDiff, ReasonUnsupported,
+		ReasonRefused, ReasonGarbled:
 		return FixInput, time.Time{}
 	case ReasonUnauthorized, ReasonForbidden, ReasonNotFound, ReasonUnknownAccount:
 		return FixToken, time.Time{}
@@ -107,7 +117,7 @@ func RemedyOf(err error) (Remedy, time.Time) {
 	case ReasonNotOpen, ReasonClosed, ReasonMerged, ReasonNewerMarker, ReasonNotApproved, ReasonNotMergeable:
 		return GiveUp, time.Time{}
 	}
-	if e, ok := errors.AsType[*provider.Error](err); ok && !e.RetryAt.IsZero() {
+	if e, ok := errors.AsType[*provider.Error](foremost(err)); ok && !e.RetryAt.IsZero() {
 		return RetryAfter, e.RetryAt
 	}
 	return Retry, time.Time{}

@@ -89,9 +89,9 @@ func (p *planner) holdRequest() Reason {
 
 func (p *planner) holdVote(id string, standing bool) Reason {
 	switch err := p.tried.abandoned[id]; {
-	case p.tried.interrupted != nil && (id == approveID || !standing):
+	case p.tried.interrupted != nil && (!standing || id == approveID && p.tried.pushed != ""):
 		return p.tried.interrupted.Reason
-	case p.snap.PullRequest.State != provider.Open:
+	case p.snap.PullRequest.State != provider.Open && !standing:
 		return ReasonNotOpen
 	case p.snap.PullRequest.Author.Is(p.snap.Self):
 		return ReasonOwnPullRequest

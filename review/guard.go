@@ -144,8 +144,11 @@ func (r *run) recheck(ctx context.Context) error {
 }
 
 // changeIn returns the refusal for a pull request that was closed or pushed to
-// since the call began.
+// since the call began, and notes the new head.
 func (r *run) changeIn(pr provider.PullRequest) *Error {
+	if !provider.SameCommit(pr.Head, r.head) {
+		r.tried.pushed = pr.Head
+	}
 	switch {
 	case pr.State == provider.Merged && !r.cfg.lifts(ReasonNotOpen):
 		return refuse(ReasonMerged, "%s was merged", r.ref)
@@ -160,9 +163,6 @@ func (r *run) changeIn(pr provider.PullRequest) *Error {
 // observe notes a change that came after the first write, too late to refuse.
 func (r *run) observe(pr provider.PullRequest) {
 	change := r.changeIn(pr)
-	if !provider.SameCommit(pr.Head, r.head) {
-		r.tried.pushed = pr.Head
-	}
 	if change != nil && change.Reason == ReasonHeadAdvanced {
 		change.Reason = ReasonPushedDuringPost
 	}
@@ -187,8 +187,13 @@ func (r *run) withdrawOnRefusal(ctx context.Context) error {
 			blocked = it.reported()
 		}
 	}
-	if s := r.withdrawal(blocked); s != nil {
-		return r.write(ctx, s)
+	s := r.withdrawal(blocked)
+	if s == nil {
+		return nil
 	}
-	return nil
+	err := r.write(ctx, s)
+	if err == nil {
+		r.wrote(s)
+	}
+	return err
 }

@@ -3,7 +3,6 @@ package review
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -77,8 +76,7 @@ func (in *input) repairText() {
 	}
 }
 
-// settle fills in defaults and masks the credential. It masks the verdict's JSON,
-// so that no field, present or future, is missed.
+// settle fills in defaults and masks the credential.
 func (in *input) settle(redact func(string) string) error {
 	for i := range in.Findings {
 		f := &in.Findings[i]
@@ -87,24 +85,17 @@ func (in *input) settle(redact func(string) string) error {
 			f.StartLine = 0
 		}
 	}
-	var data strings.Builder
-	enc := json.NewEncoder(&data)
-	enc.SetEscapeHTML(false)
-	if err := enc.Encode(in.Verdict); err != nil {
+	masked, text, err := maskVerdict(in.Verdict, redact)
+	if err != nil {
 		return err
 	}
-	masked := redact(data.String())
-	if masked != data.String() {
-		leaky := in.Findings
-		in.Verdict = new(verdict.Verdict)
-		if err := json.Unmarshal([]byte(masked), in.Verdict); err != nil {
-			return refuse(ReasonInvalidArgument, "the verdict holds the token where it cannot be masked")
-		}
-		for i := range leaky {
-			in.keepMaskedExact(i, &leaky[i])
+	if leaky := in.Verdict; masked != leaky {
+		in.Verdict = masked
+		for i := range leaky.Findings {
+			in.keepMaskedExact(i, &leaky.Findings[i])
 		}
 	}
-	in.RunID = cmp.Or(in.RunID, fingerprint(masked))
+	in.RunID = cmp.Or(in.RunID, fingerprint(text))
 	return nil
 }
 
@@ -148,7 +139,7 @@ func (in *input) triage(ctx context.Context, cfg *config, redact func(string) st
 			in.rejected[i] = true
 		}
 	}
-	return cmp.Or(in.Validate(verdict.WithLimits(cfg.limits)), in.settle(redact))
+	return cmp.Or(in.settle(redact), in.Validate(verdict.WithLimits(cfg.limits)))
 }
 
 // cloneFinding returns a copy that a hook may change without reaching the

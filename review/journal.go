@@ -8,35 +8,26 @@ import (
 
 // A journal holds the writes that the forge has acknowledged. It is replayed over
 // every later snapshot, so that a read which lags cannot cause a second write.
-type journal struct {
-	writes  []func(*provider.Snapshot)
-	threads map[string]bool
-}
+type journal []func(*provider.Snapshot)
 
 // replay returns a copy of snap with the writes in it. Each does nothing when the
 // snapshot shows it already.
 func (j *journal) replay(snap *provider.Snapshot) *provider.Snapshot {
 	c := *snap
 	c.Threads, c.Reviews = slices.Clone(snap.Threads), slices.Clone(snap.Reviews)
-	for _, write := range j.writes {
+	for _, write := range *j {
 		write(&c)
 	}
 	return &c
 }
 
-func (j *journal) add(write func(*provider.Snapshot)) { j.writes = append(j.writes, write) }
-
-func (j *journal) knows(threadID string) bool { return j.threads[threadID] }
+func (j *journal) add(write func(*provider.Snapshot)) { *j = append(*j, write) }
 
 func threadIndex(snap *provider.Snapshot, id string) int {
 	return slices.IndexFunc(snap.Threads, func(t provider.Thread) bool { return t.ID == id })
 }
 
 func (j *journal) addThread(t provider.Thread) {
-	if j.threads == nil {
-		j.threads = map[string]bool{}
-	}
-	j.threads[t.ID] = true
 	j.add(func(snap *provider.Snapshot) {
 		if threadIndex(snap, t.ID) < 0 {
 			snap.Threads = append(snap.Threads, t)

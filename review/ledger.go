@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/reviewpost/reviewpost/dedup"
+	"github.com/reviewpost/reviewpost/encoding"
 	"github.com/reviewpost/reviewpost/provider"
 )
 
@@ -37,6 +38,9 @@ type unmarked struct {
 	text string
 	stamp
 	newer bool
+
+	// ungarbled is the body as it was sent, if it was garbled and that can be undone.
+	ungarbled string
 }
 
 // unmarker takes bodies apart once each, however often a run plans.
@@ -54,10 +58,16 @@ func (u unmarker) open(body string) *unmarked {
 func unmark(body string) *unmarked {
 	text, marker, err := dedup.Unmark(body)
 	m := &unmarked{bot: marker.Bot, text: text, newer: errors.Is(err, dedup.ErrNewerMarker)}
-	if m.newer || err == nil && json.Unmarshal(marker.Data, &m.stamp) == nil {
-		return m
+	if !m.newer && (err != nil || json.Unmarshal(marker.Data, &m.stamp) != nil) {
+		return nil
 	}
-	return nil
+	if fingerprint(text) != m.Text {
+		// A person may have edited the text; only the fingerprint proves a repair right.
+		if repaired, _ := encoding.Repair(text); fingerprint(repaired) == m.Text {
+			m.ungarbled = repaired + body[len(text):]
+		}
+	}
+	return m
 }
 
 // readLedger takes an empty bot name to mean every name on the account.

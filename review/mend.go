@@ -31,7 +31,7 @@ func (p *planner) mend() {
 	}
 	identify := func(po *post) identity { return identity{po.Key, po.Path, po.Since, po.Line} }
 
-	// Of several copies, one with replies stays, or else the oldest.
+	// Of several copies, an answered one stays, or else the oldest.
 	kept := map[identity]*marked{}
 	for _, answered := range []bool{true, false} {
 		for _, po := range p.posts {
@@ -43,60 +43,96 @@ func (p *planner) mend() {
 	gone := map[*marked]bool{}
 	for _, group := range p.comments() {
 		needed := slices.ContainsFunc(group, func(po *post) bool { return kept[identify(po)] == po.root })
-		if po := group[0]; !needed && p.delete(po.root) {
+		if po := group[0]; !needed && len(po.root.thread.Comments) == 1 && p.add(threadStep(StepDelete, po.root.thread)) {
 			gone[po.root] = true
 		}
 	}
 	p.posts = slices.DeleteFunc(p.posts, func(po *post) bool { return gone[po.root] })
 
-	p.deleteCopies()
+	p.dropCopies()
 	for _, m := range p.ledger.ours {
-		if sent := p.tried.intended(m.body); !gone[m] && sent != "" && !sameText(sent, m.body) {
-			p.add(editStep(repairID(m), m, sent))
+		if body := p.ungarbled(m); body != "" && !gone[m] {
+			s := editStep("repair:"+m.id, m, body)
+			s.repairs = true
+			p.add(s)
 		}
 	}
 }
 
-func repairID(m *marked) string { return "repair:" + m.id }
-
-func (po *post) answered() bool { return len(po.root.thread.Comments) > 1 }
-
-// delete removes a comment that has a thread to itself.
-func (p *planner) delete(m *marked) bool {
-	return m.thread != nil && len(m.thread.Comments) == 1 && p.add(threadStep(StepDelete, m.thread))
+// ungarbled returns what a garbled body was meant to be, or "".
+func (p *planner) ungarbled(m *marked) string {
+	switch sent := p.tried.intended(m.body); {
+	case sent != "" && !sameText(sent, m.body):
+		return sent
+	case m.thread != nil || p.caps.EditReview:
+		return m.ungarbled
+	}
+	return ""
 }
 
-// deleteCopies removes the general comments that a race or a resend doubled.
-func (p *planner) deleteCopies() {
-	seen := map[string]bool{}
+// answered is true for a thread that someone has replied to or resolved.
+func (po *post) answered() bool { return len(po.root.thread.Comments) > 1 || po.resolved }
+
+// dropCopies removes the replies, reports and announcements that a race or a
+// resend doubled. A copy stays if it alone shows some finding.
+func (p *planner) dropCopies() {
+	type identity struct {
+		role role
+		page int
+		of   string
+	}
+	first := map[identity]*marked{}
 	for _, m := range p.ledger.ours {
-		if m.Role == roleFindings || m.Role == roleSummary {
+		id := identity{m.Role, m.Page, markerLine(m.body)}
+		switch {
+		case m.Role == roleReport:
+			id.of = m.Run
+		case m.Answer != nil:
+			id.of = m.Answer.Action
+		case m.Role == roleFindings, m.Role == roleSummary, m.thread == nil:
 			continue
 		}
-		if mark := markerLine(m.body); seen[mark] {
-			p.delete(m)
-		} else {
-			seen[mark] = true
+		if kept := first[id]; kept == nil {
+			first[id] = m
+		} else if slices.EqualFunc(kept.Records, m.Records, func(a, b record) bool { return a.Key == b.Key && a.Path == b.Path }) {
+			p.drop(m, phaseThreads)
 		}
 	}
 }
 
-// misplaced reports whether a thread sits on other code than was meant. That
-// takes a forge that ignores the reviewed commit, and a push at the wrong moment.
+// drop deletes a copy that has a thread to itself. Any other is emptied, where
+// the forge can edit it.
+func (p *planner) drop(m *marked, in phase) {
+	var s *step
+	switch {
+	case m.thread != nil && len(m.thread.Comments) == 1:
+		s = threadStep(StepDelete, m.thread)
+	case m.thread != nil || p.caps.EditReview:
+		s = editStep("empty:"+m.id, m, p.seal("This repeated an earlier comment.", stamp{Role: roleNote, Head: m.Head, Run: m.id}))
+	default:
+		return
+	}
+	s.phase = in
+	p.add(s)
+}
+
+// misplaced reports whether a thread sits on other code than was meant: the forge
+// took the wrong line, or read the right one against a commit pushed just then.
 func (p *planner) misplaced(po *post) bool {
 	t, seat := po.root.thread, po.Seat
 	if seat == nil {
 		return false
 	}
-	fresh := p.tried.intended(po.root.body) != "" && provider.SameCommit(po.Since, p.head) && !p.tried.existed[t.ID]
+	atHead := provider.SameCommit(po.Since, p.head)
 	switch {
-	case fresh && p.tried.pushed == "":
-		return t.Path != po.Path || t.Line != seat.Line
+	case atHead && p.tried.pushed == "":
+		return !t.Outdated && (t.Path != po.Path || t.Line != seat.Line)
 	case p.caps.PinsComments:
 		return false
 	case t.Code != "":
-		return (fresh || !provider.SameCommit(po.Since, p.head)) && lineFingerprint(t.Code) != seat.Code
-	case fresh:
+		return lineFingerprint(t.Code) != seat.Code
+	case atHead && !p.tried.existed[t.ID]:
+		// The forge does not say which side of the push the thread is from.
 		line, ok := p.src.file(p.tried.pushed, po.Path).between(seat.Line, seat.Line)
 		return !ok || lineFingerprint(line[0].Text) != seat.Code
 	}

@@ -36,12 +36,12 @@ func NewPoster(forge provider.Provider, opts ...Option) (*Poster, error) {
 //
 // The result is never nil. [RemedyOf] says what to do about an error.
 func (p *Poster) Post(ctx context.Context, ref provider.Ref, v *verdict.Verdict, opts ...Option) (*Result, error) {
-	r, err := p.begin(ctx, ref, v, opts)
-	if err == nil {
-		err = r.in.triage(ctx, r.cfg, r.session.Redact)
-	}
+	r, refusal, err := p.begin(ctx, ref, v, opts)
 	if err != nil {
-		return Refused(v, err), err
+		return refusal, err
+	}
+	if err := r.in.triage(ctx, r.cfg, r.session.Redact); err != nil {
+		return r.refused(err)
 	}
 	return p.carryOut(ctx, r)
 }
@@ -49,12 +49,12 @@ func (p *Poster) Post(ctx context.Context, ref provider.Ref, v *verdict.Verdict,
 // Plan reads the pull request and returns what Post would do to it. It writes
 // nothing, so a read-only token is enough.
 func (p *Poster) Plan(ctx context.Context, ref provider.Ref, v *verdict.Verdict, opts ...Option) (*Plan, error) {
-	r, err := p.begin(ctx, ref, v, opts)
-	if err == nil {
-		err = r.in.triage(ctx, r.cfg, r.session.Redact)
-	}
+	r, _, err := p.begin(ctx, ref, v, opts)
 	if err != nil {
 		return nil, err
+	}
+	if err := r.in.triage(ctx, r.cfg, r.session.Redact); err != nil {
+		return nil, r.mask(err)
 	}
 	plan := &Plan{ref: ref, in: r.in, roots: r.cfg.roots, by: p, opts: slices.Clone(opts)}
 	first, err := r.start(ctx)
@@ -63,7 +63,7 @@ func (p *Poster) Plan(ctx context.Context, ref provider.Ref, v *verdict.Verdict,
 		return plan, nil
 	}
 	if err != nil {
-		return nil, err
+		return nil, r.mask(err)
 	}
 	plan.describe(first)
 	plan.Result.BaseUnverifiable = r.baseUnverifiable
@@ -87,20 +87,20 @@ func (p *Poster) Apply(ctx context.Context, plan *Plan, opts ...Option) (*Result
 		// The paths were written on the machine that made the plan.
 		opts = slices.Concat([]Option{WithRoot(plan.roots.Checkout), WithRoot(plan.roots.Folder)}, opts)
 	}
-	r, err := p.begin(ctx, plan.ref, plan.in.Verdict, opts)
-	if err == nil {
-		r.in.repairs = append(r.in.repairs, plan.in.repairs...)
-		r.in.quotes = plan.in.quotes
-		maps.Copy(r.in.rejected, plan.in.rejected)
-		for _, s := range plan.Steps {
-			r.in.struck[s.ID] = r.in.struck[s.ID] || s.Struck
-		}
-		if plan.by != p {
-			err = r.in.triage(ctx, r.cfg, r.session.Redact)
-		}
-	}
+	r, refusal, err := p.begin(ctx, plan.ref, plan.in.Verdict, opts)
 	if err != nil {
-		return Refused(plan.in.Verdict, err), err
+		return refusal, err
+	}
+	r.in.repairs = append(r.in.repairs, plan.in.repairs...)
+	r.in.quotes = plan.in.quotes
+	maps.Copy(r.in.rejected, plan.in.rejected)
+	for _, s := range plan.Steps {
+		r.in.struck[s.ID] = r.in.struck[s.ID] || s.Struck
+	}
+	if plan.by != p {
+		if err := r.in.triage(ctx, r.cfg, r.session.Redact); err != nil {
+			return r.refused(err)
+		}
 	}
 	return p.carryOut(ctx, r)
 }
@@ -117,24 +117,27 @@ func (p *Poster) open(ctx context.Context, ref provider.Ref, cfg *config) (*run,
 	return &run{facts: facts{cfg: cfg, bot: cfg.bot}, ref: ref, session: session, unmarker: unmarker{}}, nil
 }
 
-func (p *Poster) begin(ctx context.Context, ref provider.Ref, v *verdict.Verdict, opts []Option) (*run, error) {
+// begin starts a call on a masked copy of v, or else gives the result of refusing it.
+func (p *Poster) begin(ctx context.Context, ref provider.Ref, v *verdict.Verdict, opts []Option) (*run, *Result, error) {
+	var head string
 	cfg, err := p.cfg.with(opts)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		head, err = admit(&cfg, v)
 	}
-	head, err := admit(&cfg, v)
-	if err != nil {
-		return nil, err
+	// A session sends no request, and a refusal needs it too, to mask the token.
+	r, openErr := p.open(ctx, ref, &cfg)
+	if openErr != nil {
+		return nil, Refused(outline(v, func(string) string { return "" }), openErr), openErr
 	}
-	r, err := p.open(ctx, ref, &cfg)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		r.in, err = newInput(v, head, r.session.Redact)
 	}
-	if r.in, err = newInput(v, head, r.session.Redact); err != nil {
-		return nil, err
+	if err != nil {
+		err = r.maskComplaint(v, err)
+		return nil, Refused(outline(v, r.session.Redact), err), err
 	}
 	r.bot = botName(&cfg, r.in.Verdict)
-	return r, nil
+	return r, nil, nil
 }
 
 func (p *Poster) carryOut(ctx context.Context, r *run) (*Result, error) {

@@ -30,10 +30,11 @@ type run struct {
 	seen    *provider.Snapshot
 	journal journal
 
-	// writes is the steps carried out, of about total.
-	writes  []Step
-	total   int
-	repairs []Repair
+	// writes is the steps carried out, of about total, and repaired those among
+	// them that mended a garbled body.
+	writes   []Step
+	total    int
+	repaired []*step
 }
 
 const parallelReads = 8

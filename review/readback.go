@@ -2,7 +2,6 @@ package review
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -13,90 +12,74 @@ import (
 // does not show yet.
 var patience = []time.Duration{250 * time.Millisecond, time.Second, 3 * time.Second}
 
-// readBack checks that every thread which the forge accepted is there. Planning
-// then finds any that is garbled or misplaced.
+// readBack reads until the pull request shows the accepted threads and the
+// doubtful writes, or patience runs out. Planning then finds what is missing,
+// doubled, garbled or misplaced.
 func (a *applier) readBack(ctx context.Context) error {
-	a.unread, a.tried.awaiting = false, true
-	query := provider.Query{OnlyNew: true}
+	if len(a.accepted) == 0 && !a.unsure {
+		return nil
+	}
+	missing := slices.Clone(a.accepted)
 	for look := 0; ; look++ {
-		if err := a.reread(ctx, query); err != nil {
+		if err := a.reread(ctx, provider.Query{OnlyNew: look == 0 && !a.unsure}); err != nil {
 			return err
 		}
-		if a.allSeen() || look == len(patience) {
-			a.tried.awaiting, a.expected = false, nil
-			return nil
+		if missing = slices.DeleteFunc(missing, a.landed); len(a.doubtful) > 0 {
+			if err := a.settleDoubts(ctx); err != nil {
+				return err
+			}
+		}
+		if len(missing)+len(a.doubtful) == 0 || look == len(patience) {
+			break
 		}
 		if err := sleep(ctx, patience[look]); err != nil {
 			return err
 		}
-		query = provider.Query{}
 	}
+	for i, t := range a.tried.threads {
+		t.readBack = t.sent != nil
+		a.tried.threads[i] = t
+	}
+	a.accepted, a.doubtful = nil, nil
+	return nil
 }
 
-func (a *applier) allSeen() bool {
-	shown := map[string]bool{}
-	for _, t := range a.journal.replay(a.seen).Threads {
-		shown[markerLine(t.Comments[0].Body)] = true
-	}
-	a.expected = slices.DeleteFunc(a.expected, func(marker string) bool { return shown[marker] })
-	return len(a.expected) == 0
-}
-
-// settleDoubts finds out whether writes with an unknown outcome were stored. Only
-// when several looks find nothing may they be sent again.
+// settleDoubts accounts for the doubtful writes that turn out to have been stored.
 func (a *applier) settleDoubts(ctx context.Context) error {
-	doubtful := a.doubtful
-	a.doubtful = nil
-	if e, ok := errors.AsType[*provider.Error](a.cause); ok && !e.RetryAt.IsZero() {
-		if wait := time.Until(e.RetryAt); wait > maxPause || !before(ctx, e.RetryAt) {
-			return a.cause
-		} else if err := sleep(ctx, wait); err != nil {
-			return err
-		}
+	if err := a.replan(ctx); err != nil {
+		return err
 	}
-	a.tried.awaiting = true
-	for _, wait := range patience {
-		if err := sleep(ctx, wait); err != nil {
-			return errors.Join(a.cause, err)
+	a.doubtful = slices.DeleteFunc(a.doubtful, func(s *step) bool {
+		landed := a.landed(s)
+		if landed {
+			a.wrote(s)
 		}
-		if err := a.reread(ctx, provider.Query{}); err != nil {
-			return errors.Join(a.cause, err)
-		}
-		if err := a.replan(ctx); err != nil {
-			return err
-		}
-		doubtful = slices.DeleteFunc(doubtful, func(s *step) bool {
-			landed := a.landed(s)
-			if landed {
-				a.wrote(s)
-			}
-			return landed
-		})
-		// A draft holds what was stored of a review, so nothing more will appear.
-		if len(doubtful) == 0 || a.snap.Draft != nil {
-			break
-		}
-	}
-	a.tried.awaiting = a.unread
-	a.resent = a.resent || len(doubtful) > 0
+		return landed
+	})
 	return nil
 }
 
 // landed reports whether the pull request shows a step's work.
 func (a *applier) landed(s *step) bool {
-	if s.Kind == StepApprove || s.Kind == StepRequestChanges || s.Body == "" {
-		return a.snap.Vote.Event == provider.Event(s.Kind) && (s.Kind != StepApprove || a.approved())
+	switch {
+	case s.Kind == StepApprove:
+		return a.approved()
+	case s.Kind == StepRequestChanges:
+		return a.snap.Vote.Event == provider.EventRequestChanges
+	case s.creates():
+		marker := markerLine(s.Body)
+		return slices.ContainsFunc(a.ledger.ours, func(m *marked) bool { return markerLine(m.body) == marker })
 	}
-	marker := markerLine(s.Body)
-	return slices.ContainsFunc(a.ledger.ours, func(m *marked) bool { return markerLine(m.body) == marker })
+	return !slices.ContainsFunc(a.plan.steps, func(next *step) bool { return next.ID == s.ID })
 }
 
-// maxPause is the longest that a call waits when a failed write says to come back later.
-const maxPause = 2 * time.Minute
-
-func before(ctx context.Context, t time.Time) bool {
-	deadline, ok := ctx.Deadline()
-	return !ok || t.Before(deadline)
+// look reads the pull request alone, and notes whether it has moved on.
+func (a *applier) look(ctx context.Context) error {
+	pr, err := a.session.PullRequest(ctx)
+	if err == nil {
+		a.observe(pr)
+	}
+	return err
 }
 
 // reread takes a new snapshot, and notes whether the pull request has moved on.
@@ -106,33 +89,30 @@ func (a *applier) reread(ctx context.Context, q provider.Query) error {
 	if err != nil {
 		return err
 	}
-	// Whatever a read has shown once is there, though a later one may lag.
-	for _, t := range snap.Threads {
-		if !a.tried.existed[t.ID] && t.Comments[0].Author.Is(snap.Self) && !a.journal.knows(t.ID) {
-			a.journal.addThread(t)
-		}
-	}
+	threadID := func(t provider.Thread) string { return t.ID }
 	if q.OnlyNew {
-		snap.Threads = mergeByID(a.seen.Threads, snap.Threads, func(t provider.Thread) string { return t.ID })
-		snap.Reviews = mergeByID(a.seen.Reviews, snap.Reviews, func(r provider.Review) string { return r.ID })
+		snap.Threads = mergeByID(a.seen.Threads, snap.Threads, threadID)
+	} else {
+		// A new thread that one read has shown is there, though a later one may lag.
+		recent := slices.DeleteFunc(slices.Clone(a.seen.Threads), func(t provider.Thread) bool { return a.tried.existed[t.ID] })
+		snap.Threads = mergeByID(slices.Concat(snap.Threads, recent), snap.Threads, threadID)
 	}
+	snap.Reviews = mergeByID(a.seen.Reviews, snap.Reviews, func(r provider.Review) string { return r.ID })
 	a.seen = snap
 	a.observe(snap.PullRequest)
-	return nil
+	return a.setSnapshot(a.journal.replay(snap))
 }
 
-// mergeByID returns old, with what is in fresh replaced or appended.
+// mergeByID returns one item for each id, in order of first appearance, taking
+// it from fresh where that has it.
 func mergeByID[T provider.Thread | provider.Review](old, fresh []T, id func(T) string) []T {
-	merged := slices.Clone(old)
+	var merged []T
 	at := make(map[string]int, len(old))
-	for i, v := range old {
-		at[id(v)] = i
-	}
-	for _, v := range fresh {
+	for _, v := range slices.Concat(old, fresh) {
 		if i, ok := at[id(v)]; ok {
 			merged[i] = v
 		} else {
-			merged = append(merged, v)
+			at[id(v)], merged = len(merged), append(merged, v)
 		}
 	}
 	return merged

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/suggest"
@@ -20,6 +21,9 @@ type Result struct {
 	Reason Reason `json:"reason"`
 	Error  string `json:"error,omitempty"`
 	Remedy Remedy `json:"remedy,omitempty"`
+
+	// RetryAt goes with [RetryAfter].
+	RetryAt time.Time `json:"retry_at,omitzero"`
 
 	// Decision is what the verdict asked for, after the host's rules, and Event
 	// what it came to. EventReason says why, when they differ.
@@ -209,6 +213,6 @@ func Refused(v *verdict.Verdict, err error) *Result {
 func (r *Result) fail(err error) {
 	if err != nil {
 		r.Reason, r.Error = ReasonOf(err), err.Error()
-		r.Remedy, _ = RemedyOf(err)
+		r.Remedy, r.RetryAt = RemedyOf(err)
 	}
 }

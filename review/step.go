@@ -1,6 +1,8 @@
 package review
 
 import (
+	"slices"
+
 	"github.com/reviewpost/reviewpost/anchor"
 	"github.com/reviewpost/reviewpost/provider"
 )
@@ -74,6 +76,9 @@ type step struct {
 	informational bool
 	withRemarks   bool
 
+	// repairs is true for an edit that undoes garbling.
+	repairs bool
+
 	// slots are the findings that a new thread shows.
 	slots []*slot
 
@@ -90,6 +95,11 @@ type step struct {
 }
 
 func (s *step) onLines() bool { return len(s.anchor.Lines) > 0 }
+
+// creates is true for a step that adds a marked body to the pull request.
+func (s *step) creates() bool {
+	return s.target == nil && slices.Contains([]StepKind{StepComment, StepReply, StepSummary, StepAnnounce}, s.Kind)
+}
 
 func editStep(id string, m *marked, body string) *step {
 	s := &step{Step: Step{ID: id, Kind: StepEdit, URL: m.url, Body: body}, target: m}

@@ -2,78 +2,77 @@ package review
 
 import (
 	"context"
-	"errors"
+	"slices"
 
 	"github.com/reviewpost/reviewpost/provider"
 )
 
-// sendReview sends as many comments as one review holds. The summary and the vote
-// wait for the last of them.
-func (a *applier) sendReview(ctx context.Context, review submission) error {
-	most := a.plan.caps.MaxBatch
-	if len(review.comments) > 0 && a.attempts[review.comments[0].ID] >= maxAttempts-1 {
-		// Some forges answer a bad comment with a 5xx, so the last try is alone.
-		most = 1
-	}
-	if len(review.comments) > most {
-		review = submission{comments: review.comments[:most]}
-	}
-	_, err := a.sendSplitting(ctx, review)
-	if err == nil && a.unread && len(a.doubtful) == 0 {
-		// The forge's reply does not list the threads, and planning needs them.
-		return a.readBack(ctx)
-	}
-	return err
+// A submission is the steps that go out as one review, or as a bare vote.
+type submission struct {
+	comments      []*step
+	summary, vote *step
 }
 
-// sendSplitting halves a refused review until the bad comment stands alone.
-func (a *applier) sendSplitting(ctx context.Context, review submission) (goOn bool, err error) {
-	var refused bool
-	ok, err := a.try(ctx, review.steps(), func() error {
-		err := a.submit(ctx, a.plan, review)
-		if refused = errors.Is(err, provider.ErrRejected) && len(review.comments) > 0; refused {
-			return errRetract
-		}
-		return err
-	})
-	if ok {
-		for _, s := range review.comments {
-			a.unread, a.tried.awaiting, a.expected = true, true, append(a.expected, markerLine(s.Body))
+func (sub submission) steps() []*step {
+	return slices.DeleteFunc(slices.Concat(sub.comments, []*step{sub.summary, sub.vote}), func(s *step) bool { return s == nil })
+}
+
+// sendReview sends as many comments as may go together. The summary and the vote
+// wait for the last of them.
+func (a *applier) sendReview(ctx context.Context, sub submission) (ok bool, fatal error) {
+	if n := len(sub.comments); n > 0 {
+		if company := a.attempts[sub.comments[0].ID].company; company > 0 && len(sub.steps()) > company {
+			sub = submission{comments: sub.comments[:min(n, company)]}
 		}
 	}
-	switch n := len(review.comments); {
-	case !refused:
-		return ok, err
-	case n == 1 && len(review.steps()) == 1:
-		a.tried.update(review.comments[0], func(t *threadAttempt, _ *slot) { t.refusals++ })
-		return true, nil
-	case n == 1:
-		return a.sendSplitting(ctx, submission{comments: review.comments})
-	default:
-		if goOn, err := a.sendSplitting(ctx, submission{comments: review.comments[:n/2]}); !goOn {
-			return false, err
-		}
-		return a.sendSplitting(ctx, submission{comments: review.comments[n/2:]})
+	if most := a.plan.caps.MaxBatch; len(sub.comments) > most {
+		sub = submission{comments: sub.comments[:most]}
 	}
+	return a.try(ctx, sub.steps(), func() error { return a.submit(ctx, sub) })
 }
 
 // approve looks at the head on both sides of the vote, since not every forge can
-// tie one to a commit.
-func (a *applier) approve(ctx context.Context, review submission) error {
-	look := func() error {
-		pr, err := a.session.PullRequest(ctx)
-		if err == nil {
-			a.observe(pr)
-		}
-		return err
-	}
+// tie one to a commit. When it is the call's first write, the recheck has just looked.
+func (a *applier) approve(ctx context.Context, sub submission) error {
 	if len(a.attempts) > 0 {
-		if err := look(); err != nil || a.tried.interrupted != nil {
+		if err := a.look(ctx); err != nil || a.tried.interrupted != nil {
 			return err
 		}
 	}
-	if ok, err := a.try(ctx, review.steps(), func() error { return a.submit(ctx, a.plan, review) }); !ok {
+	a.tried.approved = true
+	if ok, err := a.sendReview(ctx, sub); !ok {
 		return err
 	}
-	return look()
+	return a.look(ctx)
+}
+
+func (a *applier) submit(ctx context.Context, sub submission) error {
+	p := a.plan
+	s := provider.Submission{Commit: a.head, Event: provider.EventComment}
+	if sub.vote != nil {
+		s.Event, s.WithRemarks, s.Body = p.event, sub.vote.withRemarks, sub.vote.Body
+	}
+	if sub.summary != nil {
+		s.Body = sub.summary.Body
+	}
+	if s.Body == "" && p.caps.MaxBatch > 0 {
+		s.Body = p.noteBody(len(sub.comments), s.Event)
+	}
+	a.tried.sending(s.Body)
+	for _, c := range sub.comments {
+		s.Comments = append(s.Comments, a.newComment(c))
+		a.tried.sending(c.Body)
+	}
+
+	review, err := a.session.Submit(ctx, s)
+	if err != nil {
+		return err
+	}
+	if p.caps.MaxBatch > 0 {
+		a.journal.putReview(review, false)
+	}
+	if sub.vote != nil {
+		a.journal.setVote(provider.Vote{Event: s.Event, Commit: a.head, ReviewID: review.ID})
+	}
+	return nil
 }

@@ -89,8 +89,9 @@ func (p *planner) editSummary() {
 			return
 		}
 	}
+	// A second summary that a race made goes once its findings are in the first.
 	for _, m := range copies {
-		p.dropCopy(m)
+		p.drop(m, phaseSummary)
 	}
 }
 
@@ -101,30 +102,27 @@ func (p *planner) shows(m *marked, body string) bool {
 	return p.tried.intended(m.body) == body || sameText(m.text, want.text) && reflect.DeepEqual(m.stamp, want.stamp)
 }
 
-// dropCopy removes a second summary that a race made, once its findings are in
-// the first. One that has replies is emptied instead.
-func (p *planner) dropCopy(m *marked) {
-	s := threadStep(StepDelete, m.thread)
-	if len(m.thread.Comments) > 1 {
-		s = editStep("empty:"+m.id, m, p.seal("This summary has moved to an earlier comment.", stamp{Role: roleNote, Head: p.head, Run: m.id}))
-	}
-	s.phase = phaseSummary
-	p.add(s)
+// maxDone is how many finished actions a summary keeps, so that its marker stays small.
+const maxDone = 200
+
+// recordsAllDone reports whether the summary has kept every finished action.
+func (p *planner) recordsAllDone() bool {
+	front := frontPage(p.ledger.ours)
+	return front != nil && front.Role == roleSummary && len(front.Done) < maxDone/2
 }
 
-// doneActions keeps the newest of the finished actions, so that the marker stays small.
+// doneActions keeps the newest of the finished actions.
 func (p *planner) doneActions() []string {
-	const most = 200
 	var done []string
 	if front := frontPage(p.ledger.ours); front != nil {
 		done = front.Done
 	}
 	// A run with more than that would push out its own keys, and never settle.
-	if len(done) > 0 && len(p.done) >= most/2 {
+	if len(done) > 0 && len(p.done) >= maxDone/2 {
 		return done
 	}
 	done = slices.Concat(done, p.done)
-	return done[max(0, len(done)-most):]
+	return done[max(0, len(done)-maxDone):]
 }
 
 // unlist remembers that path has a blocker which no stored record will speak for.

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/reviewpost/reviewpost/anchor"
-	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/suggest"
 	"github.com/reviewpost/reviewpost/verdict"
 )
@@ -55,15 +54,19 @@ func (p *planner) fallBack(s *slot) {
 		s.moveTo(OnFile, ReasonRefused)
 		t.refusals--
 	}
-	refusedBefore := s.listed != nil && s.listed.Entry != nil && s.listed.Entry.Reason == ReasonRefused && provider.SameCommit(s.listed.Head, p.head)
-	switch {
-	case t.sent != nil && p.tried.awaiting:
+	switch before := s.listed; {
+	case t.sent != nil && !t.readBack:
 	case t.sent != nil && p.tried.pushed != "":
 		s.moveTo(InSummary, ReasonPushedDuringPost)
 	case t.sent != nil:
 		s.moveTo(InSummary, ReasonNotConfirmed)
-	case t.refusals > 0 || refusedBefore:
+	case t.refusals > 0:
 		s.moveTo(InSummary, ReasonRefused)
+	case before != nil && before.Entry == nil && s.weight() <= before.weight():
+		// A report is never edited, so a thread would show the finding a second time.
+		s.moveTo(InSummary, ReasonInSummary)
+	case before != nil && before.turnedAway(p.head):
+		s.moveTo(InSummary, before.Entry.Reason)
 	case t.failed || p.tried.noThreads:
 		s.moveTo(InSummary, ReasonWriteFailed)
 	case s.outcome == General:

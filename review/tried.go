@@ -17,9 +17,6 @@ type tried struct {
 	// threads holds, by finding, what became of starting its thread.
 	threads map[int]threadAttempt
 
-	// awaiting is true while accepted threads may yet show up in a read.
-	awaiting bool
-
 	// bodies maps each marker that was sent to the body that it ended.
 	bodies map[string]string
 
@@ -33,6 +30,7 @@ type tried struct {
 	// once the forge has said that a draft is in the way.
 	noThreads, drafted bool
 
+	// approved is true once an approval has been sent, whatever came of it.
 	approved bool
 
 	// interrupted is a close or a push after the first write, and pushed the new head.
@@ -44,8 +42,10 @@ type threadAttempt struct {
 	refusals int
 	failed   bool
 
-	// sent is the finding as it was in the thread that the forge accepted.
-	sent *slot
+	// sent is the finding as it was in the thread that the forge accepted, and
+	// readBack is true once that thread has been looked for.
+	sent     *slot
+	readBack bool
 }
 
 func newTried(snap *provider.Snapshot, l *ledger) tried {
@@ -59,6 +59,8 @@ func newTried(snap *provider.Snapshot, l *ledger) tried {
 	}
 	return t
 }
+
+func (t *tried) sending(body string) { t.bodies[markerLine(body)] = body }
 
 // intended returns what this run sent in place of a stored body, or "".
 func (t *tried) intended(stored string) string { return t.bodies[markerLine(stored)] }

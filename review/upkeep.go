@@ -128,7 +128,11 @@ func (p *planner) close(group, ended []*post, settled bool) bool {
 // had a say since.
 func (p *planner) finishRetiring(group []*post) {
 	po, t := group[0], group[0].root.thread
-	if slices.ContainsFunc(group, func(po *post) bool { return !po.retired() }) || !provider.SameCommit(po.Closed.Head, p.head) {
+	if slices.ContainsFunc(group, func(po *post) bool { return !po.retired() }) {
+		return
+	}
+	// After a push, only a full record tells a crash from a person who reopened it.
+	if !provider.SameCommit(po.Closed.Head, p.head) && !p.recordsAllDone() {
 		return
 	}
 	key := fingerprint("retire", t.ID, po.Closed.Head)

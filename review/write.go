@@ -2,7 +2,6 @@ package review
 
 import (
 	"context"
-	"slices"
 
 	"github.com/reviewpost/reviewpost/provider"
 )
@@ -36,14 +35,11 @@ func (r *run) write(ctx context.Context, s *step) error {
 	default:
 		err = r.writeBody(ctx, s)
 	}
-	if err == nil {
-		r.wrote(s)
-	}
 	return err
 }
 
 func (r *run) writeBody(ctx context.Context, s *step) error {
-	r.tried.bodies[markerLine(s.Body)] = s.Body
+	r.tried.sending(s.Body)
 	switch m := s.target; {
 	case m != nil && m.thread == nil && !r.snap.Capabilities.EditReview:
 		return refuse(ReasonGarbled, "%s was stored garbled, and this forge cannot edit a review", m.url)
@@ -67,7 +63,8 @@ func (r *run) writeBody(ctx context.Context, s *step) error {
 		return err
 	}
 	t, err := r.session.Comment(ctx, r.newComment(s))
-	if err == nil {
+	// A thread that shows findings is believed only once a read shows it.
+	if err == nil && len(s.slots) == 0 {
 		r.journal.addThread(t)
 	}
 	return err
@@ -77,56 +74,12 @@ func (r *run) newComment(s *step) provider.NewComment {
 	return provider.NewComment{Commit: r.head, Anchor: s.anchor, Body: s.Body, Informational: s.informational}
 }
 
-// A submission is the steps that go out as one review, or as a bare vote.
-type submission struct {
-	comments      []*step
-	summary, vote *step
-}
-
-func (sub submission) steps() []*step {
-	return slices.DeleteFunc(slices.Concat(sub.comments, []*step{sub.summary, sub.vote}), func(s *step) bool { return s == nil })
-}
-
-func (r *run) submit(ctx context.Context, p *planner, sub submission) error {
-	s := provider.Submission{Commit: r.head, Event: provider.EventComment}
-	if sub.vote != nil {
-		s.Event, s.WithRemarks, s.Body = p.event, sub.vote.withRemarks, sub.vote.Body
-	}
-	if sub.summary != nil {
-		s.Body = sub.summary.Body
-	}
-	if s.Body == "" && p.caps.MaxBatch > 0 {
-		s.Body = p.noteBody(len(sub.comments), s.Event)
-	}
-	r.tried.bodies[markerLine(s.Body)] = s.Body
-	for _, c := range sub.comments {
-		s.Comments = append(s.Comments, r.newComment(c))
-		r.tried.bodies[markerLine(c.Body)] = c.Body
-	}
-
-	r.tried.approved = r.tried.approved || s.Event == provider.EventApprove
-	review, err := r.session.Submit(ctx, s)
-	if err != nil {
-		return err
-	}
-	if p.caps.MaxBatch > 0 {
-		r.journal.putReview(review, false)
-	}
-	if sub.vote != nil {
-		r.journal.setVote(provider.Vote{Event: s.Event, Commit: r.head, ReviewID: review.ID})
-	}
-	for _, step := range sub.steps() {
-		r.wrote(step)
-	}
-	return nil
-}
-
 // wrote accounts for a step that reached the forge.
 func (r *run) wrote(s *step) {
 	r.tried.update(s, func(a *threadAttempt, sent *slot) { a.sent = sent })
 	r.writes = append(r.writes, Step{ID: s.ID, Kind: s.Kind, Path: s.Path, StartLine: s.StartLine, Line: s.Line, URL: s.URL})
-	if s.target != nil && s.ID == repairID(s.target) {
-		r.repairs = append(r.repairs, Repair{Where: s.URL})
+	if s.repairs {
+		r.repaired = append(r.repaired, s)
 	}
 	r.cfg.log.Info("wrote", "pr", r.ref.String(), "step", s.ID, "done", len(r.writes), "total", max(r.total, len(r.writes)))
 }
