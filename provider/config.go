@@ -37,6 +37,7 @@ type Config struct {
 
 	// MaxWait is the longest wait for a rate limit. A longer one fails at once
 	// with [ErrRateLimited] and the time to retry. The default is two minutes.
+	// Writes that are only being paced wait for as long as their context allows.
 	MaxWait time.Duration
 
 	// MaxResponseBytes caps each response. The default is 256 MiB.

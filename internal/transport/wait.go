@@ -17,23 +17,28 @@ const (
 )
 
 // awaitTurn waits until the credential may send the request, or fails at once
-// if that is too far off.
+// if that is too far off. MaxWait bounds only the waits that the forge imposes:
+// a write queues behind the credential's others for as long as its context allows.
 func (c *call) awaitTurn() *provider.Error {
 	limits := &c.client.limits
 	// Another goroutine may be refused during a wait, so look again after each.
-	for paced := c.effect == reads; ; {
+	for paced := false; ; {
 		if err := c.req.Context().Err(); err != nil {
 			return &provider.Error{Kind: provider.ErrUnavailable, Err: err}
 		}
 		until, giveBack := limits.heldUntil(c.credential, c.budget()), func() {}
-		if !until.After(time.Now()) {
-			if paced {
-				return nil
-			}
+		var inTime bool
+		switch {
+		case until.After(time.Now()):
+			// The writes that a hold gathers must not all leave when it ends.
+			inTime, paced = c.canWaitUntil(until), false
+		case paced || c.effect == reads:
+			return nil
+		default:
 			until, giveBack = limits.reserveWrite(c.credential)
-			paced = true
+			inTime, paced = c.beforeDeadline(until), true
 		}
-		if !c.canWaitUntil(until) {
+		if !inTime {
 			giveBack()
 			return &provider.Error{Kind: provider.ErrRateLimited, Message: "the wait is longer than MaxWait or the context allows", RetryAt: until}
 		}
@@ -47,9 +52,12 @@ func (c *call) awaitTurn() *provider.Error {
 }
 
 func (c *call) canWaitUntil(t time.Time) bool {
-	wait := time.Until(t)
+	return time.Until(t) <= c.client.cfg.MaxWait && c.beforeDeadline(t)
+}
+
+func (c *call) beforeDeadline(t time.Time) bool {
 	deadline, ok := c.req.Context().Deadline()
-	return wait <= 0 || wait <= c.client.cfg.MaxWait && (!ok || t.Before(deadline))
+	return !ok || t.Before(deadline) || !t.After(time.Now())
 }
 
 func (c *call) budget() string {

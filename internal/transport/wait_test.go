@@ -113,7 +113,7 @@ func TestLimitsAreSharedByCredential(t *testing.T) {
 
 func TestWritesArePacedAfterABurst(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		conn, s := dial(t, Forge{WriteBurst: 2, WriteInterval: time.Second}, provider.Config{MaxWait: 3 * time.Second}, ok)
+		conn, s := dial(t, Forge{WriteBurst: 2, WriteInterval: time.Second}, provider.Config{MaxWait: time.Second}, ok)
 		var wg sync.WaitGroup
 		for range 5 {
 			wg.Go(func() {
@@ -123,11 +123,29 @@ func TestWritesArePacedAfterABurst(t *testing.T) {
 			})
 		}
 		synctest.Wait()
-		wantKind(t, post(t.Context(), conn, "/one-too-many"), provider.ErrRateLimited)
+		hurried, cancel := context.WithTimeout(t.Context(), 3*time.Second)
+		defer cancel()
+		wantKind(t, post(hurried, conn, "/one-too-many"), provider.ErrRateLimited)
 		wantKind(t, post(ReadOnly(t.Context()), conn, "/query"), "")
 		wg.Wait()
 		wantKind(t, post(t.Context(), conn, "/takes-the-slot-given-back"), "")
 		s.wantSeconds(t, 0, 0, 0, 1, 2, 3, 4)
+	})
+}
+
+func TestWritesStayPacedAfterAHold(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		conn, s := dial(t, Forge{WriteBurst: 1, WriteInterval: time.Second}, provider.Config{}, ok, reply(429, "", "Retry-After", "10"), ok)
+		var wg sync.WaitGroup
+		for range 4 {
+			wg.Go(func() {
+				if err := post(t.Context(), conn, "/a"); err != nil {
+					t.Error(err)
+				}
+			})
+		}
+		wg.Wait()
+		s.wantSeconds(t, 0, 1, 11, 12, 13)
 	})
 }
 
