@@ -37,7 +37,8 @@ type Suggestion struct {
 // in dialect d gives the intended bytes. Otherwise the error is a [Demotion],
 // and the fix is best shown with [Plain].
 //
-// An insertion, and on Azure DevOps a deletion, takes in a neighbouring line.
+// An insertion takes in a neighbouring line. So does a deletion on Azure DevOps,
+// or at the end of a file that has no final newline.
 func Offer(m *anchor.Map, path string, fix Fix, d Dialect) (Suggestion, error) {
 	if d != GitHub && d != GitLab && d != AzureDevOps {
 		return Suggestion{}, Unsupported
@@ -91,14 +92,20 @@ func (t target) line(number int) (anchor.Line, bool) {
 	return a.Lines[0], true
 }
 
-// place widens r where it must. A thread needs a line to sit on, and on Azure
-// DevOps an empty fence would leave the last line's ending behind.
+func (t target) lacksEnding(number int) bool {
+	line, ok := t.line(number)
+	return ok && line.Ending == ""
+}
+
+// place widens r where it must. A thread needs a line to sit on. On Azure DevOps
+// an empty fence would leave the last line's ending behind, and no forge says what
+// it does to a line that has none.
 func (t target) place(r rewrite) (Suggestion, error) {
 	var err error
 	switch {
 	case len(r.from) == 0:
 		err = RangeNarrowed
-	case len(r.to) == 0 && t.dialect == AzureDevOps:
+	case len(r.to) == 0 && (t.dialect == AzureDevOps || t.lacksEnding(r.end())):
 		err = Inexact
 	default:
 		return t.suggest(r)

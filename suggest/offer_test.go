@@ -99,6 +99,18 @@ func TestClickingGivesTheIntendedBytes(t *testing.T) {
 	}
 }
 
+func TestDeletingAnUnterminatedLastLineTakesInTheLineAbove(t *testing.T) {
+	for _, d := range dialects {
+		s, err := suggest.Offer(changed(t, "", "a\nb"), "f", suggest.Fix{Start: 2, End: 2}, d)
+		if want := (suggest.Fix{Start: 1, End: 2, Text: "a\n", Exact: true}); err != nil || s.Fix != want {
+			t.Errorf("dialect %d: got %+v, %v; want %+v", d, s.Fix, err, want)
+		}
+		if _, err := suggest.Offer(changed(t, "", "a"), "f", suggest.Fix{Start: 1, End: 1}, d); !errors.Is(err, suggest.Inexact) {
+			t.Errorf("dialect %d: with no line above, got %v", d, err)
+		}
+	}
+}
+
 func TestOffer(t *testing.T) {
 	const abc = "a\nb\nc\n"
 	many := strings.Repeat("x\n", 102)
