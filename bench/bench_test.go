@@ -12,7 +12,7 @@ import (
 
 func TestAuditReadsEachFaultFromTheServer(t *testing.T) {
 	f := startFake(github)
-	defer f.stop()
+	defer f.listener.Close()
 	c := change{perFile: 1}
 	opened, err := f.open(t.Context(), c, false)
 	if err != nil {
