@@ -93,6 +93,17 @@ func TestReopeningAThreadThatAnotherHides(t *testing.T) {
 	}
 }
 
+func TestACopyThatJoinsAPublishedReviewIsNoReply(t *testing.T) {
+	_, pr, s := onFake(t)
+	must(s.Submit(t.Context(), submission(provider.EventComment, on("a.txt", 10, "one"))))(t)
+	root := pr.Threads()[0]
+	pr.Reply(fakeforge.Bot, root.ID, "one")
+	pr.Reply(fakeforge.Bot, root.ID, "more")
+	if got, want := outline(snapshot(t, s).Threads), "one < more; one"; got != want {
+		t.Errorf("threads = %q, want %q", got, want)
+	}
+}
+
 func TestStatedAccount(t *testing.T) {
 	server, pr, _ := onFake(t)
 	namesake := fakeforge.Account{ID: 7, Login: fmt.Sprint(fakeforge.Bot.ID)}

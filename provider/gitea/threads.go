@@ -3,6 +3,7 @@ package gitea
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -25,6 +26,9 @@ type thread struct {
 // was published with the review starts a thread. Replies go to the first thread
 // on their line. Someone else who resolves it has resolved the others too, as
 // they saw them together; the review's author resolves them one by one.
+//
+// When two requests share the account's draft, one's comments can join the review
+// after the other has published it. Such a copy is no reply.
 func threadsOf(r review, comments []comment) []thread {
 	type place struct {
 		path          string
@@ -36,11 +40,12 @@ func threadsOf(r review, comments []comment) []thread {
 	for _, c := range comments {
 		at := place{c.Path, c.Line, c.OldLine}
 		i, shared := first[at]
+		isCopy := func(t thread) bool { return t.root.Body == c.Body && t.root.User.ID == c.User.ID }
 		switch {
 		case !shared:
 			first[at] = len(threads)
 			threads = append(threads, thread{root: c})
-		case c.User.ID != r.User.ID || published != 0 && c.ID > published:
+		case c.User.ID != r.User.ID || published != 0 && c.ID > published && !slices.ContainsFunc(threads[i:], isCopy):
 			threads[i].replies = append(threads[i].replies, c)
 		default:
 			t := thread{root: c}
