@@ -23,7 +23,7 @@ type applier struct {
 	// doubtful the steps whose outcome is unknown.
 	accepted, doubtful []*step
 
-	// unsure is true once a write has met a surprise. From then on the call reads
+	// unsure is true once a write has failed. From then on the call reads
 	// everything after each round, as a write that it gave up on may yet land.
 	unsure bool
 }

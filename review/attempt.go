@@ -71,12 +71,14 @@ func (a *applier) exhausted(s *step) error {
 }
 
 func (a *applier) recover(ctx context.Context, steps []*step, err error) (fatal error) {
+	// Many a failure only means that the pull request is no longer as it was read.
+	a.unsure = true
+	if errors.Is(err, provider.ErrUnknownOutcome) {
+		a.doubtful = steps
+	}
 	first, last := steps[0], steps[len(steps)-1]
 	switch {
 	case ctx.Err() != nil, isAny(err, provider.ErrUnauthorized, provider.ErrRateLimited):
-		if errors.Is(err, provider.ErrUnknownOutcome) {
-			a.doubtful = steps
-		}
 		return err
 
 	// A refusal is an answer, and each leaves less to refuse.
@@ -95,13 +97,9 @@ func (a *applier) recover(ctx context.Context, steps []*step, err error) (fatal 
 		a.tried.abandoned[first.ID], a.tried.denied[first.optional] = err, true
 		return nil
 
-	// The pull request may not be as it was read.
+	// These are tried again, if the next read still calls for them.
 	case isAny(err, provider.ErrUnknownOutcome, provider.ErrHeadMoved, provider.ErrDraftExists),
 		errors.Is(err, provider.ErrNotFound) && (first.thread != nil || first.target != nil):
-		a.unsure = true
-		if errors.Is(err, provider.ErrUnknownOutcome) {
-			a.doubtful = steps
-		}
 		// A draft that bars a step twice is one that reads do not show.
 		a.tried.drafted = a.tried.drafted || errors.Is(err, provider.ErrDraftExists) && a.attempts[first.ID].count > 0
 		for _, s := range steps {
