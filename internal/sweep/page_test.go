@@ -1,0 +1,122 @@
+package sweep
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/provider/fakeforge"
+)
+
+// A pullRequest is reached around the provider, so what it shows is independent
+// evidence.
+type pullRequest interface {
+	Ref() provider.Ref
+	Head() string
+	push(content string)
+	comment(line int, body string)
+	page() page
+}
+
+// A page is what the forge holds.
+type page struct {
+	open  bool
+	notes []note
+
+	// drafts holds the bodies in everyone's unpublished reviews; an empty review
+	// counts as one empty body.
+	drafts []string
+
+	// vote is the bot's, and votedOn the commit that the forge counts it for.
+	vote    provider.Event
+	votedOn string
+}
+
+// A note is a published comment or the body of a review.
+type note struct {
+	body   string
+	review bool
+
+	// path and code are the thread's file and the text of its line.
+	path, code string
+	resolved   bool
+}
+
+func (p page) holding(text string) []note {
+	return slices.DeleteFunc(slices.Clone(p.notes), func(n note) bool { return !strings.Contains(n.text(), text) })
+}
+
+// text leaves out the last line of a body that has several, which is hidden.
+func (n note) text() string {
+	body := strings.TrimSpace(n.body)
+	if i := strings.LastIndexByte(body, '\n'); i >= 0 {
+		return strings.TrimSpace(body[:i])
+	}
+	return body
+}
+
+var addresses = regexp.MustCompile(`\(http[^)]*\)|\b[0-9a-f]{7,40}\b`)
+
+// comments lists what a reader sees outside reviews, without what depends on ids.
+func (p page) comments() []string {
+	var all []string
+	for _, n := range p.notes {
+		if !n.review {
+			lines := strings.Split(addresses.ReplaceAllString(n.text(), ""), "\n")
+			all = append(all, fmt.Sprintf("%s %s resolved=%t: %s", n.path, n.code, n.resolved, strings.Join(lines, " ")))
+		}
+	}
+	slices.Sort(all)
+	return all
+}
+
+func (p page) String() string {
+	var b strings.Builder
+	for _, n := range p.notes {
+		fmt.Fprintf(&b, "  %s %s review=%t resolved=%t %q\n", n.path, n.code, n.review, n.resolved, addresses.ReplaceAllString(n.text(), ""))
+	}
+	fmt.Fprintf(&b, "  drafts=%d vote=%s on %.7s", len(p.drafts), p.vote, p.votedOn)
+	return b.String()
+}
+
+type fakePR struct {
+	*fakeforge.PR
+
+	// pinsVotes is false where an approval passes on to whatever is pushed.
+	pinsVotes bool
+}
+
+func (pr fakePR) push(content string) {
+	pr.Push(fakeforge.Edit{Write: fakeforge.Files{changedFile: content}})
+}
+
+func (pr fakePR) comment(line int, body string) {
+	pr.Comment(fakeforge.Author, fakeforge.Position{Path: changedFile, Line: line}, body)
+}
+
+func (pr fakePR) page() page {
+	vote := pr.VoteOf(fakeforge.Bot)
+	p := page{open: pr.Info().State == provider.Open, vote: vote.Event, votedOn: vote.Commit}
+	if !pr.pinsVotes && vote.Event != "" {
+		p.votedOn = pr.Head()
+	}
+	for _, t := range pr.Threads() {
+		for _, c := range t.Comments {
+			p.notes = append(p.notes, note{body: c.Body, path: t.Path, code: t.Code, resolved: t.Resolved})
+		}
+	}
+	for _, r := range pr.Reviews() {
+		p.notes = append(p.notes, note{body: r.Body, review: true})
+	}
+	for _, d := range pr.Drafts() {
+		if d.Body != "" || len(d.Comments) == 0 {
+			p.drafts = append(p.drafts, d.Body)
+		}
+		for _, c := range d.Comments {
+			p.drafts = append(p.drafts, c.Body)
+		}
+	}
+	return p
+}

@@ -1,0 +1,105 @@
+package sweep
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/reviewpost/reviewpost/verdict"
+)
+
+// A scenario is what the pull request holds beforehand, and what the run decides.
+type scenario struct {
+	name     string
+	decision verdict.Decision
+
+	// later is true when an earlier run has posted on an earlier head. The run
+	// then edits the summary and retires a thread too.
+	later bool
+
+	// drafted is true when a person who shares the bot's account has a draft.
+	drafted bool
+}
+
+var (
+	firstRequests = scenario{name: "first post requests changes", decision: verdict.RequestChanges}
+	firstApproves = scenario{name: "first post approves", decision: verdict.Approve}
+	laterRequests = scenario{name: "later post requests changes", decision: verdict.RequestChanges, later: true}
+	laterApproves = scenario{name: "later post approves", decision: verdict.Approve, later: true}
+	besideDraft   = scenario{name: "beside a draft", decision: verdict.RequestChanges, drafted: true}
+)
+
+// A problem is a finding that can be recognised in any layout: by a word that
+// only its second paragraph holds.
+type problem struct {
+	word, lead string
+
+	// code is the line of path that the finding is about.
+	path, code string
+}
+
+var (
+	onLine     = problem{"aardvark", "The lock is never released.", changedFile, "changed(10)"}
+	withFix    = problem{"buffalo", "An index runs past the slice.", changedFile, "changed(12)"}
+	furtherOn  = problem{"caribou", "This query takes raw user input.", changedFile, "changed(40)"}
+	offHunks   = problem{"dormouse", "Nothing closes the response.", changedFile, "line(25)"}
+	offDiff    = problem{"echidna", "A caller still passes seconds.", untouchedFile, "line(5)"}
+	persisting = problem{"flamingo", "Overflow wraps the total.", changedFile, "changed(41)"}
+	fixedSince = problem{"gazelle", "That map can be nil.", changedFile, "broken(11)"}
+)
+
+const (
+	changedFile   = "a.go"
+	untouchedFile = "other.go"
+
+	question = "Why was this renamed?"
+	answer   = "To match the schema, hedgehog."
+	nitpick  = "Please drop the debugging output."
+	thought  = "A thought that is not ready, ibex."
+)
+
+func (sc scenario) problems() []problem {
+	all := []problem{onLine, withFix, furtherOn, offHunks, offDiff}
+	if sc.later {
+		return append(all, persisting)
+	}
+	return all
+}
+
+// earlierProblems is what the earlier run of a later scenario reports.
+var earlierProblems = []problem{persisting, fixedSince, offDiff}
+
+func source(n int, special map[int]string) string {
+	var b strings.Builder
+	for i := 1; i <= n; i++ {
+		name := "line"
+		if special[i] != "" {
+			name = special[i]
+		}
+		fmt.Fprintf(&b, "%s(%d)\n", name, i)
+	}
+	return b.String()
+}
+
+var (
+	baseSource    = source(50, nil)
+	headSource    = source(50, map[int]string{10: "changed", 11: "changed", 12: "changed", 13: "changed", 14: "changed", 40: "changed", 41: "changed"})
+	earlierSource = strings.Replace(headSource, "changed(11)", fixedSince.code, 1)
+)
+
+func tree(changed string) map[string]string {
+	return map[string]string{changedFile: changed, untouchedFile: baseSource}
+}
+
+// shifted moves every line down by one, so that a comment on an old line number
+// still lands in a hunk, on the wrong code.
+func shifted(content string) string { return fmt.Sprintf("inserted(%d)\n", len(content)) + content }
+
+func (p problem) finding(content string) verdict.Finding {
+	line := slices.Index(strings.Split(tree(content)[p.path], "\n"), p.code) + 1
+	f := verdict.Finding{ID: p.word[:1], Path: p.path, Line: line, Severity: verdict.Medium, Body: p.lead + "\n\nSee " + p.word + "."}
+	if p == withFix {
+		f.Replacement = new("mended(12)")
+	}
+	return f
+}
