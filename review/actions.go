@@ -94,7 +94,7 @@ func (a *action) plan() {
 
 	changesState, resolved := true, true
 	switch a.Do {
-	case verdict.Leave, verdict.StillPending:
+	case verdict.Leave:
 		a.acted[a.thread.ID] = true
 		a.row.Reason = ReasonLeft
 		return

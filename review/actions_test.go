@@ -52,7 +52,7 @@ func TestDispositions(t *testing.T) {
 		{verdict.FalsePositiveOrStale, false, true, true},
 		{verdict.NeedsOurPushback, false, false, false},
 		{verdict.NeedsOurPushback, true, true, false},
-		{verdict.StillPending, true, false, false},
+		{verdict.Leave, true, false, false},
 	} {
 		t.Run(string(c.do), func(t *testing.T) {
 			onEveryForge(t, func(s *scene) {

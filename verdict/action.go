@@ -24,6 +24,7 @@ const (
 	// Reopen posts the body, if there is one, and reopens the thread.
 	Reopen Verb = "reopen"
 	// Leave does nothing, and keeps a complete run from resolving the thread.
+	// A file may also spell it "still-pending".
 	Leave Verb = "leave"
 
 	// AddressedByFix resolves the thread, and replies only if there was discussion.
@@ -35,6 +36,4 @@ const (
 	// NeedsOurPushback replies and leaves the thread open, but only when someone
 	// has replied or the code has changed since we last spoke.
 	NeedsOurPushback Verb = "needs-our-pushback"
-	// StillPending is the same as [Leave].
-	StillPending Verb = "still-pending"
 )

@@ -6,7 +6,7 @@
 // one in code and check it with [Verdict.Validate], or read one with [Parse],
 // which tells each [Format] by its keys:
 //
-//   - the native format, in JSON or YAML, which [Schema] describes for a model;
+//   - the native format, in JSON or YAML, which [ModelSchema] describes for a model;
 //   - SARIF 2.1.0 and reviewdog's rdjson and rdjsonl, from linters;
 //   - the files of four review workflows: [ParseDual], [ParseWorkbench],
 //     [ParseGraded] and [ParseADK].

@@ -1,6 +1,9 @@
 package verdict
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // ParseNative reads this package's own format, as JSON or YAML. [Schema]
 // describes it. A bare list is taken as the findings.
@@ -35,7 +38,7 @@ func readNativeHeader(root value) value {
 	}
 	for item := range o.get("actions").items() {
 		a := item.required().object()
-		d.addAction(item, Action{Thread: a.get("thread").name(), Do: enum(a.get("do"), verbs), Body: a.get("body").text()})
+		d.addAction(item, Action{Thread: a.get("thread").name(), Do: nativeVerb(a.get("do")), Body: a.get("body").text()})
 		a.refuseLookalikes()
 	}
 	o.refuseLookalikes()
@@ -120,4 +123,12 @@ func helpURL(link string) string {
 		return ""
 	}
 	return link
+}
+
+func nativeVerb(v value) Verb {
+	const stillPending Verb = "still-pending"
+	if verb := enum(v, append(slices.Clip(verbs), stillPending)); verb != stillPending {
+		return verb
+	}
+	return Leave
 }

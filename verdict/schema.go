@@ -1,35 +1,60 @@
 package verdict
 
 import (
+	"bytes"
 	_ "embed" // For the schema.
 	"encoding/json"
 	"slices"
+	"strconv"
+	"strings"
 )
 
 //go:embed schema.json
 var schema string
 
-// Schema returns the JSON Schema of the native format. It allows no unknown
-// keys, and an optional key may be null or absent, which mean the same. Use it
-// to check files, or for a model's structured output.
+// Schema returns the JSON Schema of the native format, for checking files. It
+// allows no unknown keys, and an optional key may be null or absent, which mean
+// the same.
 func Schema() []byte { return []byte(schema) }
 
-// StrictSchema is [Schema] with every key required, for model APIs that demand
-// that. The model then writes null for what it would have left out.
-func StrictSchema() []byte {
-	d, _ := load(Schema(), limitsOf(nil)) // The embedded schema is valid.
-	text := d.text
-	// Editing the text keeps the order of the keys, in which a model writes them.
-	// Each list stands after the objects nested in it, so this works backwards.
-	root := d.root()
-	for _, o := range []value{root, root.get("properties").get("actions").get("items"), root.get("properties").get("findings").get("items")} {
-		var keys []string
-		for key := range o.get("properties").object().unused() {
-			keys = append(keys, key)
+// ModelSchema returns the JSON Schema for a model's structured output, which
+// [Parse] reads. Every key is required, as strict modes demand, and the model
+// writes null for what it has nothing to say about.
+//
+// It is [Schema] without the keys that a model could only invent: tool, run_id,
+// head_sha and base_sha, and a finding's id, rule, help_url, fingerprint and
+// tags. The host sets [Verdict.HeadSHA] to the commit that it showed the model.
+func ModelSchema() []byte {
+	d, _ := load(Schema(), limitsOf(nil)) // The embedded schema is valid,
+	var out bytes.Buffer
+	_ = json.Indent(&out, []byte(forModel(d.root())), "", "  ") // and so is any part of it.
+	return out.Bytes()
+}
+
+var hostKeys = []string{"tool", "run_id", "head_sha", "base_sha", "id", "rule", "help_url", "fingerprint", "tags"}
+
+// forModel rewrites a schema as text, which keeps the order of the keys: a model
+// writes them in that order, and so decides after it has reasoned.
+func forModel(node value) string {
+	var names, properties []string
+	for name, property := range node.get("properties").object().unused() {
+		if !slices.Contains(hostKeys, name) {
+			names = append(names, strconv.Quote(name))
+			properties = append(properties, strconv.Quote(name)+":"+forModel(property))
 		}
-		all, _ := json.Marshal(keys) // Strings always marshal.
-		required := o.get("required")
-		text = slices.Concat(text[:required.offset], all, text[required.offset+len(required.raw):])
 	}
-	return text
+	var members []string
+	for keyword, v := range node.object().unused() {
+		text := string(v.raw)
+		switch keyword {
+		case "items":
+			text = forModel(v)
+		case "properties":
+			text = "{" + strings.Join(properties, ",") + "}"
+		case "required":
+			text = "[" + strings.Join(names, ",") + "]"
+		}
+		members = append(members, strconv.Quote(keyword)+":"+text)
+	}
+	return "{" + strings.Join(members, ",") + "}"
 }

@@ -115,7 +115,7 @@ func TestAModelsNullsMeanAbsent(t *testing.T) {
 		}
 		return all
 	}
-	root, finding, action := decodeSchema(t, verdict.StrictSchema())
+	root, finding, action := decodeSchema(t, verdict.ModelSchema())
 	answer, err := json.Marshal(fill(root, map[string]any{
 		"findings": []any{fill(finding, map[string]any{"body": "x"})},
 		"actions":  []any{fill(action, map[string]any{"thread": "1", "do": "leave"})},
@@ -123,8 +123,30 @@ func TestAModelsNullsMeanAbsent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := checkSchema(t, verdict.StrictSchema(), string(answer)); err != nil {
+	if err := checkSchema(t, verdict.ModelSchema(), string(answer)); err != nil {
 		t.Error(err)
 	}
 	equal(t, parse(t, string(answer)), parse(t, `{findings: [{body: x}], actions: [{thread: 1, do: leave}]}`))
+}
+
+func TestAModelIsAskedOnlyForWhatItCanKnow(t *testing.T) {
+	root, finding, action := decodeSchema(t, verdict.ModelSchema())
+	equal(t, root.Required, []string{"findings", "actions", "summary", "decision"})
+	equal(t, finding.Required, []string{
+		"path", "start_line", "line", "quote", "title", "body", "impact", "advice", "replacement", "insert",
+		"kind", "severity", "blocker", "general", "category", "group",
+	})
+	equal(t, action.Required, []string{"thread", "do", "body"})
+
+	const clean = `{"findings": [], "actions": null, "summary": null, "decision": null`
+	if err := checkSchema(t, verdict.ModelSchema(), clean+`}`); err != nil {
+		t.Error(err)
+	}
+	if checkSchema(t, verdict.ModelSchema(), clean+`, "tool": "me"}`) == nil {
+		t.Error("a model may name the bot")
+	}
+}
+
+func TestStillPendingIsReadAsLeave(t *testing.T) {
+	equal(t, parse(t, `actions: [{thread: 1, do: still-pending}]`).Actions, []verdict.Action{{Thread: "1", Do: verdict.Leave}})
 }

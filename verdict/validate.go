@@ -29,7 +29,7 @@ var (
 	replyingVerbs = []Verb{Reply, AddressedByValidReply, FalsePositiveOrStale, NeedsOurPushback}
 	verbs         = []Verb{
 		Reply, Resolve, Reopen, Leave,
-		AddressedByFix, AddressedByValidReply, FalsePositiveOrStale, NeedsOurPushback, StillPending,
+		AddressedByFix, AddressedByValidReply, FalsePositiveOrStale, NeedsOurPushback,
 	}
 
 	commitPattern = regexp.MustCompile(`^[0-9a-fA-F]{7,64}$`)
