@@ -174,7 +174,7 @@ func TestAnUnknownHostGetsNoRequestAndAHint(t *testing.T) {
 	if _, stderr := s.run(2, "https://git.example.test/o/r/pulls/1", native); !strings.Contains(stderr, "-forge") {
 		t.Errorf("stderr = %q", stderr)
 	}
-	s.run(2, "-forge", "github", "-head", corpus.SampleHead, "https://git.example.test/o/r/pull/1", native)
+	s.run(1, "-forge", "github", "-head", corpus.SampleHead, "https://git.example.test/o/r/pull/1", native)
 	if requests := server.Requests(); len(requests) > 0 {
 		t.Errorf("requests were sent: %v", requests)
 	}

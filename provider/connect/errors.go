@@ -7,8 +7,9 @@ import (
 	"github.com/reviewpost/reviewpost/provider"
 )
 
-// Failures that a host may want to tell apart, with [errors.Is]. These and all
-// others that are not a forge's answer also match [provider.ErrInvalid].
+// Failures that a host may want to tell apart, with [errors.Is]. ErrNoToken is
+// also a [provider.ErrUnauthorized]. Every other failure that is not a forge's
+// answer is also a [provider.ErrInvalid].
 var (
 	// ErrUnknownHost is an address that needs [WithKind] or [WithServer].
 	ErrUnknownHost = errors.New("the host's forge is not known")
@@ -29,8 +30,14 @@ type failure struct {
 
 func (f *failure) Error() string { return f.message }
 
-func (f *failure) Unwrap() []error {
-	return []error{f.reason, &provider.Error{Kind: provider.ErrInvalid, Message: f.message}}
+func (f *failure) Is(target error) bool { return target == f.reason }
+
+func (f *failure) Unwrap() error {
+	kind := provider.ErrInvalid
+	if errors.Is(f.reason, ErrNoToken) {
+		kind = provider.ErrUnauthorized
+	}
+	return &provider.Error{Kind: kind, Message: f.message}
 }
 
 func fail(reason error, format string, args ...any) error {
