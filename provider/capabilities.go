@@ -4,9 +4,10 @@ import "github.com/reviewpost/reviewpost/suggest"
 
 // Capabilities are the ways in which forges differ, as data. Every forge can
 // comment on a line and on the pull request, edit and delete its own comments,
-// approve, and withdraw an approval.
+// approve, and withdraw an approval. A forge that does no more sets only MaxBody.
 type Capabilities struct {
-	// MaxBody is the most bytes that one body may hold.
+	// MaxBody is the most bytes that one body may hold. It has no default, and
+	// some hundreds go to the marker that ends each body.
 	MaxBody int
 
 	// MaxBatch is the most comments that one [Submission] may hold. It is 0 on
@@ -34,6 +35,10 @@ type Capabilities struct {
 	Reply, ReplyGeneral     bool
 	Resolve, ResolveGeneral bool
 
+	// ReplyOpens is true when a reply makes an informational thread an open one,
+	// which can block a merge.
+	ReplyOpens bool
+
 	// Like is true when a comment can get a thumbs-up.
 	Like bool
 
@@ -47,7 +52,8 @@ type Capabilities struct {
 	// MergeStrategies lists the strategies that [Writer.Merge] takes.
 	MergeStrategies []MergeStrategy
 
-	// ReferencePrefix goes before a number to refer to a pull request: "#" or "!".
+	// ReferencePrefix goes before a number to refer to a pull request: "#" or
+	// "!". Empty means "#".
 	ReferencePrefix string
 }
 

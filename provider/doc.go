@@ -6,6 +6,6 @@
 // review.Poster, from the snapshot's [Capabilities].
 //
 // Most programs need only a [Ref], a [Config] for one of the subpackages, and
-// the [ErrorKind] values. To support another forge, implement [Provider] and
-// run the suite in providertest against it.
+// the [ErrorKind] values. To support another forge, implement [Provider] as the
+// example does, and run the suite in providertest against it.
 package provider

@@ -6,10 +6,11 @@ import "context"
 // use and keeps nothing about any pull request: that lives in a [Session].
 type Provider interface {
 	// Open starts work on one pull request. It settles the credential for ref
-	// and sends no request.
+	// and sends no request. It refuses what [Ref.Validate] refuses.
 	Open(ctx context.Context, ref Ref) (Session, error)
 
 	// Find returns the open pull requests in owner/repo whose source is branch.
+	// It refuses what [ValidateRepo] refuses.
 	Find(ctx context.Context, owner, repo, branch string) ([]Ref, error)
 }
 
@@ -17,14 +18,20 @@ type Provider interface {
 // what it has read, such as the ids that a write needs, and needs no closing.
 //
 // Every method works in any order, and reads may overlap. Failures are of type
-// [*Error]. A call that [Capabilities] rules out fails with [ErrUnsupported]
-// and changes nothing.
+// [*Error], and [ErrNotFound] if the pull request is not there. A call that
+// [Capabilities] rules out fails with [ErrUnsupported] and changes nothing: see
+// [Unsupported]. A cancelled call may return ctx.Err(), bare or wrapped, unless
+// its write may have been stored, which is [ErrUnknownOutcome].
+//
+// A commit is named by its hash, of 7 to 64 hex digits. A body comes back as it
+// was written, except that a forge may trim it or end its lines with CRLF.
 type Session interface {
 	Reader
 	Writer
 
 	// Permalink returns the web address of lines start to end of path at
-	// commit, or of the whole file when end is 0. It sends no request.
+	// commit, or of the whole file when end is 0. The address holds the commit,
+	// the path and the lines. It sends no request.
 	Permalink(commit, path string, start, end int) string
 
 	// Redact returns text with the session's credential masked.
@@ -44,10 +51,13 @@ type Reader interface {
 	// the files whose old or new path want accepts; a nil want accepts all.
 	Diff(ctx context.Context, want func(path string) bool) (*Diff, error)
 
-	// Compare returns the unified diff from one commit to a descendant of it.
+	// Compare returns the diff from one commit to a descendant of it, in the form
+	// of [Diff.Patch], or [ErrNotFound] for an unknown commit. When from is not an
+	// ancestor of to, the diff is from the merge base of the two where the forge
+	// does that. Elsewhere it is between their trees, or the error is ErrNotFound.
 	Compare(ctx context.Context, from, to string) ([]byte, error)
 
-	// Commits lists the pull request's commits, oldest first.
+	// Commits lists the pull request's commits, oldest first, with their messages.
 	Commits(ctx context.Context) ([]Commit, error)
 
 	// Parents returns the parents of any commit in the repository, a trial

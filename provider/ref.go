@@ -23,13 +23,19 @@ func (r Ref) String() string { return fmt.Sprintf("%s/%s#%d", r.Owner, r.Repo, r
 // Validate refuses a Ref that names no pull request, or whose parts could steer
 // a request to another path. The error is an [ErrInvalid].
 func (r Ref) Validate() error {
-	switch {
-	case slices.ContainsFunc(strings.Split(r.Owner, "/"), badName):
-		return &Error{Kind: ErrInvalid, Message: fmt.Sprintf("%q is not the name of an owner", r.Owner)}
-	case badName(r.Repo):
-		return &Error{Kind: ErrInvalid, Message: fmt.Sprintf("%q is not the name of a repository", r.Repo)}
-	case r.Number < 1:
+	if r.Number < 1 {
 		return &Error{Kind: ErrInvalid, Message: fmt.Sprintf("pull request numbers start at 1, got %d", r.Number)}
+	}
+	return ValidateRepo(r.Owner, r.Repo)
+}
+
+// ValidateRepo is [Ref.Validate] for the names alone, as [Provider.Find] gets them.
+func ValidateRepo(owner, repo string) error {
+	switch {
+	case slices.ContainsFunc(strings.Split(owner, "/"), badName):
+		return &Error{Kind: ErrInvalid, Message: fmt.Sprintf("%q is not the name of an owner", owner)}
+	case badName(repo):
+		return &Error{Kind: ErrInvalid, Message: fmt.Sprintf("%q is not the name of a repository", repo)}
 	}
 	return nil
 }

@@ -6,7 +6,7 @@ type Snapshot struct {
 	Capabilities Capabilities
 
 	// Self is the account behind the credential, or else [Config.Account].
-	// Its ID is empty when neither says.
+	// Its ID is empty when neither says, and then nothing can be posted.
 	Self Account
 
 	// Threads holds line, file and general threads, resolved ones too, oldest
@@ -36,7 +36,9 @@ const (
 
 // A PullRequest is what the forge says about a change, its conversation aside.
 type PullRequest struct {
-	URL         string
+	// URL is its web address.
+	URL string
+
 	Title       string
 	Description string
 	Author      Account
@@ -67,6 +69,7 @@ func (a Account) Is(b Account) bool { return a.ID != "" && a.ID == b.ID }
 
 // A Thread is a comment and the replies to it.
 type Thread struct {
+	// ID is unique within the pull request, and outlasts replies, edits and pushes.
 	ID string
 
 	// Path is empty for a general thread, and has no leading slash.
@@ -91,7 +94,8 @@ type Thread struct {
 	Comments []Comment
 }
 
-// A Comment is one message in a [Thread].
+// A Comment is one message in a [Thread]. Its ID, its URL and its author's ID are
+// never empty.
 type Comment struct {
 	// ID is unique within the pull request.
 	ID     string
@@ -152,7 +156,9 @@ type Commit struct {
 
 // A Diff is the change that a pull request makes.
 type Diff struct {
-	// Patch is a unified diff as git writes it, with three lines of context.
+	// Patch is a unified diff with three lines of context, in any form that
+	// anchor.Parse reads: git's, or plain "---" and "+++" headers. A rename may
+	// be a deletion and an addition, and then all its lines count as added.
 	Patch []byte
 
 	// Head is the commit that Patch leads to, where the forge says.
@@ -162,7 +168,7 @@ type Diff struct {
 	Whole bool
 
 	// Withheld lists wanted files that changed but whose hunks the forge would
-	// not give. They are not in Patch.
+	// not give. They are not in Patch. A binary file is in one or the other.
 	Withheld []string
 
 	// Truncated is true when the forge cut its list of files short, so a file

@@ -116,6 +116,7 @@ func (h *harness) Extras() providertest.Extras {
 			rule := object{"rule_name": BaseBranch, "required_approvals": 2}
 			h.check(h.server.API(ctx, Author, http.MethodPost, h.opened[pr.Ref].repoPath("/branch_protections"), rule, nil))
 		},
+		Reply: h.Reply,
 		Resolve: func(pr providertest.PR, t provider.Thread) {
 			h.check(h.opened[pr.Ref].SetResolved(ctx, Reviewer, h.root(pr, t).ID, true))
 		},

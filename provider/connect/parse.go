@@ -162,7 +162,7 @@ func (at site) locate() (Location, bool) {
 }
 
 func newLocation(kind Kind, baseURL, owner, repo string) (Location, bool) {
-	valid := provider.Ref{Owner: owner, Repo: repo, Number: 1}.Validate() == nil
+	valid := provider.ValidateRepo(owner, repo) == nil
 	return Location{kind, baseURL, provider.Ref{Owner: owner, Repo: repo}}, valid
 }
 

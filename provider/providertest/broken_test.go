@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"runtime"
 	"slices"
 	"strings"
@@ -43,20 +44,34 @@ func eachComment(spoil func(*provider.NewComment)) func(*provider.Submission) {
 	}
 }
 
+func replacing(from, to string) func(*provider.Diff) {
+	return func(d *provider.Diff) { d.Patch = bytes.ReplaceAll(d.Patch, []byte(from), []byte(to)) }
+}
+
+func vague(s provider.Session) provider.Session    { return vagueSession{s} }
 func idle(s provider.Session) provider.Session     { return idleSession{s} }
 func careless(s provider.Session) provider.Session { return carelessSession{s} }
 
 var mutants = []mutant{
-	{caughtBy: "Capabilities", flaw: "no reference prefix", snapshot: func(s *provider.Snapshot) { s.Capabilities.ReferencePrefix = "" }},
+	{caughtBy: "Capabilities", flaw: "a prefix that pings", snapshot: func(s *provider.Snapshot) { s.Capabilities.ReferencePrefix = "@" }},
 	{caughtBy: "Snapshot", flaw: "the head is the base", snapshot: func(s *provider.Snapshot) { s.PullRequest.Head = s.PullRequest.Base }},
 	{caughtBy: "Freshness", flaw: "never closed", snapshot: func(s *provider.Snapshot) { s.PullRequest.State = provider.Open }},
 	{caughtBy: "Identity", flaw: "Self is a login", snapshot: func(s *provider.Snapshot) { s.Self.ID = s.Self.Name }},
 	{caughtBy: "OwnPullRequest", flaw: "the author is a login", snapshot: func(s *provider.Snapshot) { s.PullRequest.Author.ID = s.PullRequest.Author.Name }},
 	{caughtBy: "PeoplesThreads", flaw: "newest first", snapshot: func(s *provider.Snapshot) { slices.Reverse(s.Threads) }},
+	{caughtBy: "PeoplesThreads", flaw: "replies are lost", snapshot: eachThread(func(t *provider.Thread) { t.Comments = t.Comments[:1] })},
+	{caughtBy: "PeoplesThreads", flaw: "no threads", snapshot: func(s *provider.Snapshot) { s.Threads = nil }},
+	{caughtBy: "Reviews", flaw: "no reviews", snapshot: func(s *provider.Snapshot) { s.Reviews = nil }},
 	{caughtBy: "Paging", flaw: "one page", snapshot: func(s *provider.Snapshot) { s.Threads = s.Threads[:min(len(s.Threads), 200)] }},
 	{caughtBy: "Paging", flaw: "one page of replies", snapshot: eachThread(func(t *provider.Thread) { t.Comments = t.Comments[:min(len(t.Comments), 20)] })},
 	{caughtBy: "Queries", flaw: "OnlyNew counts from any snapshot", session: careless},
-	{caughtBy: "Diff", flaw: "CRs are lost", diff: func(d *provider.Diff) { d.Patch = bytes.ReplaceAll(d.Patch, []byte("2\r"), []byte("2")) }},
+	{caughtBy: "Diff", flaw: "CRs are lost", diff: replacing("2\r", "2")},
+	{caughtBy: "Diff", flaw: "a rename keeps the old file", diff: replacing("\nrename ", "\ncopy ")},
+	{caughtBy: "Diff", flaw: "a removed line is wrong", diff: replacing("-edited line 30", "-edited line 99")},
+	{caughtBy: "Diff", flaw: "old line numbers are wrong", diff: replacing("@@ -3,", "@@ -2,")},
+	{caughtBy: "Diff", flaw: "a hunk is past the end", diff: replacing(" +30,", " +300,")},
+	{caughtBy: "Diff", flaw: "a binary file is lost", diff: replacing(binaryPath, "other.bin")},
+	{caughtBy: "History", flaw: "an unknown commit is a passing fault", session: vague},
 	{caughtBy: "History", flaw: "Compare is backwards", session: careless},
 	{caughtBy: "Placement", flaw: "off by one", snapshot: eachThread(func(t *provider.Thread) { t.Line++ })},
 	{caughtBy: "Placement", flaw: "ranges are dropped", submission: eachComment(func(c *provider.NewComment) { c.Anchor.Lines = c.Anchor.Lines[len(c.Anchor.Lines)-1:] })},
@@ -88,6 +103,8 @@ var mutants = []mutant{
 	{caughtBy: "Permalink", flaw: "the path is not escaped", session: careless},
 	{caughtBy: "Credentials", flaw: "Redact masks everything", session: careless},
 	{caughtBy: "HostileNames", flaw: "a path can carry a query", session: careless},
+	{caughtBy: "HostileNames", flaw: "any commit has parents", session: vague},
+	{caughtBy: "Cancellation", flaw: "the cause is lost", session: vague},
 	{caughtBy: "Cancellation", flaw: "the context is ignored", session: careless},
 }
 
@@ -124,7 +141,11 @@ type recorder struct {
 }
 
 func (r *recorder) Errorf(format string, args ...any) {
-	r.Logf(format, args...)
+	message := fmt.Sprintf(format, args...)
+	if strings.HasSuffix(message, "[]") {
+		r.TB.Errorf("a message ends in an empty list: %s", message)
+	}
+	r.Log(message)
 	r.failed = true
 }
 
@@ -200,6 +221,32 @@ func (idleSession) Reply(_ context.Context, t provider.Thread, _ string) (provid
 
 func (idleSession) Edit(_ context.Context, t provider.Thread, _, _ string) (provider.Comment, error) {
 	return t.Comments[0], nil
+}
+
+// A vagueSession does not say why a call failed.
+type vagueSession struct{ provider.Session }
+
+func unexplained[T any](v T, err error) (T, error) {
+	if err != nil {
+		err = &provider.Error{Kind: provider.ErrUnavailable}
+	}
+	return v, err
+}
+
+func (s vagueSession) Compare(ctx context.Context, from, to string) ([]byte, error) {
+	return unexplained(s.Session.Compare(ctx, from, to))
+}
+
+func (s vagueSession) Comment(ctx context.Context, c provider.NewComment) (provider.Thread, error) {
+	return unexplained(s.Session.Comment(ctx, c))
+}
+
+func (s vagueSession) Parents(ctx context.Context, commit string) ([]string, error) {
+	parents, err := s.Session.Parents(ctx, commit)
+	if strings.Contains(commit, "?") {
+		err = nil
+	}
+	return parents, err
 }
 
 // A carelessSession gets one thing wrong in each method.

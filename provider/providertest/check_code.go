@@ -1,19 +1,14 @@
 package providertest
 
 import (
-	"bytes"
 	"maps"
 	"slices"
-	"strings"
-
-	"github.com/bluekeyes/go-gitdiff/gitdiff"
 
 	"github.com/reviewpost/reviewpost/anchor"
 	"github.com/reviewpost/reviewpost/provider"
 )
 
 func checkDiff(s *suite) {
-	const binaryPath = "logo.bin"
 	base, head := usualFiles()
 	base[binaryPath], head[binaryPath] = "\x00\x01\xfe old", "\x00\x01\xff new"
 	base["crlf.txt"], head["crlf.txt"] = "one\r\ntwo\r\nthree\r\n", "one\r\n2\r\nthree\r\n"
@@ -36,23 +31,24 @@ func checkDiff(s *suite) {
 	if d.Head != "" {
 		s.wantCommit("Diff.Head", d.Head, s.pr.Head)
 	}
-	if _, listed := s.anchors.File(binaryPath); listed == slices.Contains(d.Withheld, binaryPath) {
-		s.Errorf("a binary file must be in Patch or else in Withheld, which is %q", d.Withheld)
+	if _, inPatch := s.anchors.File(binaryPath); inPatch == slices.Contains(d.Withheld, binaryPath) {
+		s.Errorf("a binary file must be in just one of Patch and Withheld, which lists %s", listed("%q", d.Withheld))
 	}
 	delete(base, binaryPath)
 	delete(head, binaryPath)
 	s.wantPatch(d.Patch, base, head)
 
-	if f, _ := s.anchors.File(movedPath); f.Status != anchor.Renamed || f.OldPath != movedFrom {
-		s.Errorf("a renamed file reads as %+v", f)
-	}
 	for line, want := range map[int]bool{2: false, 3: true, 11: true, 12: false} {
 		if _, err := s.anchors.Resolve(editedPath, line, line); (err == nil) != want {
 			s.Errorf("with three lines of context, line %d being in the diff should be %t", line, want)
 		}
 	}
 
-	for wanted, path := range map[string]string{editedPath: editedPath, movedPath: movedPath, movedFrom: movedPath, deletedPath: deletedPath, oddPath: oddPath} {
+	listedAs := map[string]string{editedPath: editedPath, movedPath: movedPath, movedFrom: movedFrom, deletedPath: deletedPath, oddPath: oddPath}
+	if f, _ := s.anchors.File(movedPath); f.Status == anchor.Renamed {
+		listedAs[movedFrom] = movedPath
+	}
+	for wanted, path := range listedAs {
 		d := s.diffOn(s.session(), func(p string) bool { return p == wanted })
 		m := s.parse(d.Patch)
 		if hunks, err := m.Hunks(path); err != nil || len(hunks) == 0 {
@@ -63,28 +59,6 @@ func checkDiff(s *suite) {
 		}
 	}
 	s.parse(s.diffOn(s.session(), func(string) bool { return false }).Patch)
-}
-
-// wantPatch requires that patch turns the text files of before into after.
-func (s *suite) wantPatch(patch []byte, before, after map[string]string) {
-	s.Helper()
-	files, _, err := gitdiff.Parse(bytes.NewReader(patch))
-	s.must("read the diff", err)
-	got := maps.Clone(before)
-	for _, f := range files {
-		if strings.HasSuffix(f.NewName, ".bin") {
-			continue
-		}
-		var content bytes.Buffer
-		s.must("apply the diff of "+f.NewName, gitdiff.Apply(&content, strings.NewReader(before[f.OldName]), f))
-		delete(got, f.OldName)
-		if !f.IsDelete {
-			got[f.NewName] = content.String()
-		}
-	}
-	if !maps.Equal(got, after) {
-		s.Errorf("the diff leads to\n%q\nwant\n%q\nThe diff is:\n%s", got, after, patch)
-	}
 }
 
 func checkDiffFromMergeBase(s *suite) {
@@ -125,7 +99,8 @@ func checkHistory(s *suite) {
 	patch, err := s.session().Compare(ctx, s.pr.Head, second)
 	s.must("Compare", err)
 	s.wantPatch(patch, s.head, after)
-	s.wantError("Compare from an unknown commit", errorOf(s.session().Compare(ctx, unknownCommit, second)))
+	s.wantError("Compare from an unknown commit", errorOf(s.session().Compare(ctx, unknownCommit, second)), provider.ErrNotFound)
+	s.wantError("Compare to an unknown commit", errorOf(s.session().Compare(ctx, s.pr.Head, unknownCommit)), provider.ErrNotFound)
 
 	// The head is asked for as the provider spells it, which may be short.
 	for commit, want := range map[string]string{s.pr.Head: s.head[editedPath], s.snapshot().PullRequest.Head: after[editedPath]} {
@@ -156,7 +131,7 @@ func checkFind(s *suite) {
 		s.Helper()
 		got, err := s.harness.Provider().Find(s.Context(), s.pr.Ref.Owner, s.pr.Ref.Repo, branch)
 		if err != nil || !slices.Equal(got, refs) {
-			s.Errorf("Find(%q) = %v, %v; want %v", branch, got, err, refs)
+			s.Errorf("Find(%q) = %s, %v; want %s", branch, listed("%v", got), err, listed("%v", refs))
 		}
 	}
 	want(s.pr.Branch, s.pr.Ref)

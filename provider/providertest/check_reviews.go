@@ -71,7 +71,7 @@ func (s *suite) wantReview(id string, sub provider.Submission) {
 	snap := s.snapshot()
 	i := reviewIndex(snap, id)
 	if i < 0 {
-		s.Fatalf("review %q is not among %+v", id, snap.Reviews)
+		s.Fatalf("review %q is not among the reviews: %s", id, listed("%+v", snap.Reviews))
 	}
 	if r := snap.Reviews[i]; r.Event != sub.Event || tidy(r.Body) != sub.Body || r.URL == "" || !r.Author.Is(snap.Self) {
 		s.Errorf("the review reads as %+v, want %s by Self with the body %q", r, sub.Event, sub.Body)

@@ -128,7 +128,7 @@ func checkCancellation(s *suite) {
 		"Comment":  errorOf(session.Comment(ctx, s.general("Too late."))),
 	} {
 		if !errors.Is(err, context.Canceled) {
-			s.Errorf("%s with a cancelled context: got %v, want it to wrap context.Canceled", what, err)
+			s.Errorf("%s with a cancelled context: got %v, want context.Canceled, bare or wrapped", what, err)
 		}
 	}
 	// The session must not remember the failure.

@@ -15,9 +15,9 @@ func checkCapabilities(s *suite) {
 	s.openUsual()
 	switch c := s.caps; {
 	case c.MaxBody < 1 || c.MaxBatch < 0:
-		s.Errorf("MaxBody is %d and MaxBatch is %d", c.MaxBody, c.MaxBatch)
-	case c.ReferencePrefix != "#" && c.ReferencePrefix != "!":
-		s.Errorf("ReferencePrefix is %q, want # or !", c.ReferencePrefix)
+		s.Errorf("MaxBody is %d and MaxBatch is %d, want at least 1 and 0", c.MaxBody, c.MaxBatch)
+	case !slices.Contains([]string{"", "#", "!"}, c.ReferencePrefix):
+		s.Errorf("ReferencePrefix is %q, want #, ! or nothing", c.ReferencePrefix)
 	case c.EditReview && c.MaxBatch == 0:
 		s.Errorf("EditReview is set on a forge without reviews")
 	case c.LiftRequest && !c.RequestChanges:
@@ -110,14 +110,25 @@ func checkOwnPullRequest(s *suite) {
 	}
 }
 
+// discuss has a person reply to t, where people can, and returns the bodies that
+// t must then have.
+func (s *suite) discuss(t provider.Thread, replies ...string) []string {
+	if s.extras.Reply == nil {
+		return bodies(t)
+	}
+	for _, reply := range replies {
+		s.extras.Reply(s.pr, t, reply)
+	}
+	return append(bodies(t), replies...)
+}
+
 func checkPeoplesThreads(s *suite) {
 	s.openUsual()
 	s.harness.Comment(s.pr, editedPath, 33, "First.")
 	s.harness.Comment(s.pr, "", 0, "Second.")
 	s.harness.Comment(s.pr, oddPath, 2, "Third.")
 	first := s.thread(s.snapshot(), "First.")
-	s.harness.Reply(s.pr, first, "One reply.")
-	s.harness.Reply(s.pr, first, "Another.")
+	talk := s.discuss(first, "One reply.", "Another.")
 
 	snap := s.snapshot()
 	s.wantTexts("oldest first, the threads", openings(snap), "First.", "Second.", "Third.")
@@ -125,9 +136,9 @@ func checkPeoplesThreads(s *suite) {
 	s.wantPlace(s.thread(snap, "Third."), oddPath, 2, 2)
 	again := s.thread(snap, "First.")
 	s.wantPlace(again, editedPath, 33, 33)
-	s.wantTexts("the comments", bodies(again), "First.", "One reply.", "Another.")
+	s.wantTexts("the comments", bodies(again), talk...)
 	if again.ID != first.ID || again.Resolved || again.Outdated {
-		s.Errorf("after two replies, thread %s is %+v", first.ID, again)
+		s.Errorf("read again, thread %s is %+v", first.ID, again)
 	}
 
 	if s.extras.Resolve != nil {
@@ -140,7 +151,6 @@ func checkPeoplesThreads(s *suite) {
 
 func checkPaging(s *suite) {
 	pastOnePage := cmp.Or(s.extras.PageSize, 100) + 5
-	longThread := min(pastOnePage, 25)
 	s.open(map[string]string{untouchedPath: "x\n"}, map[string]string{untouchedPath: "x\n", "long.txt": numbered("long", 1, pastOnePage+1)})
 	var want []string
 	for n := 1; n <= pastOnePage; n++ {
@@ -149,12 +159,11 @@ func checkPaging(s *suite) {
 		s.harness.Comment(s.pr, "", 0, onWhole)
 		want = append(want, onLine, onWhole)
 	}
-	first := s.thread(s.snapshot(), want[0])
-	talk := []string{want[0]}
-	for n := range longThread {
-		talk = append(talk, fmt.Sprintf("Reply %d.", n))
-		s.harness.Reply(s.pr, first, talk[n+1])
+	var replies []string
+	for n := range min(pastOnePage, 25) {
+		replies = append(replies, fmt.Sprintf("Reply %d.", n))
 	}
+	talk := s.discuss(s.thread(s.snapshot(), want[0]), replies...)
 
 	session := s.session()
 	snap := s.snapshotOn(session, provider.Query{})
@@ -168,12 +177,11 @@ func checkPaging(s *suite) {
 func checkQueries(s *suite) {
 	s.openUsual()
 	s.harness.Comment(s.pr, editedPath, 6, "Theirs.")
-	old := s.postBoth()
-	s.harness.Reply(s.pr, old[0], "Their reply.")
+	talk := s.discuss(s.postBoth()[0], "Their reply.")
 
 	session := s.session()
 	mine := s.snapshotOn(session, provider.Query{OnlyMine: true})
-	s.wantTexts("with OnlyMine, the comments", bodies(s.thread(mine, "On a line.")), "On a line.", "Their reply.")
+	s.wantTexts("with OnlyMine, the comments", bodies(s.thread(mine, "On a line.")), talk...)
 	s.thread(mine, "On the whole.")
 
 	s.snapshotOn(session, provider.Query{})
@@ -193,7 +201,7 @@ func checkQueries(s *suite) {
 			s.Errorf("with OnlyNew, the other fields are incomplete: %+v", snap)
 		}
 		if s.caps.MaxBatch > 0 && !slices.ContainsFunc(snap.Reviews, func(r provider.Review) bool { return r.Event == provider.EventApprove }) {
-			s.Errorf("with OnlyNew, the new approval is not among %+v", snap.Reviews)
+			s.Errorf("with OnlyNew, the new approval is not among the reviews: %s", listed("%+v", snap.Reviews))
 		}
 	}
 	s.thread(s.snapshotOn(s.session(), provider.Query{OnlyNew: true}), "Theirs.")

@@ -10,6 +10,9 @@
 //		providertest.Run(t, func(t *testing.T) providertest.Harness { return newHarness(t) })
 //	}
 //
+// The example of the provider package is a forge that passes with no capability
+// but MaxBody, and with no [Extras].
+//
 // A fake built on fakeforge needs no harness of its own:
 //
 //	providertest.RunFake(t, githubtest.New, github.New)

@@ -31,7 +31,7 @@ func RunFake[S Server, P provider.Provider](t *testing.T, newServer func() S, ne
 		t.Run(c.name, func(t *testing.T) {
 			var skipped string
 			synctest.Test(t, func(t *testing.T) {
-				s := newSuite(t, Fake(t, newServer(), newProvider))
+				s := newSuite(t, newFakeHarness(t, newServer(), newProvider))
 				defer func() { skipped = s.skipped }()
 				c.run(s)
 			})
@@ -43,8 +43,8 @@ func RunFake[S Server, P provider.Provider](t *testing.T, newServer func() S, ne
 	}
 }
 
-// Fake returns the harness of a fake and its provider, with every extra.
-func Fake[P provider.Provider](t testing.TB, server Server, newProvider func(provider.Config) (P, error)) Harness {
+// newFakeHarness returns the harness of a fake and its provider, with every extra.
+func newFakeHarness[P provider.Provider](t testing.TB, server Server, newProvider func(provider.Config) (P, error)) Harness {
 	withToken := func(token string) func() provider.Provider {
 		return func() provider.Provider {
 			cfg := server.Config()
@@ -96,6 +96,7 @@ func newForgeHarness(t testing.TB, f forge, newProvider func() provider.Provider
 		MoveBase:   func(pr PR, files map[string]string) { h.pr(pr).MoveBase(fakeforge.Edit{Write: files}) },
 		TrialMerge: func(pr PR) string { return h.pr(pr).TrialMerge() },
 		BlockMerge: func(pr PR) { h.pr(pr).BlockMerge(true) },
+		Reply:      h.reply,
 		Resolve:    func(pr PR, t provider.Thread) { h.pr(pr).Resolve(fakeforge.Reviewer, h.thread(pr, t).ID) },
 		StartDraft: func(pr PR, path string, line int, body string) {
 			h.pr(pr).StartDraft(fakeforge.Bot, fakeforge.Position{Path: path, Line: line}, body)
@@ -125,7 +126,7 @@ func (h *forgeHarness) Comment(pr PR, path string, line int, body string) {
 	h.pr(pr).Comment(fakeforge.Author, fakeforge.Position{Path: path, Line: line}, body)
 }
 
-func (h *forgeHarness) Reply(pr PR, t provider.Thread, body string) {
+func (h *forgeHarness) reply(pr PR, t provider.Thread, body string) {
 	h.pr(pr).Reply(fakeforge.Author, h.thread(pr, t).ID, body)
 }
 

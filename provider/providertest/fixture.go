@@ -21,6 +21,9 @@ const (
 	// oddPath is added, and needs escaping everywhere.
 	oddPath = "docs/größe 日本 #1 %41+.md"
 
+	// binaryPath is only in the check of diffs.
+	binaryPath = "logo.bin"
+
 	deletedPath   = "src/deleted.txt"
 	untouchedPath = "src/untouched.txt"
 )

@@ -26,9 +26,6 @@ type Harness interface {
 	// Comment starts a thread on an added line, or a general one if path is empty.
 	Comment(pr PR, path string, line int, body string)
 
-	// Reply answers a line thread.
-	Reply(pr PR, t provider.Thread, body string)
-
 	// Extras returns whatever else the harness can do.
 	Extras() Extras
 }
@@ -41,8 +38,8 @@ type PR struct {
 	Branch, Head string
 }
 
-// Extras are the optional parts of a [Harness]. A check that needs one is
-// skipped when it is unset.
+// Extras are the optional parts of a [Harness]. A check, or the part of one,
+// that needs an extra is skipped when that is unset.
 type Extras struct {
 	// Token is the provider's credential, which Redact must mask.
 	Token string
@@ -71,6 +68,9 @@ type Extras struct {
 
 	// BlockMerge makes the pull request unmergeable.
 	BlockMerge func(pr PR)
+
+	// Reply answers a line thread, as a person.
+	Reply func(pr PR, t provider.Thread, body string)
 
 	// Resolve resolves a line thread, as a person.
 	Resolve func(pr PR, t provider.Thread)

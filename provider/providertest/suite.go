@@ -2,6 +2,7 @@ package providertest
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -164,7 +165,7 @@ func (s *suite) thread(snap *provider.Snapshot, body string) provider.Thread {
 	s.Helper()
 	found := threadsStarting(snap, body)
 	if len(found) != 1 {
-		s.Fatalf("%d threads start with %q, want 1, among %q", len(found), firstLine(body), openings(snap))
+		s.Fatalf("%d threads start with %q, want 1, among the threads: %s", len(found), firstLine(body), listed("%q", openings(snap)))
 	}
 	return found[0]
 }
@@ -221,8 +222,10 @@ func (s *suite) wantError(what string, err error, kinds ...provider.ErrorKind) {
 	s.Helper()
 	failure, ok := errors.AsType[*provider.Error](err)
 	switch {
+	case !ok && len(kinds) == 0:
+		s.Errorf("%s: got %v (%T), want a *provider.Error", what, err, err)
 	case !ok:
-		s.Errorf("%s: got %v (%T), want a *provider.Error %q", what, err, err, kinds)
+		s.Errorf("%s: got %v (%T), want a *provider.Error of the kind %q", what, err, err, kinds)
 	case len(kinds) > 0 && !slices.Contains(kinds, failure.Kind):
 		s.Errorf("%s: got %q, want the kind %q", what, err, kinds)
 	}
@@ -238,8 +241,16 @@ func (s *suite) wantCommit(what, got, want string) {
 func (s *suite) wantTexts(what string, got []string, want ...string) {
 	s.Helper()
 	if !slices.Equal(got, want) {
-		s.Errorf("%s are %q, want %q", what, got, want)
+		s.Errorf("%s are %s, want %s", what, listed("%q", got), listed("%q", want))
 	}
+}
+
+// listed formats items for a message, in which an empty list would look like a slip.
+func listed[T any](format string, items []T) string {
+	if len(items) == 0 {
+		return "none"
+	}
+	return fmt.Sprintf(format, items)
 }
 
 func (s *suite) wantPlace(t provider.Thread, path string, start, end int) {
