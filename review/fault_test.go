@@ -287,3 +287,42 @@ func TestARetirementIsFinishedAfterACrashAndAPush(t *testing.T) {
 		equal(s, "resolved against a person's will", s.thread("aardvark").Resolved, false)
 	})
 }
+
+func TestOurReplyLeavesNoSummaryThatBlocksAMerge(t *testing.T) {
+	on(t, everyforge.GitLab, func(s *scene) {
+		asReply := review.WithSummary(review.SummaryAsReply)
+		v := s.verdict()
+		v.Summary = "aardvark"
+		s.post(v, asReply)
+		v.Summary = "buffalo"
+		s.server.FailNextWrite(fakeforge.LostReply)
+		s.post(v, asReply)
+		equal(s, "comments", len(s.thread("aardvark").Comments), 2)
+		equal(s, "resolved", s.thread("aardvark").Resolved, true)
+	})
+}
+
+func TestApproveTakesBackWhatACrashAndAPushLeft(t *testing.T) {
+	for _, forge := range []everyforge.Forge{everyforge.AzureDevOps, everyforge.Bitbucket} {
+		on(t, forge, func(s *scene) {
+			v := s.deciding(verdict.Approve)
+			ctx, kill := context.WithCancel(s.Context())
+			defer kill()
+			restore := s.behind(func(r *http.Request, body string, send send) (*http.Response, error) {
+				if strings.Contains(r.URL.Path, "/reviewers/") || strings.HasSuffix(r.URL.Path, "/approve") {
+					s.push("a.go", numbered(100, 1))
+					defer kill()
+				}
+				return send(body)
+			})
+			_, err := s.poster().Approve(ctx, s.pr.Ref(), v)
+			s.remedy(err, review.Retry)
+			equal(s, "vote after the crash", s.vote(), provider.EventApprove)
+
+			restore()
+			_, err = s.poster().Approve(s.Context(), s.pr.Ref(), v)
+			s.remedy(err, review.ReviewAgain)
+			equal(s, "vote", s.vote(), "")
+		})
+	}
+}

@@ -119,6 +119,7 @@ func (f *facts) reconcile() (*planner, error) {
 	p.act()
 	p.refresh()
 	p.retire()
+	p.unblock()
 	p.capThreads()
 	p.openThreads()
 	p.list()

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/verdict"
 )
 
 // refresh brings up to date the threads of findings that are reported again. One
@@ -141,6 +142,24 @@ func (p *planner) finishRetiring(group []*post) {
 	}
 	if po.resolved || p.setResolved(group, true) {
 		p.done = append(p.done, key)
+	}
+}
+
+// unblock resolves the informational threads that only our own replies have opened.
+func (p *planner) unblock() {
+	if !p.caps.ReplyOpens {
+		return
+	}
+	theirs := func(c provider.Comment) bool { return !c.Author.Is(p.snap.Self) }
+	for _, m := range p.ledger.ours {
+		t := m.thread
+		if t == nil || p.ledger.roots[t.ID] != m || t.Path != "" || t.Resolved || len(t.Comments) == 1 || p.acted[t.ID] {
+			continue
+		}
+		informational := m.Role != roleFindings || len(m.Records) == 1 && m.Records[0].Kind == verdict.Praise
+		if informational && !slices.ContainsFunc(t.Comments, theirs) {
+			p.setThreadResolved(t, true)
+		}
 	}
 }
 

@@ -73,11 +73,6 @@ func (s *session) Reply(ctx context.Context, t provider.Thread, body string) (pr
 	if d.Plain {
 		d.Plain = false
 		s.rememberGeneral(t.ID, d)
-		// The reply has made our plain note an open thread, which can block a
-		// merge. It is stored either way, so a failure here must not fail it.
-		if d.Notes[0].Author.ID == n.Author.ID {
-			_ = s.SetResolved(ctx, t, true)
-		}
 	}
 	return s.comment(n), nil
 }

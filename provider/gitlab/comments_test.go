@@ -74,7 +74,7 @@ func TestCommentOnAnOlderHeadFollowsItsLines(t *testing.T) {
 	equal(t, len(f.server.Writes()), 0)
 }
 
-func TestInformationalCommentNeverBlocksAMerge(t *testing.T) {
+func TestInformationalCommentBlocksAMergeOnlyAfterAReply(t *testing.T) {
 	f := setup(t, renamed())
 	f.server.Configure(gitlabtest.Settings{ThreadsBlockMerge: true})
 	summary := f.post(provider.NewComment{Body: "Summary", Informational: true})
@@ -86,19 +86,10 @@ func TestInformationalCommentNeverBlocksAMerge(t *testing.T) {
 	_, err := f.Reply(t.Context(), summary, "Round two")
 	f.want(err, nil)
 
-	f.want(f.Merge(t.Context(), f.pr.Head(), provider.Squash), provider.ErrNotMergeable)
 	f.want(f.SetResolved(t.Context(), finding, true), nil)
+	f.want(f.Merge(t.Context(), f.pr.Head(), provider.Squash), provider.ErrNotMergeable)
+	f.want(f.SetResolved(t.Context(), summary, true), nil)
 	f.want(f.Merge(t.Context(), f.pr.Head(), provider.Squash), nil)
-}
-
-func TestReplyLeavesAPersonsNoteOpen(t *testing.T) {
-	f := setup(t, renamed())
-	note := fakeforge.NewThread(fakeforge.Reviewer, fakeforge.Position{}, "Why?")
-	note.Informational = true
-	f.pr.Store().AddThread(note)
-	_, err := f.Reply(t.Context(), f.snapshot(provider.Query{}).Threads[0], "Because.")
-	f.want(err, nil)
-	equal(t, f.pr.Threads()[0].Resolved, false)
 }
 
 func TestSuccessWithoutANote(t *testing.T) {

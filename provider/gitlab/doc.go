@@ -17,7 +17,7 @@
 //     publishing them also publishes a person's drafts, and silently drops any
 //     whose position is bad.
 //   - An informational general comment is a plain note, which does not block a
-//     merge. A reply makes it a thread, so replying to one's own resolves it.
+//     merge. A reply makes it a thread, which can then be resolved.
 //   - Changes cannot be requested: that takes an assigned reviewer, and not
 //     every edition can lift the request. Open threads block a merge instead,
 //     where the project asks for that.

@@ -37,6 +37,7 @@ func capabilities() provider.Capabilities {
 		MaxBody:         1_000_000,
 		Ranges:          true,
 		FileComments:    true,
+		ReplyOpens:      true,
 		PinsComments:    true,
 		Suggestions:     suggest.GitLab,
 		HTML:            true,
