@@ -174,7 +174,7 @@ func (r *run) observe(pr provider.PullRequest) {
 // withdrawOnRefusal takes back an approval although the verdict is stale. A
 // blocker is reason enough at any commit.
 func (r *run) withdrawOnRefusal(ctx context.Context) error {
-	if r.snap == nil || r.src == nil || r.voteOnly {
+	if r.snap == nil || r.src == nil {
 		return nil
 	}
 	r.lineage = atHead
