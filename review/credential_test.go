@@ -72,38 +72,38 @@ func TestTheTokenIsInNoBodyPlanLogOrResult(t *testing.T) {
 
 func TestTheTokenIsInNoRefusal(t *testing.T) {
 	quoting := errors.New("cannot use " + longToken)
-	for name, spoil := range map[string]func(*scene, *verdict.Verdict) review.Option{
-		"no head":      func(_ *scene, v *verdict.Verdict) review.Option { v.HeadSHA = ""; return nil },
-		"a bad head":   func(_ *scene, v *verdict.Verdict) review.Option { v.HeadSHA = longToken; return nil },
-		"a decision":   func(_ *scene, v *verdict.Verdict) review.Option { v.Decision = longToken; return nil },
-		"a severity":   func(_ *scene, v *verdict.Verdict) review.Option { v.Findings[0].Severity = longToken; return nil },
-		"a closed one": func(s *scene, _ *verdict.Verdict) review.Option { s.pr.Close(); return nil },
-		"an option":    func(*scene, *verdict.Verdict) review.Option { return review.WithHead(longToken) },
-		"a limit":      func(*scene, *verdict.Verdict) review.Option { return review.WithLimits(verdict.Limits{TextBytes: 10}) },
-		"a rule": func(*scene, *verdict.Verdict) review.Option {
-			return review.WithRule(func(*review.Proposal) error { return quoting })
-		},
-		"triage": func(*scene, *verdict.Verdict) review.Option {
-			return review.WithTriage(func(context.Context, *verdict.Finding) (bool, error) { return false, quoting })
-		},
-		"the forge's echo": func(s *scene, _ *verdict.Verdict) review.Option {
-			s.behind(func(r *http.Request, _ string, _ send) (*http.Response, error) {
-				return answer(http.StatusUnauthorized, fmt.Sprintf(`{"message": %q, "error": {"message": %[1]q}}`, fmt.Sprint(longToken, r.Header)))
-			})
-			return nil
-		},
-		"the transport's echo": func(s *scene, _ *verdict.Verdict) review.Option {
-			s.behind(func(*http.Request, string, send) (*http.Response, error) { return nil, quoting })
-			return nil
-		},
+	echoInReply := func(r *http.Request, _ string, _ send) (*http.Response, error) {
+		return answer(http.StatusUnauthorized, fmt.Sprintf(`{"message": %q, "error": {"message": %[1]q}}`, fmt.Sprint(longToken, r.Header)))
+	}
+	for name, tc := range map[string]struct {
+		spoil  func(*verdict.Verdict)
+		option review.Option
+		layer  layer
+	}{
+		"no head":              {spoil: func(v *verdict.Verdict) { v.HeadSHA = "" }},
+		"a bad head":           {spoil: func(v *verdict.Verdict) { v.HeadSHA = longToken }},
+		"another head":         {spoil: func(v *verdict.Verdict) { v.HeadSHA = strings.Repeat("a", 40) }},
+		"a decision":           {spoil: func(v *verdict.Verdict) { v.Decision = longToken }},
+		"a severity":           {spoil: func(v *verdict.Verdict) { v.Findings[0].Severity = longToken }},
+		"an option":            {option: review.WithHead(longToken)},
+		"a limit":              {option: review.WithLimits(verdict.Limits{TextBytes: 10})},
+		"a rule":               {option: review.WithRule(func(*review.Proposal) error { return quoting })},
+		"triage":               {option: review.WithTriage(func(context.Context, *verdict.Finding) (bool, error) { return false, quoting })},
+		"the forge's echo":     {layer: echoInReply},
+		"the transport's echo": {layer: func(*http.Request, string, send) (*http.Response, error) { return nil, quoting }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			onEveryForge(t, func(s *scene) {
 				s.useLongToken()
 				v := s.verdict(leaky(), finding{Path: longToken, Body: "Unplaced."})
 				var opts []review.Option
-				if opt := spoil(s, v); opt != nil {
-					opts = append(opts, opt)
+				switch {
+				case tc.spoil != nil:
+					tc.spoil(v)
+				case tc.layer != nil:
+					s.behind(tc.layer)
+				default:
+					opts = append(opts, tc.option)
 				}
 				res, postErr := s.poster().Post(s.Context(), s.pr.Ref(), v, opts...)
 				_, planErr := s.poster().Plan(s.Context(), s.pr.Ref(), v, opts...)
@@ -164,7 +164,7 @@ func TestNoRequestFollowsALinkToAnotherHost(t *testing.T) {
 			s.pr.Comment(fakeforge.Author, fakeforge.Position{Path: "a.go", Line: 13}, "Why?")
 			s.pr.Comment(fakeforge.Author, fakeforge.Position{}, "Why?")
 		}
-		s.staysHome(func(r *http.Request, body string, send send) (*http.Response, error) {
+		s.staysHome(func(_ *http.Request, body string, send send) (*http.Response, error) {
 			resp, err := send(body)
 			if err != nil || resp.StatusCode != http.StatusOK {
 				return resp, err

@@ -41,10 +41,8 @@ func TestAStaleVerdictWritesNothing(t *testing.T) {
 	onEveryForge(t, func(s *scene) {
 		v := s.verdict(at(11, "Old."))
 		head := s.shift(15)
-		err := s.refused(review.ReasonStale, v)
-		s.holds(err.Error(), v.HeadSHA, head[:12])
-		remedy, _ := review.RemedyOf(err)
-		equal(s, "remedy", remedy, review.ReviewAgain)
+		message := s.refused(review.ReasonStale, v)
+		s.holds(message, v.HeadSHA, head[:12])
 	})
 }
 

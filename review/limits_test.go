@@ -31,9 +31,9 @@ func allocated(f func()) uint64 {
 
 func TestInputPastALimitIsRefusedWithLittleMemory(t *testing.T) {
 	list := func(item string, n int) string { return `{"findings": [` + strings.Repeat(item+",", n) + item + "]}" }
-	bomb := "a0: &a0 [x, x, x, x, x, x, x, x]\n"
+	bomb := []byte("a0: &a0 [x, x, x, x, x, x, x, x]\n")
 	for i := range 20 {
-		bomb += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i+1, strings.Repeat(fmt.Sprintf("*a%d, ", i), 8))
+		bomb = fmt.Appendf(bomb, "a%d: &a%[1]d [%s]\n", i+1, strings.Repeat(fmt.Sprintf("*a%d, ", i), 8))
 	}
 	for name, input := range map[string]string{
 		"input size":       strings.Repeat(" ", 64*mebibyte) + "{}",
@@ -42,7 +42,7 @@ func TestInputPastALimitIsRefusedWithLittleMemory(t *testing.T) {
 		"many findings":    list(`{"body": "x"}`, 1_000_000),
 		"nesting":          `{"findings": ` + strings.Repeat("[", 10*mebibyte),
 		"nesting, YAML":    "findings: " + strings.Repeat("[", 10*mebibyte),
-		"aliases":          bomb + "findings: *a20\n",
+		"aliases":          string(bomb) + "findings: *a20\n",
 		"a finding's text": list(`{"body": "`+strings.Repeat("x", mebibyte+1)+`"}`, 0),
 	} {
 		data := []byte(input)
@@ -89,7 +89,7 @@ func TestAnEndlessResponseIsCutOff(t *testing.T) {
 			cfg.MaxResponseBytes = mebibyte
 			return uncapped(cfg)
 		}
-		s.holds(s.refused(review.ReasonLimitExceeded, s.verdict(at(10, "aardvark"))).Error(), "MaxResponseBytes")
+		s.holds(s.refused(review.ReasonLimitExceeded, s.verdict(at(10, "aardvark"))), "MaxResponseBytes")
 	})
 }
 

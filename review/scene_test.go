@@ -151,7 +151,7 @@ func (s *scene) post(v *verdict.Verdict, opts ...review.Option) *review.Result {
 	return res
 }
 
-func (s *scene) refused(want review.Reason, v *verdict.Verdict, opts ...review.Option) error {
+func (s *scene) refused(want review.Reason, v *verdict.Verdict, opts ...review.Option) (message string) {
 	s.Helper()
 	res, err := s.try(v, opts...)
 	if review.ReasonOf(err) != want || res.Reason != want || res.Posted || len(s.server.Writes()) > 0 {
@@ -160,7 +160,7 @@ func (s *scene) refused(want review.Reason, v *verdict.Verdict, opts ...review.O
 	if res.Count(review.Failed) != len(v.Findings) {
 		s.Errorf("a refusal must fail every finding: %s", res)
 	}
-	return err
+	return res.Error
 }
 
 // expect compares rows with "outcome" or "outcome:reason".

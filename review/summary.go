@@ -132,7 +132,7 @@ func (p *planner) unlist(path string) {
 	switch {
 	case slices.Contains(paths, path) || slices.Contains(paths, ""):
 	case len(paths) < most && len(path) <= 200:
-		p.stance.Unlisted = append(paths, path)
+		p.stance.Unlisted = append(p.stance.Unlisted, path)
 	default:
 		p.stance.Unlisted = []string{""}
 	}

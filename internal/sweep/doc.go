@@ -7,4 +7,7 @@
 // the name of a failed schedule is enough to repeat it:
 //
 //	go test ./internal/sweep -run 'EveryFault/gitea/default/later_post_approves' -v
+//
+// With -wide, every scenario runs under every preset, with ten times the seeds.
+// That takes minutes. With -short or the race detector, a sample runs.
 package sweep

@@ -20,9 +20,10 @@ const (
 	merged       fakeforge.Fault = "merged"
 
 	// lagging hides the write from the next lagReads reads.
-	lagging  fakeforge.Fault = "reads lag"
-	lagReads                 = 2
+	lagging fakeforge.Fault = "reads lag"
 )
+
+const lagReads = 2
 
 // A blow is a fault at one request, counted from the start of the job.
 type blow struct {

@@ -191,7 +191,12 @@ func (h *host) work() bool {
 			return !c.after.open
 		case c.err != nil:
 			return false
-		case !c.result.Posted && len(h.calls) > 1 && v.HeadSHA == h.pr.Head():
+		case c.result.Posted || len(h.calls) == 1 || v.HeadSHA != h.pr.Head():
+		case h.lagOutlastsCall:
+			// The last word goes to a call whose first read is up to date.
+			h.lagOutlastsCall = false
+			h.server.Lag(0)
+		default:
 			return true
 		}
 	}
