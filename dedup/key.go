@@ -64,10 +64,25 @@ func firstLine(f *verdict.Finding) int {
 var position = regexp.MustCompile(`(?i)(\blines?:? #?)\d+(?:\s?(?:[-–,]|to|,? ?and)\s?\d+)*|(\.[a-z]\w{0,9}:)\d+(?:[:-]\d+)*`)
 
 func withoutPositions(text string) string {
-	if !strings.ContainsAny(text, "0123456789") {
+	if !mayCitePosition(text) {
 		return text
 	}
 	return position.ReplaceAllString(text, "$1$2")
+}
+
+// mayCitePosition spares most texts the expression: it looks for a digit after a
+// colon or the word "line".
+func mayCitePosition(text string) bool {
+	digit := func(i int) bool { return '0' <= text[i] && text[i] <= '9' }
+	for i := 1; i < len(text); i++ {
+		if !digit(i) || digit(i-1) {
+			continue
+		}
+		if text[i-1] == ':' || strings.Contains(strings.ToLower(text[max(0, i-len("lines: #")):i]), "line") {
+			return true
+		}
+	}
+	return false
 }
 
 // digest hashes the words of each part, so that spacing makes no difference.

@@ -37,22 +37,22 @@ const (
 // A PullRequest is what the forge says about a change, its conversation aside.
 type PullRequest struct {
 	// URL is its web address.
-	URL string
+	URL string `json:"url"`
 
-	Title       string
-	Description string
-	Author      Account
-	State       State
+	Title       string  `json:"title"`
+	Description string  `json:"description"`
+	Author      Account `json:"author"`
+	State       State   `json:"state"`
 
 	// Head is the newest commit of the change. Compare it with [SameCommit].
-	Head string
+	Head string `json:"head"`
 
 	// Base is the commit that the forge records for the target branch. It need
 	// not be the merge base, and is empty where the forge does not say.
-	Base string
+	Base string `json:"base,omitempty"`
 
 	// Public is true only when the repository is known to be public.
-	Public bool
+	Public bool `json:"public,omitempty"`
 }
 
 // An Account is a person or a bot.
@@ -70,41 +70,42 @@ func (a Account) Is(b Account) bool { return a.ID != "" && a.ID == b.ID }
 // A Thread is a comment and the replies to it.
 type Thread struct {
 	// ID is unique within the pull request, and outlasts replies, edits and pushes.
-	ID string
+	ID string `json:"id"`
 
 	// Path is empty for a general thread, and has no leading slash.
-	Path string
+	Path string `json:"path,omitempty"`
 
 	// StartLine and Line are the first and last line on the new side, from 1,
 	// as the forge reports them now: some forges move them after a push and
 	// some do not. They are equal for one line, and 0 for a thread on a whole
 	// file or on removed lines. An outdated thread keeps its last known lines.
-	StartLine, Line int
+	StartLine int `json:"start_line,omitempty"`
+	Line      int `json:"line,omitempty"`
 
 	// Code is the text of the line that the forge attached the thread to when
 	// it was created. It is empty unless the forge reports it exactly.
-	Code string
+	Code string `json:"code,omitempty"`
 
 	// Outdated is true when the forge says that the thread's code has changed.
-	Outdated bool
+	Outdated bool `json:"outdated,omitempty"`
 
-	Resolved bool
+	Resolved bool `json:"resolved,omitempty"`
 
 	// Comments is never empty. The first one started the thread.
-	Comments []Comment
+	Comments []Comment `json:"comments"`
 }
 
 // A Comment is one message in a [Thread]. Its ID, its URL and its author's ID are
 // never empty.
 type Comment struct {
 	// ID is unique within the pull request.
-	ID     string
-	URL    string
-	Author Account
-	Body   string
+	ID     string  `json:"id"`
+	URL    string  `json:"url"`
+	Author Account `json:"author"`
+	Body   string  `json:"body"`
 
 	// Liked is true when the account is known to have given it a thumbs-up.
-	Liked bool
+	Liked bool `json:"liked,omitempty"`
 }
 
 // An Event is what a review says about the change as a whole.

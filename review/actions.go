@@ -40,7 +40,7 @@ func (p *planner) act() {
 		row := ActionResult{Thread: a.Thread, Do: a.Do, Outcome: ActionSkipped}
 		t := threads[a.Thread]
 		switch {
-		case t == nil:
+		case t == nil || !p.tried.existed[t.ID]:
 			row.Reason = ReasonUnknownThread
 		case !p.mayTouch(t):
 			row.Reason = ReasonNotAllowed

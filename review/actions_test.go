@@ -1,10 +1,13 @@
 package review_test
 
 import (
+	"context"
+	"encoding/json"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/reviewpost/reviewpost/internal/everyforge"
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
 	"github.com/reviewpost/reviewpost/review"
 	"github.com/reviewpost/reviewpost/verdict"
@@ -21,7 +24,7 @@ func (s *scene) history(opts ...review.Option) *review.History {
 func (s *scene) known(text string) review.Thread {
 	s.Helper()
 	threads := s.history().Threads
-	return threads[slices.IndexFunc(threads, func(t review.Thread) bool { return strings.Contains(t.Text, text) })]
+	return threads[slices.IndexFunc(threads, func(t review.Thread) bool { return strings.Contains(t.Comments[0].Body, text) })]
 }
 
 func (s *scene) acting(text string, do verdict.Verb, body string) *verdict.Verdict {
@@ -144,24 +147,24 @@ func TestOtherPeoplesThreadsNeedTheHostsOption(t *testing.T) {
 func TestHistory(t *testing.T) {
 	onEveryForge(t, func(s *scene) {
 		h := s.history()
-		equal(s, "whole", h.WholeDiff && h.LastReviewed == "", true)
-		s.holds(string(h.Diff), "+changed(40)")
+		equal(s, "whole", h.DiffSince == h.Diff && h.LastReviewed == "", true)
+		s.holds(h.DiffSince, "+changed(40)")
 
 		question := finding{Path: "a.go", Line: 40, Kind: verdict.Question, Body: "Why forty?", Tags: []string{"judgment"}}
 		s.post(s.verdict(at(11, leak), question, finding{Kind: verdict.Question, Body: "Why at all?"}))
 		reviewed := s.pr.Head()
-		equal(s, "diff", len(s.history().Diff), 0)
+		equal(s, "diff", s.history().DiffSince, "")
 
 		s.pr.Describe("Add things", "Because.")
 		s.pr.Reply(fakeforge.Author, s.thread(leak).ID, "Done.")
 		s.pr.Comment(fakeforge.Reviewer, fakeforge.Position{Path: "a.go", Line: 13}, overflow)
 		s.push("a.go", strings.Replace(s.file("a.go"), "changed(11)", "edited(11)", 1))
 		h = s.history()
-		equal(s, "last reviewed", strings.HasPrefix(reviewed, h.LastReviewed) && !h.WholeDiff, true)
+		equal(s, "last reviewed", strings.HasPrefix(reviewed, h.LastReviewed), true)
 		equal(s, "description", h.PullRequest.Title+" "+h.PullRequest.Description, "Add things Because.")
 		equal(s, "commits", len(h.Commits), 2)
-		s.holds(string(h.Diff), "+edited(11)")
-		s.lacks(string(h.Diff), "+changed(40)")
+		s.holds(h.DiffSince, "+edited(11)")
+		s.lacks(h.DiffSince, "+changed(40)")
 		s.holds(strings.Join(h.Questions, "\n"), "Why forty?", "Why at all?")
 		equal(s, "tags", strings.Join(h.Tags, ","), "judgment")
 		ours, asked, theirs := s.known(leak), s.known("Why forty?"), s.known(overflow)
@@ -171,7 +174,14 @@ func TestHistory(t *testing.T) {
 		equal(s, "another bot's view", s.history(review.WithBotName("other")).LastReviewed, "")
 
 		s.pr.ForcePush(fakeforge.Edit{Write: files{"new.go": "new\n"}})
-		equal(s, "whole", s.history().WholeDiff, true)
+		h = s.history()
+		equal(s, "whole", h.DiffSince, h.Diff)
+		s.holds(h.Diff, "+changed(40)", "+new")
+		equal(s, "listed", h.Listed[0].Body, "Why at all?")
+		data, err := json.Marshal(h)
+		s.must(err)
+		s.holds(string(data), `"code_changed":true`, `"body":"Done."`)
+		s.lacks(string(data), "reviewpost:v1")
 	})
 }
 
@@ -179,6 +189,7 @@ func TestABotKnowsItsOwnWebhook(t *testing.T) {
 	onEveryForge(t, func(s *scene) {
 		s.post(s.verdict(at(11, leak)))
 		c := s.known(leak).Comments[0]
+		c.Body = s.thread(leak).Comments[0].Body
 		wrote := func(author, body string, opts ...review.Option) bool {
 			ok, err := s.poster(opts...).Wrote(s.Context(), s.pr.Ref(), author, body)
 			s.must(err)
@@ -189,4 +200,54 @@ func TestABotKnowsItsOwnWebhook(t *testing.T) {
 		equal(s, "quoted", wrote(c.Author.ID, c.Body+"\n\nMy words."), false)
 		equal(s, "another bot", wrote(c.Author.ID, c.Body, review.WithBotName("other")), false)
 	})
+}
+
+func TestAnActionCannotReachAThreadThatItsOwnRunStarts(t *testing.T) {
+	on(t, everyforge.GitHub, func(s *scene) {
+		v := s.verdict(at(11, leak))
+		v.Actions = []verdict.Action{{Thread: "1001", Do: verdict.Resolve}}
+		res, err := s.try(v)
+		s.must(err)
+		equal(s, "id", s.thread(leak).ID, 1001)
+		s.acted(res, review.ActionSkipped, review.ReasonUnknownThread)
+		equal(s, "result", res.String(), "1 inline; 1 action skipped; comment")
+	})
+}
+
+func TestAnAnswerLeavesTheReviewersSummaryStanding(t *testing.T) {
+	onEveryForge(t, func(s *scene) {
+		v := s.verdict(at(11, leak))
+		v.Summary = "Nearly there."
+		s.post(v)
+		s.post(s.acting(leak, verdict.Resolve, "Thanks."))
+		s.holds(s.summary(), "Nearly there.")
+		s.shift(1)
+		s.post(s.verdict())
+		s.lacks(s.summary(), "Nearly there.")
+	})
+}
+
+func TestOnlyAWholeRunCountsAsAReview(t *testing.T) {
+	for _, mode := range []review.SummaryMode{review.SummaryInPlace, review.SummaryIfNeeded} {
+		onEveryForge(t, func(s *scene) {
+			v := s.verdict(at(90, overflow), at(11, leak))
+			ctx, kill := context.WithCancel(s.Context())
+			defer kill()
+			s.server.OnRequest(func(r fakeforge.Request) fakeforge.Fault {
+				if r.Write && len(s.pr.Threads()) > 0 {
+					kill()
+					return fakeforge.HangBefore
+				}
+				return fakeforge.NoFault
+			})
+			_, err := s.poster(review.WithSummary(mode)).Post(ctx, s.pr.Ref(), v)
+			s.server.OnRequest(nil)
+			equal(s, "reason", review.ReasonOf(err) != "", true)
+			equal(s, "last reviewed", s.history().LastReviewed, "")
+
+			s.shift(1)
+			s.post(v, review.WithSummary(mode), review.WithOverrides(review.ReasonStale))
+			equal(s, "last reviewed", s.history().LastReviewed, v.HeadSHA)
+		})
+	}
 }

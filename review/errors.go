@@ -68,6 +68,9 @@ func ReasonOf(err error) Reason {
 	if e, ok := errors.AsType[*provider.Error](err); ok && forgeReasons[e.Kind] != "" {
 		return forgeReasons[e.Kind]
 	}
+	if kind, ok := errors.AsType[provider.ErrorKind](err); ok && forgeReasons[kind] != "" {
+		return forgeReasons[kind]
+	}
 	if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled) {
 		return ReasonUnavailable
 	}

@@ -61,7 +61,7 @@ func TestEveryKindOfBlockerPreventsApproval(t *testing.T) {
 		},
 		"carried": func(s *scene) (*verdict.Verdict, review.Option) {
 			s.post(s.verdict(rated(verdict.Critical, elsewhere(3, "Carried."))))
-			return s.verdict(), review.WithComplete("a.go")
+			return s.verdict(), review.WithCompletePaths("a.go")
 		},
 		"resolved but reported": func(s *scene) (*verdict.Verdict, review.Option) {
 			s.post(s.verdict(blocker))

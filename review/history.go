@@ -11,73 +11,89 @@ import (
 )
 
 // A History is what a reviewer needs to know before it looks again. All of it
-// comes from the pull request.
+// comes from the pull request, and its JSON form suits a model's prompt.
 type History struct {
-	PullRequest provider.PullRequest
-	Commits     []provider.Commit
+	PullRequest provider.PullRequest `json:"pull_request"`
+	Commits     []provider.Commit    `json:"commits"`
 
-	// LastReviewed is the newest head that this bot posted anything for, or "".
-	LastReviewed string
+	// Self is the bot's account.
+	Self provider.Account `json:"self"`
 
-	// Diff is the change since LastReviewed, and empty if that is the head. When
-	// WholeDiff is set it is the whole pull request: there is no earlier review, or
-	// a force-push removed its commit.
-	Diff      []byte
-	WholeDiff bool
+	// LastReviewed is the newest commit whose review this bot posted in full, or "".
+	// A review with nothing to say leaves no trace.
+	LastReviewed string `json:"last_reviewed"`
 
-	// Threads holds every thread, summaries too, oldest first.
-	Threads []Thread
+	// Diff is the whole change, apart from the Unseen files that the forge withheld.
+	Diff   string   `json:"diff"`
+	Unseen []string `json:"unseen,omitempty"`
+
+	// DiffSince is the change since LastReviewed, and empty if that is the head. It
+	// is Diff when there is no earlier review, or a force-push removed its commit.
+	DiffSince string `json:"diff_since"`
+
+	// Threads holds every thread, oldest first.
+	Threads []Thread `json:"threads"`
+
+	// Listed holds the findings that live only in this bot's summary.
+	Listed []verdict.Finding `json:"listed,omitempty"`
 
 	// Questions holds the text of the questions that this bot has asked.
-	Questions []string
+	Questions []string `json:"questions,omitempty"`
 
 	// Tags lists the tags in this bot's markers, sorted.
-	Tags []string
+	Tags []string `json:"tags,omitempty"`
 }
 
-// A Thread is a thread with what its marker and the code say about it.
+// A Thread is a thread with what its marker and the code say about it. Its
+// comments are without our markers.
 type Thread struct {
 	provider.Thread
 
 	// Ours is true when this bot started the thread, and Replied when it answered in it.
-	Ours, Replied bool
+	Ours    bool `json:"ours"`
+	Replied bool `json:"replied"`
+
+	// Bot is the name under which the account started the thread, if it did so
+	// through this library.
+	Bot string `json:"bot,omitempty"`
+
+	// Open is false once the thread is resolved, or we have marked it as ended.
+	Open bool `json:"open"`
 
 	// CodeChanged is true when the lines under the thread are no longer as they
 	// were. For other people's threads it is false unless the forge lets us tell.
-	CodeChanged bool
+	CodeChanged bool `json:"code_changed"`
 
-	// Closed is true when we marked the thread as ended, resolved or not.
-	Closed bool
-
-	// These describe our finding, and are zero on any other thread.
-	Kind     verdict.Kind
-	Severity verdict.Severity
-	Blocks   bool
-	RunID    string
-	Tags     []string
-
-	// Text is the first comment without our marker.
-	Text string
+	// These describe our finding, and are zero on any other thread, such as a summary.
+	Kind     verdict.Kind     `json:"kind,omitempty"`
+	Severity verdict.Severity `json:"severity,omitempty"`
+	Blocks   bool             `json:"blocks,omitempty"`
+	RunID    string           `json:"run_id,omitempty"`
+	Tags     []string         `json:"tags,omitempty"`
 }
 
 func (f *facts) describeThreads() []Thread {
 	posts := byThread(f.postsIn(f.ledger.ours))
-	ours, answered := map[string]bool{}, map[string]bool{}
+	answered := map[string]bool{}
 	for _, m := range f.ledger.ours {
-		if m.thread != nil && f.ledger.roots[m.thread.ID] == m {
-			ours[m.thread.ID] = true
-		}
 		if m.Answer != nil {
 			answered[m.Answer.Thread] = true
 		}
 	}
 	threads := make([]Thread, len(f.snap.Threads))
 	for i, raw := range f.snap.Threads {
-		t := Thread{Thread: raw, Ours: ours[raw.ID], Replied: answered[raw.ID], Text: withoutMarker(raw.Comments[0].Body)}
+		t := Thread{Thread: raw, Replied: answered[raw.ID], Open: !raw.Resolved}
+		if root := f.ledger.roots[raw.ID]; root != nil {
+			t.Bot, t.Ours = root.bot, root.bot == f.bot
+		}
+		t.Comments = slices.Clone(raw.Comments)
+		for n, c := range t.Comments {
+			t.Comments[n].Body = withoutMarker(c.Body)
+		}
 		po := posts[raw.ID]
 		if po != nil {
 			t.Kind, t.Severity, t.Blocks, t.RunID, t.Tags = po.Kind, po.Severity, po.Blocks, po.root.Run, po.Tags
-			t.Closed, t.Text = po.Closed != nil, withoutNote(po)
+			t.Open, t.Comments[0].Body = po.open(), withoutNote(po)
 		}
 		t.CodeChanged = raw.Path != "" && f.codeChanged(&raw, po)
 		threads[i] = t
@@ -85,8 +101,8 @@ func (f *facts) describeThreads() []Thread {
 	return threads
 }
 
-// History reads what has happened on a pull request, and writes nothing. Without
-// [WithBotName], every bot name on the account counts as ours.
+// History reads what has happened on a pull request, and writes nothing. A bot
+// that goes by its verdicts' tool must give that name here, with [WithBotName].
 func (p *Poster) History(ctx context.Context, ref provider.Ref, opts ...Option) (*History, error) {
 	cfg, err := p.cfg.with(opts)
 	if err != nil {
@@ -96,6 +112,7 @@ func (p *Poster) History(ctx context.Context, ref provider.Ref, opts ...Option) 
 	if err != nil {
 		return nil, err
 	}
+	r.bot = botName(&cfg, &verdict.Verdict{})
 
 	h := &History{}
 	var snap *provider.Snapshot
@@ -118,9 +135,12 @@ func (p *Poster) History(ctx context.Context, ref provider.Ref, opts ...Option) 
 	if h.Threads, err = withFiles(ctx, r, func() ([]Thread, error) { return r.describeThreads(), nil }); err != nil {
 		return nil, err
 	}
-	h.PullRequest = snap.PullRequest
+	h.PullRequest, h.Self, h.Diff, h.Unseen = snap.PullRequest, snap.Self, string(diff.Patch), diff.Withheld
 	h.readMarkers(r.ledger.ours)
-	return h, h.readDiff(ctx, r)
+	if h.DiffSince, err = h.diffSince(ctx, r); err != nil {
+		return nil, err
+	}
+	return h, nil
 }
 
 func (h *History) readMarkers(ours []*marked) {
@@ -131,39 +151,37 @@ func (h *History) readMarkers(ours []*marked) {
 		h.Tags = append(h.Tags, m.Tags...)
 		for _, rec := range m.Records {
 			h.Tags = append(h.Tags, rec.Tags...)
-			if rec.Kind == verdict.Question && rec.Entry != nil {
+			if rec.Entry == nil {
+				continue
+			}
+			if h.Listed = append(h.Listed, rec.Entry.Finding); rec.Kind == verdict.Question {
 				h.Questions = append(h.Questions, rec.Entry.Finding.Body)
 			}
 		}
-		if m.Head != "" && m.Role != roleAnswer && position(m.Head) >= position(h.LastReviewed) {
-			h.LastReviewed = m.Head
+		if m.Reviewed != "" && position(m.Reviewed) >= position(h.LastReviewed) {
+			h.LastReviewed = m.Reviewed
 		}
-	}
-	// A run that was cut short leaves threads for a head that its summary never reached.
-	if front := frontPage(ours); front != nil && front.Role == roleSummary {
-		h.LastReviewed = front.Head
 	}
 	for _, t := range h.Threads {
 		if t.Kind == verdict.Question {
-			h.Questions = append(h.Questions, t.Text)
+			h.Questions = append(h.Questions, t.Comments[0].Body)
 		}
 	}
 	slices.Sort(h.Tags)
 	h.Tags = slices.Compact(h.Tags)
 }
 
-func (h *History) readDiff(ctx context.Context, r *run) (err error) {
+func (h *History) diffSince(ctx context.Context, r *run) (string, error) {
 	if provider.SameCommit(h.LastReviewed, r.head) {
-		return nil
+		return "", nil
 	}
 	if slices.ContainsFunc(h.Commits, func(c provider.Commit) bool { return provider.SameCommit(c.SHA, h.LastReviewed) }) {
-		h.Diff, err = r.session.Compare(ctx, h.LastReviewed, r.head)
+		patch, err := r.session.Compare(ctx, h.LastReviewed, r.head)
 		if !isAny(err, provider.ErrNotFound, provider.ErrTooLarge, provider.ErrUnsupported) {
-			return err
+			return string(patch), err
 		}
 	}
-	h.Diff, h.WholeDiff = r.src.patch.Patch, true
-	return nil
+	return h.Diff, nil
 }
 
 // Wrote reports whether a comment from a webhook is this bot's own, so that it

@@ -24,9 +24,18 @@ type input struct {
 	rejected map[int]bool
 	struck   map[string]bool
 
+	// wordings keeps the words of findings that triage edited. They give the key, so
+	// that the same verdict is recognised when it is posted again unedited.
+	wordings map[int]wording
+
 	// quotes keeps the quotes that held the credential, so that a finding about a
 	// leaked token still reaches its line. They are never shown or saved.
 	quotes map[int]string
+}
+
+type wording struct {
+	Title string `json:"title,omitempty"`
+	Body  string `json:"body"`
 }
 
 // admit makes the checks that need no network, and returns the analysed commit.
@@ -39,7 +48,7 @@ func admit(cfg *config, v *verdict.Verdict) (string, error) {
 	}
 	switch {
 	case v.HeadSHA == "" && cfg.head == "":
-		return "", refuse(ReasonMissingHead, "the verdict does not say which commit was reviewed; give it a head_sha, or name the commit that was analysed")
+		return "", refuse(ReasonMissingHead, "the verdict does not say which commit was reviewed; give it a head_sha, or name the commit that was analysed (review.WithHead)")
 	case v.HeadSHA != "" && cfg.head != "" && !provider.SameCommit(v.HeadSHA, cfg.head):
 		return "", refuse(ReasonStale, "the verdict is for %s, but the commit that was analysed is %s", v.HeadSHA, cfg.head)
 	}
@@ -51,7 +60,7 @@ func newInput(v *verdict.Verdict, head string, redact func(string) string) (*inp
 	own.HeadSHA = head
 	own.Decision = cmp.Or(own.Decision, verdict.Comment)
 	own.Findings, own.Actions = slices.Clone(v.Findings), slices.Clone(v.Actions)
-	in := &input{Verdict: &own, rejected: map[int]bool{}, struck: map[string]bool{}}
+	in := &input{Verdict: &own, rejected: map[int]bool{}, struck: map[string]bool{}, wordings: map[int]wording{}}
 	in.repairText()
 	return in, in.settle(redact)
 }
@@ -133,11 +142,14 @@ func (in *input) triage(ctx context.Context, cfg *config, redact func(string) st
 		if err != nil {
 			return fmt.Errorf("triage of findings[%d]: %w", i, err)
 		}
-		if accept {
-			*f = edited
-		} else {
+		if !accept {
 			in.rejected[i] = true
+			continue
 		}
+		if _, known := in.wordings[i]; !known && (edited.Title != f.Title || edited.Body != f.Body) {
+			in.wordings[i] = wording{f.Title, f.Body}
+		}
+		*f = edited
 	}
 	return cmp.Or(in.settle(redact), in.Validate(verdict.WithLimits(cfg.limits)))
 }

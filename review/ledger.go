@@ -70,7 +70,6 @@ func unmark(body string) *unmarked {
 	return m
 }
 
-// readLedger takes an empty bot name to mean every name on the account.
 func readLedger(snap *provider.Snapshot, bot string, u unmarker) (*ledger, error) {
 	l := &ledger{roots: map[string]*marked{}}
 	add := func(author provider.Account, m marked) *marked {
@@ -81,7 +80,7 @@ func readLedger(snap *provider.Snapshot, bot string, u unmarker) (*ledger, error
 			return nil
 		}
 		l.all = append(l.all, &m)
-		if bot == "" || m.bot == bot {
+		if m.bot == bot {
 			l.ours = append(l.ours, &m)
 		}
 		return &m

@@ -44,7 +44,7 @@ func TestAFindingGetsFixedAndComesBack(t *testing.T) {
 		s.post(s.verdict(at(40, overflow)), complete)
 		s.push("a.go", numbered(100, 10, 12, 13, 40))
 		s.post(s.verdict(at(40, overflow)))
-		s.post(s.verdict(at(40, overflow)), review.WithComplete("other.go", "a"))
+		s.post(s.verdict(at(40, overflow)), review.WithCompletePaths("other.go", "a"))
 		equal(s, "ended", s.ended(leak), false)
 
 		res := s.post(s.verdict(at(40, overflow)), complete)
@@ -240,7 +240,7 @@ func TestAMissingRightToResolveIsNotFatal(t *testing.T) {
 		s.must(err)
 		equal(s, "noted", slices.Contains(res.Notes, review.ReasonCannotResolve), true)
 		s.holds(s.body(blocker.Body), "No longer reported")
-		equal(s, "result", res.String(), "no findings; approve")
+		equal(s, "result", res.String(), "no findings; 1 retired; approve")
 	})
 }
 

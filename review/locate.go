@@ -19,6 +19,9 @@ type locator struct {
 
 	// moves holds, by path, the change from the analysed commit to the head.
 	moves map[string]*anchor.Map
+
+	// doubted holds the changed files that some ambiguous path may have meant.
+	doubted map[string]bool
 }
 
 func newLocator(f *facts) *locator {
@@ -29,7 +32,7 @@ func newLocator(f *facts) *locator {
 			scope = ScopeAdded
 		}
 	}
-	return &locator{f, scope, newPathFinder(f.cfg.roots, f.head, f.src), renames(f.src.diff), map[string]*anchor.Map{}}
+	return &locator{f, scope, newPathFinder(f.cfg.roots, f.head, f.src), renames(f.src.diff), map[string]*anchor.Map{}, map[string]bool{}}
 }
 
 // locate leaves it without an outcome when it may get a thread.
@@ -41,13 +44,16 @@ func (l *locator) locate(it *Item) {
 	}
 	found := l.paths.find(it.Path)
 	it.Path, it.unlinked = found.path, found.unlinked
+	for _, path := range found.maybe {
+		l.doubted[path] = true
+	}
 	analysed := it.Path
 	if name, ok := l.renamed[it.Path]; ok && l.lineage != atHead {
 		it.Path = name
 	}
 
 	switch {
-	case slices.ContainsFunc(found.maybe, func(path string) bool { return l.inScope(it, path) }):
+	case slices.ContainsFunc(found.maybe, func(path string) bool { return l.lineage != atHead || l.inScope(it, path) }):
 		l.takeFix(it, "")
 		it.ToSummary(ReasonAmbiguousPath)
 	case l.scope != ScopeAll && !l.src.inDiff(it.Path) && !l.src.unseen(it.Path):

@@ -77,6 +77,7 @@ func (p *planner) matchOutOfSight(reported []*slot) {
 	for _, s := range reported {
 		if s.post == nil && s.key.Code == 0 && s.Line > 0 && unclaimed[saying{s.Path, s.key.Text}] {
 			key := dedup.NewKey(&s.Finding, p.src.file(s.commit, s.Path).keys())
+			key.Text = s.key.Text
 			slots, findings = append(slots, s), append(findings, dedup.Sighting{Key: key, Path: s.Path, Line: s.Line})
 		}
 	}

@@ -159,10 +159,13 @@ func WithDiff(diff []byte) Option {
 }
 
 // WithComplete declares that the verdict holds everything the reviewer has to
-// say about the pull request or, with paths, about those files and folders.
-// What it no longer reports there is retired. By default nothing is.
-func WithComplete(paths ...string) Option {
-	return func(c *config) { c.complete, c.completePaths = true, paths }
+// say about the pull request, so what it no longer reports is retired. By default
+// nothing is. A review of only the newest commits is not complete.
+func WithComplete() Option { return func(c *config) { c.complete = true } }
+
+// WithCompletePaths is [WithComplete] for these files and folders of the repository.
+func WithCompletePaths(paths ...string) Option {
+	return func(c *config) { c.completePaths = slices.Concat(c.completePaths, paths) }
 }
 
 // WithApproval lets a verdict that approves, and meets no blocker, approve the

@@ -1,9 +1,6 @@
 package review
 
-import (
-	"slices"
-	"sort"
-)
+import "slices"
 
 // A page is one comment of a summary.
 type page struct {
@@ -12,23 +9,34 @@ type page struct {
 	body    string
 }
 
-// headroom is kept free in every body, for what is added after it was measured:
-// a count that gains digits, a list of files, the note on a retired thread.
-func (p *planner) headroom() int { return min(p.caps.MaxBody/8, 2048) }
-
-func (p *planner) fits(body string) bool { return len(body) <= p.caps.MaxBody-p.headroom() }
+// room leaves some of every body free, for what is added after it was measured: a
+// count that gains digits, a list of files, the note on a retired thread.
+func (p *planner) room() int { return p.caps.MaxBody - min(p.caps.MaxBody/8, 2048) }
 
 // mostThatFit returns the largest n up to limit for which compose(n) fits.
+//
+// Composing a page is costly, and its size is nearly linear in n, so each guess
+// extends the line through the last two. Starting low keeps the cost that of one
+// page, however many entries wait.
 func (p *planner) mostThatFit(limit int, compose func(n int) string) int {
-	// Growing from below keeps the cost that of one page, however many wait.
-	low, high := 0, min(limit, 64)
-	for p.fits(compose(high)) {
-		if high == limit {
-			return limit
+	const mostGuesses = 6
+	room := p.room()
+	fit, over := 0, limit+1
+	lastN, lastSize := 0, 0
+	for n, guesses := min(limit, 32), 0; over-fit > 1; guesses++ {
+		size := len(compose(n))
+		if size <= room {
+			fit = n
+		} else {
+			over = n
 		}
-		low, high = high, min(limit, 2*high)
+		next := (fit + over) / 2
+		if guesses < mostGuesses && (size-lastSize)*(n-lastN) > 0 {
+			next = n + (room-size)*(n-lastN)/(size-lastSize)
+		}
+		lastN, lastSize, n = n, size, min(max(next, fit+1), over-1, 16*n)
 	}
-	return low + sort.Search(high-low-1, func(i int) bool { return !p.fits(compose(low + i + 1)) })
+	return fit
 }
 
 // paginate spreads the entries over pages numbered from first, most severe first.

@@ -135,7 +135,7 @@ func (pf *pathFinder) search(written string) foundPath {
 	}
 	p := slashed(written)
 	if rest, ok := under(pf.Checkout, p); ok && pf.Checkout != "" {
-		return foundPath{path: rest}
+		return pf.unlessShorter(foundPath{path: rest})
 	}
 
 	spellings := []string{p}
@@ -163,7 +163,7 @@ func (pf *pathFinder) search(written string) foundPath {
 	}
 	switch {
 	case other < 0 && len(maybe) == 0:
-		return foundPath{path: plain, unlinked: !insideRepository(plain) || absolute(p) && pf.Checkout != ""}
+		return pf.unlessShorter(foundPath{path: plain, unlinked: !insideRepository(plain) || absolute(p) && pf.Checkout != ""})
 	case pf.src.file(pf.head, plain).state == FilePresent:
 		return foundPath{path: plain}
 	case other >= 0:
@@ -172,6 +172,16 @@ func (pf *pathFinder) search(written string) foundPath {
 		plain = p
 	}
 	return foundPath{path: plain, unlinked: true, maybe: maybe}
+}
+
+// unlessShorter doubts a path that names no file, but would name a changed one
+// without its first folders.
+func (pf *pathFinder) unlessShorter(f foundPath) foundPath {
+	maybe := pf.changed.tailsOf(f.path)
+	if len(maybe) > 0 && !pf.changed.whole[f.path] && pf.src.file(pf.head, f.path).state == FileMissing {
+		f.unlinked, f.maybe = true, maybe
+	}
+	return f
 }
 
 func cutDiffPrefix(p string) (string, bool) {

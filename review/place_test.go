@@ -171,7 +171,8 @@ func TestPathsAsPeopleWriteThem(t *testing.T) {
 		{"/builds/demo2/svc/x.go", []string{"/builds/demo"}, "summary:ambiguous_path"},
 		{"x.go", nil, "summary:ambiguous_path"},
 		{"b/y.go", nil, "withheld:out_of_scope"}, // a file that really has this name
-		{"y.go", []string{"svc"}, "withheld:out_of_scope"},
+		{"y.go", []string{"b"}, "withheld:out_of_scope"},
+		{"y.go", []string{"svc"}, "summary:ambiguous_path"},
 		{"../../etc/x.go", nil, "withheld:out_of_scope"},
 	} {
 		t.Run(c.path+" in "+strings.Join(c.roots, ","), func(t *testing.T) {
@@ -240,4 +241,21 @@ func TestASuppressedFindingIsCountedAndDoesNotBlock(t *testing.T) {
 		equal(s, "result", res.String(), "1 inline, 1 withheld; approve")
 		s.holds(s.summary(), "Withheld: 1 finding")
 	})
+}
+
+func TestAWrongRootNeitherHidesFindingsNorRetiresThem(t *testing.T) {
+	for _, path := range []string{"/app/src/a.go", "/work/shop/src/a.go", "shop/src/a.go", "a.go"} {
+		onEveryForge(t, func(s *scene) {
+			s.open(files{"src/a.go": numbered(50)}, files{"src/a.go": numbered(50, 40)})
+			s.pr.MoveBase(fakeforge.Edit{Write: files{"src/a.go": "theirs()\n" + numbered(50)}})
+			lint := func(path string) *review.Result {
+				v := &verdict.Verdict{Format: verdict.SARIF, HeadSHA: s.pr.TrialMerge(), Findings: findings{{Path: path, Line: 41, Body: leak}}}
+				return s.post(v, complete, review.WithRoot("/work"))
+			}
+			s.expect(lint("/work/src/a.go"), "inline")
+			res := lint(path)
+			s.expect(res, "summary:ambiguous_path")
+			equal(s, "retired", res.Retired, 0)
+		})
+	}
 }

@@ -15,16 +15,17 @@ type Plan struct {
 	// back from them.
 	Steps []Step
 
-	// Result is the one that applying the plan should give, had nothing been struck.
+	// Result is the one that applying the plan should give.
 	Result *Result
 
 	ref   provider.Ref
 	in    *input
 	roots roots
 
-	// by made the plan, with these options. A loaded plan has neither.
+	// by made the plan, with these options, in this run. A loaded plan has none of them.
 	by   *Poster
 	opts []Option
+	run  *run
 }
 
 // Ref returns the pull request that the plan is for.
@@ -34,15 +35,19 @@ func (p *Plan) describe(first *planner) {
 	for _, s := range first.steps {
 		p.Steps = append(p.Steps, s.Step)
 	}
-	p.Result = account(first, first, "")
-	p.Result.Reason = ReasonDryRun
+	p.predict(first)
+}
+
+func (p *Plan) predict(plan *planner) {
+	p.Result = account(plan, plan, "")
+	p.Result.Reason, p.Result.BaseUnverifiable = ReasonDryRun, p.run.baseUnverifiable
 	if len(p.Steps) == 0 {
 		p.Result.Reason = ReasonAlreadyPosted
 	}
 }
 
 // Strike leaves a step out. A finding whose step is struck is withheld, and the
-// summary's counts follow. A struck blocker still prevents approval, and a struck
+// summary's body follows. A struck blocker still prevents approval, and a struck
 // approval leaves a comment. Withdrawing an approval cannot be struck.
 func (p *Plan) Strike(id string) error {
 	i := slices.IndexFunc(p.Steps, func(s Step) bool { return s.ID == id })
@@ -53,6 +58,22 @@ func (p *Plan) Strike(id string) error {
 		return refuse(ReasonInvalidArgument, "an approval that no longer holds must be withdrawn")
 	}
 	p.Steps[i].Struck = true
+	if p.run == nil {
+		return nil
+	}
+
+	// The steps keep their places, so that a host can strike while it walks them.
+	p.in.struck[id] = true
+	now, err := p.run.reconcile()
+	if err != nil {
+		return err
+	}
+	for _, s := range now.steps {
+		if i := slices.IndexFunc(p.Steps, func(old Step) bool { return old.ID == s.ID }); i >= 0 && !s.Struck {
+			p.Steps[i].Body = s.Body
+		}
+	}
+	p.predict(now)
 	return nil
 }
 
@@ -69,7 +90,7 @@ func (p *Plan) String() string {
 	return b.String()
 }
 
-// String shows the step for a terminal, with control characters replaced.
+// String shows the step for a terminal, without its marker or control characters.
 func (s Step) String() string {
 	var b strings.Builder
 	title := strings.Join(strings.Fields(fmt.Sprintf("[%s] %s %s %s", s.ID, s.Kind, location(s.Path, s.StartLine, s.Line), s.URL)), " ")
@@ -81,7 +102,7 @@ func (s Step) String() string {
 	for line := range strings.Lines(s.Code) {
 		b.WriteString("  " + line)
 	}
-	for line := range strings.Lines(s.Body) {
+	for line := range strings.Lines(withoutMarker(s.Body)) {
 		b.WriteString(strings.TrimRight("  | "+line, " \r\n") + "\n")
 	}
 	return printable(b.String())

@@ -58,6 +58,7 @@ func TestStrikingSteps(t *testing.T) {
 		s.must(plan.Strike("finding:0"))
 		s.must(plan.Strike("approve"))
 		equal(s, "unknown step", review.ReasonOf(plan.Strike("finding:9")), review.ReasonInvalidArgument)
+		s.holds(plan.String(), "2 open findings", "1 inline, 1 summary, 1 withheld")
 		res := s.apply(poster, plan)
 		s.expect(res, "withheld:struck", "inline", "summary:over_cap")
 		equal(s, "why", res.EventReason, review.ReasonStruck)
@@ -176,5 +177,38 @@ func TestRulesRedirectFindingsAndCannotLoseThem(t *testing.T) {
 			p.Items = p.Items[1:]
 			return nil
 		}))
+	})
+}
+
+func TestAFindingEditedInTriageIsKnownUnedited(t *testing.T) {
+	on(t, everyforge.GitHub, func(s *scene) {
+		v := s.verdict(at(11, leak))
+		data, err := json.Marshal(s.plan(s.poster(), v, review.WithTriage(func(_ context.Context, f *verdict.Finding) (bool, error) {
+			f.Body = "Please close it."
+			return true, nil
+		})))
+		s.must(err)
+		plan, err := review.LoadPlan(data, s.pr.Ref())
+		s.must(err)
+		s.apply(s.poster(), plan)
+		s.expect(s.post(v), "duplicate:has_thread")
+		s.shownOnce("Please close it.")
+	})
+}
+
+func TestApplyCastsNoApprovalThatThePlanLacked(t *testing.T) {
+	on(t, everyforge.GitHub, func(s *scene) {
+		s.post(s.verdict(blocker))
+		poster := s.poster(approval)
+		plan := s.plan(poster, s.deciding(verdict.Approve))
+		s.pr.Resolve(fakeforge.Author, s.thread(blocker.Body).ID)
+		equal(s, "why", s.apply(poster, plan).EventReason, review.ReasonStruck)
+		equal(s, "vote", s.vote(), "")
+
+		res := s.post(s.deciding(verdict.Approve), approval, review.WithRule(func(p *review.Proposal) error {
+			p.HoldApproval = review.ReasonStruck
+			return nil
+		}))
+		equal(s, "posted", res.Posted, false)
 	})
 }

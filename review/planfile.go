@@ -20,6 +20,7 @@ type planFile struct {
 	Roots    roots            `json:"roots,omitzero"`
 	Verdict  *verdict.Verdict `json:"verdict"`
 	Rejected []int            `json:"rejected,omitempty"`
+	Wordings map[int]wording  `json:"wordings,omitempty"`
 	Steps    []Step           `json:"steps"`
 	Result   *Result          `json:"result"`
 }
@@ -29,7 +30,7 @@ func (p *Plan) MarshalJSON() ([]byte, error) {
 	if p.in == nil {
 		return nil, refuse(ReasonInvalidArgument, "the plan is empty")
 	}
-	return json.Marshal(planFile{planVersion, p.ref, p.roots, p.in.Verdict, slices.Sorted(maps.Keys(p.in.rejected)), p.Steps, p.Result})
+	return json.Marshal(planFile{planVersion, p.ref, p.roots, p.in.Verdict, slices.Sorted(maps.Keys(p.in.rejected)), p.in.wordings, p.Steps, p.Result})
 }
 
 // LoadPlan opens a saved plan, which must be for ref. The file is not trusted:
@@ -57,7 +58,7 @@ func LoadPlan(data []byte, ref provider.Ref, limits ...verdict.Option) (*Plan, e
 	if err := f.Verdict.Validate(limits...); err != nil {
 		return nil, err
 	}
-	in := &input{Verdict: f.Verdict, rejected: map[int]bool{}}
+	in := &input{Verdict: f.Verdict, rejected: map[int]bool{}, wordings: f.Wordings}
 	for _, i := range f.Rejected {
 		in.rejected[i] = true
 	}

@@ -125,6 +125,7 @@ func (f *facts) reconcile() (*planner, error) {
 	p.list()
 	p.decide()
 	p.summarize()
+	p.markReviewed()
 	p.announce()
 	p.vote()
 	slices.SortStableFunc(p.steps, func(a, b *step) int { return cmp.Compare(a.phase, b.phase) })
@@ -164,10 +165,10 @@ func (p *planner) pending() []*step {
 // complete reports whether the verdict is the last word on path. One about an
 // older commit never is.
 func (p *planner) complete(path string) bool {
-	if !p.cfg.complete || p.lineage == olderHead || p.tried.interrupted != nil || p.voteOnly {
+	if p.lineage == olderHead || p.tried.interrupted != nil || p.voteOnly || p.want.doubted[path] {
 		return false
 	}
-	return len(p.cfg.completePaths) == 0 || slices.ContainsFunc(p.cfg.completePaths, func(named string) bool {
+	return p.cfg.complete || slices.ContainsFunc(p.cfg.completePaths, func(named string) bool {
 		named = slashed(named)
 		_, inside := under(named, path)
 		return path != "" && (named == path || named == "." || inside)

@@ -65,8 +65,8 @@ func (p *Poster) Plan(ctx context.Context, ref provider.Ref, v *verdict.Verdict,
 	if err != nil {
 		return nil, r.mask(err)
 	}
+	plan.run = r
 	plan.describe(first)
-	plan.Result.BaseUnverifiable = r.baseUnverifiable
 	return plan, nil
 }
 
@@ -94,8 +94,13 @@ func (p *Poster) Apply(ctx context.Context, plan *Plan, opts ...Option) (*Result
 	r.in.repairs = append(r.in.repairs, plan.in.repairs...)
 	r.in.quotes = plan.in.quotes
 	maps.Copy(r.in.rejected, plan.in.rejected)
+	maps.Copy(r.in.wordings, plan.in.wordings)
 	for _, s := range plan.Steps {
 		r.in.struck[s.ID] = r.in.struck[s.ID] || s.Struck
+	}
+	// What held the approval back may be gone, but nobody has seen a plan with it.
+	if held := plan.Result.EventReason; plan.by == p && held != "" && held != ReasonNotAllowed {
+		r.in.struck[approveID] = true
 	}
 	if plan.by != p {
 		if err := r.in.triage(ctx, r.cfg, r.session.Redact); err != nil {

@@ -30,8 +30,12 @@ func (p *planner) commentBody(s *slot, st stamp) string {
 		if s.Line > 0 && !exact && !v.OneClick && (s.outcome != Inline || s.StartLine > 0) {
 			v.Lines = lineRange(s.StartLine, s.Line)
 		}
-		if text := execute(p, "comment", v); p.fits(p.mark(text, st)) || limit < minText {
-			s.cut = e.Cut
+		s.cut = e.Cut
+		text := execute(p, "comment", v)
+		if body := p.mark(text, st); len(body) <= p.room() {
+			return body
+		}
+		if limit < minText {
 			return p.seal(text, st)
 		}
 	}
@@ -175,7 +179,7 @@ func shortSHA(sha string) string { return sha[:min(len(sha), 7)] }
 
 func (p *planner) runView(event provider.Event) RunView {
 	return RunView{
-		Bot: p.render.escape(p.bot), Head: shortSHA(p.head), Reference: fmt.Sprintf("%s%d", p.caps.ReferencePrefix, p.render.number),
+		Bot: p.render.escape(p.bot), Head: shortSHA(p.reviewed()), Reference: fmt.Sprintf("%s%d", cmp.Or(p.caps.ReferencePrefix, "#"), p.render.number),
 		Decision: p.want.Decision, Event: event, Counts: p.counts(), HTML: p.caps.HTML, Preamble: p.cfg.preamble,
 		Verdict: p.in.Verdict, PullRequest: p.snap.PullRequest, Vars: p.want.Vars,
 	}
@@ -213,7 +217,7 @@ func (p *planner) summaryView(st stamp) SummaryView {
 		view.Follows = first.url
 	}
 	for links, limit := maxLinks, p.caps.MaxBody/2; ; links, limit = links*2/3, limit*2/3 {
-		summary := p.render.text(p.want.Summary)
+		summary := p.render.text(p.words())
 		if view.Summary = markdown.Cut(summary, limit); len(summary) > limit {
 			view.Summary += "\n\n_The rest of this summary did not fit._"
 		}

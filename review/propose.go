@@ -73,7 +73,8 @@ func (f *facts) propose() (*Proposal, error) {
 		Verdict: f.in.Verdict, PullRequest: f.snap.PullRequest, Self: f.snap.Self, Diff: f.src.diff, Reviews: f.snap.Reviews,
 		MayApprove: f.cfg.approve, Items: items, Vars: map[string]string{},
 		Decision: f.in.Decision, Summary: f.in.Summary, Actions: slices.Clone(f.in.Actions), RunID: f.in.RunID,
-		file: func(path string) *text { return f.src.file(f.head, path) },
+		doubted: loc.doubted,
+		file:    func(path string) *text { return f.src.file(f.head, path) },
 	}
 	return p, f.applyRules(p)
 }
@@ -95,12 +96,15 @@ func mergeRepeats(items []*Item) {
 
 // identify gives it the key by which later runs will know it.
 func (f *facts) identify(it *Item) {
+	cited := it.Finding
+	if w, edited := f.in.wordings[it.index]; edited {
+		cited.Title, cited.Body = w.Title, w.Body
+	}
 	if it.commit != f.head || it.Line == 0 {
-		it.key = dedup.NewKey(&it.Finding, nil)
+		it.key = dedup.NewKey(&cited, nil)
 		return
 	}
 	shown := f.src.shown(it.Path)
-	cited := it.Finding
 	lines, whole := shown.between(it.firstLine(), it.Line)
 	if !whole {
 		cited.StartLine = 0

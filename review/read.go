@@ -37,7 +37,12 @@ type run struct {
 	repaired []*step
 }
 
-const parallelReads = 8
+const (
+	parallelReads = 8
+
+	// minBody leaves room for a marker and some text.
+	minBody = 2000
+)
 
 // start reads the pull request, applies the guards and makes the first plan.
 func (r *run) start(ctx context.Context) (*planner, error) {
@@ -102,6 +107,9 @@ func (r *run) query() provider.Query {
 func (r *run) adopt(snap *provider.Snapshot) error {
 	if snap.Self.ID == "" {
 		return errUnknownAccount()
+	}
+	if snap.Capabilities.MaxBody < minBody {
+		return refuse(ReasonInvalidArgument, "the provider's MaxBody is %d; posting needs %d", snap.Capabilities.MaxBody, minBody)
 	}
 	if err := r.setSnapshot(snap); err != nil {
 		return err

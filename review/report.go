@@ -34,7 +34,7 @@ func (p *planner) report() {
 	p.summarized = next == 1
 
 	st := p.stamp(roleReport)
-	st.Tags, st.Done = p.want.Tags, p.doneActions()
+	st.Reviewed, st.Tags, st.Done = p.reviewed(), p.want.Tags, p.doneActions()
 	pages := p.paginate(st, next)
 	for _, pg := range pages {
 		s := &step{Step: Step{ID: pageID(pg.number), Kind: StepSummary, Body: pg.body}, phase: phaseSummary, informational: true}

@@ -181,6 +181,14 @@ func (r *Result) String() string {
 	if s == "" {
 		s = "no findings"
 	}
+	if r.Retired > 0 {
+		s += fmt.Sprintf("; %d retired", r.Retired)
+	}
+	for _, o := range []ActionOutcome{ActionDone, ActionSkipped, ActionFailed} {
+		if n := len(slices.DeleteFunc(slices.Clone(r.Actions), func(a ActionResult) bool { return a.Outcome != o })); n > 0 {
+			s += fmt.Sprintf("; %s %s", count(n, "action"), o)
+		}
+	}
 	if r.Event != "" {
 		s += "; " + string(r.Event)
 	}

@@ -61,6 +61,10 @@ type Proposal struct {
 	HoldApproval Reason
 
 	file func(path string) *text
+
+	// doubted holds the files that an ambiguous path may have meant. The verdict's
+	// silence about them proves nothing.
+	doubted map[string]bool
 }
 
 // File returns the lines of a file at the head. A run reads at most 300 files.

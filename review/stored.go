@@ -25,6 +25,13 @@ type stamp struct {
 	Run  string   `json:"run,omitempty"`
 	Tags []string `json:"tags,omitempty"`
 
+	// Reviewed is the analysed commit. Only the last body that a run writes for its
+	// findings has it, so a run that was cut short does not count as a review.
+	Reviewed string `json:"reviewed,omitempty"`
+
+	// Words is the reviewer's summary, for a later verdict that brings none.
+	Words string `json:"words,omitempty"`
+
 	// Records are the findings that the body shows.
 	Records []record `json:"records,omitempty"`
 

@@ -45,6 +45,16 @@ func (p *planner) hasWords() bool {
 	return p.want.AlwaysSummarize || strings.TrimSpace(p.want.Summary) != "" || p.stance.Requested && p.event == provider.EventComment
 }
 
+// words returns the reviewer's summary. A partial verdict without one, such as one
+// that only answers a thread, leaves standing what was said about the same head.
+func (p *planner) words() string {
+	front := frontPage(p.ledger.ours)
+	if p.want.Summary == "" && front != nil && provider.SameCommit(front.Head, p.head) && !p.complete("") {
+		return front.Words
+	}
+	return p.want.Summary
+}
+
 // editSummary keeps one summary up to date.
 func (p *planner) editSummary() {
 	existing := map[int]*marked{}
@@ -63,7 +73,10 @@ func (p *planner) editSummary() {
 	}
 	p.summarized = true
 
-	st := stamp{Role: roleSummary, Head: p.head, Tags: p.want.Tags, Done: p.doneActions()}
+	st := stamp{Role: roleSummary, Head: p.head, Reviewed: p.reviewed(), Tags: p.want.Tags, Done: p.doneActions()}
+	if words := p.words(); len(words) <= p.caps.MaxBody/8 {
+		st.Words = words
+	}
 	if front := existing[1]; front != nil && !p.complete("") {
 		// The findings that found no room before may be other ones than now.
 		st.Omitted = front.Omitted

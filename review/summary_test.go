@@ -77,7 +77,7 @@ func TestAnOmittedBlockerStillBlocks(t *testing.T) {
 				shown = append(shown, v.Findings[i].Path)
 			}
 		}
-		equal(s, "why", s.post(s.deciding(verdict.Approve), one, approval, review.WithComplete(shown...)).EventReason, review.ReasonBlocker)
+		equal(s, "why", s.post(s.deciding(verdict.Approve), one, approval, review.WithCompletePaths(shown...)).EventReason, review.ReasonBlocker)
 		equal(s, "why", s.post(s.deciding(verdict.Approve), one, approval, complete).EventReason, "")
 	})
 }
@@ -103,7 +103,7 @@ func TestAFindingReachesItsNewPageBeforeItLeavesTheOld(t *testing.T) {
 			return fakeforge.NoFault
 		})
 		s.post(s.verdict(urgent...))
-		s.post(s.verdict(), review.WithComplete("urgent"))
+		s.post(s.verdict(), review.WithCompletePaths("urgent"))
 		s.shownOnce("p0q", "p11q")
 		equal(s, "urgent", s.shown("p20q"), 0)
 	})
@@ -136,7 +136,7 @@ func TestSummaryFindingsStayUntilACompleteRun(t *testing.T) {
 		s.holds(s.body("1 new blocking finding"), "Critical")
 		equal(s, "comments", len(s.threads(false)), 2)
 
-		s.post(s.verdict(elsewhere(9, "A nit.")), review.WithComplete("other.go"))
+		s.post(s.verdict(elsewhere(9, "A nit.")), review.WithCompletePaths("other.go"))
 		s.holds(s.summary(), overflow, "A nit.")
 		s.lacks(s.summary(), leak)
 	})

@@ -147,6 +147,32 @@ func (p *planner) addThread(st *step) {
 	}
 }
 
+func (f *facts) reviewed() string {
+	if f.lineage == olderHead {
+		return f.in.HeadSHA
+	}
+	return f.head
+}
+
+// markReviewed lets the last thread say that the run is whole, when no summary will.
+func (p *planner) markReviewed() {
+	if p.summarized {
+		return
+	}
+	var last *step
+	for _, s := range p.steps {
+		// Where line comments go out together, they go last.
+		if s.Kind == StepComment && !s.Struck && (last == nil || s.onLines() || !last.onLines() || p.caps.MaxBatch == 0) {
+			last = s
+		}
+	}
+	if last != nil {
+		m := unmark(last.Body)
+		m.Reviewed = p.reviewed()
+		last.Body = p.seal(m.text, m.stamp)
+	}
+}
+
 func (p *planner) stamp(r role, records ...record) stamp {
 	return stamp{Role: r, Head: p.head, Run: p.want.RunID, Records: records}
 }

@@ -22,7 +22,7 @@ func (p *planner) vote() {
 		p.cast(approveID, StepApprove)
 	case p.event == provider.EventRequestChanges && standing.Event != p.event:
 		p.cast(requestID, StepRequestChanges)
-	case p.heldBy == ReasonStruck:
+	case p.heldBy == ReasonStruck && p.in.struck[string(p.want.Decision)]:
 		kind := StepKind(p.want.Decision)
 		p.add(&step{Step: Step{ID: string(kind), Kind: kind}, phase: phaseVote})
 	}
@@ -109,5 +109,8 @@ func (p *planner) hasLineComments() bool {
 func (p *planner) noteBody(comments int, event provider.Event) string {
 	st := p.stamp(roleNote)
 	st.Stance, st.Tags = &p.stance, p.want.Tags
+	if event == provider.EventApprove {
+		st.Reviewed = p.head
+	}
 	return p.seal(execute(p, "note", NoteView{RunView: p.runView(event), Comments: comments}), st)
 }

@@ -82,7 +82,7 @@ func run(ctx context.Context, target *connect.Target, dir string, patterns []str
 	// A linter's format limits findings to added lines, and retires a thread as
 	// soon as it is no longer reported.
 	v := &verdict.Verdict{Format: verdict.RDJSON, Tool: "modernize", HeadSHA: head, Findings: findings}
-	return poster.Post(ctx, target.Ref, v, review.WithComplete(files...))
+	return poster.Post(ctx, target.Ref, v, review.WithCompletePaths(files...))
 }
 
 // checkout returns the top of the work tree around dir, and its commit.

@@ -98,8 +98,7 @@ func walkAndApply(ctx context.Context, t *terminal, poster *review.Poster, plan 
 		fmt.Fprintln(t.out, "There is nothing to post.")
 		return nil
 	}
-	approved, err := walk(t, plan)
-	if err != nil {
+	if err := walk(t, plan); err != nil {
 		return err
 	}
 	post, err := t.confirm(fmt.Sprintf("\nPost to %s?", plan.Ref()))
@@ -110,39 +109,29 @@ func walkAndApply(ctx context.Context, t *terminal, poster *review.Poster, plan 
 		return errQuit
 	}
 
-	// Apply plans again. If a blocker has been resolved meanwhile, that plan has an
-	// approval which nobody was asked about.
-	res, err := poster.Apply(ctx, plan, review.WithRule(func(p *review.Proposal) error {
-		if !approved {
-			p.HoldApproval = review.ReasonNotAllowed
-		}
-		return nil
-	}))
+	res, err := poster.Apply(ctx, plan)
 	fmt.Fprintln(t.out, res, res.URL)
 	return err
 }
 
-// walk strikes the steps that the person declines, and reports whether they
-// agreed to approve.
-func walk(t *terminal, plan *review.Plan) (approved bool, err error) {
+// walk strikes the steps that the person declines.
+func walk(t *terminal, plan *review.Plan) error {
 	for i, step := range plan.Steps {
 		fmt.Fprintf(t.out, "\nStep %d of %d: %s", i+1, len(plan.Steps), step)
-		if step.Kind == review.StepSummary && slices.ContainsFunc(plan.Steps, func(s review.Step) bool { return s.Struck }) {
-			fmt.Fprintln(t.out, "Its counts and links will leave out what you struck.")
-		}
 		question := "Keep this step?"
 		if step.Kind == review.StepApprove {
 			question = "Approve the pull request?"
 		}
 		keep, err := t.confirm(question)
 		if err != nil {
-			return false, err
+			return err
 		}
 		if keep {
-			approved = approved || step.Kind == review.StepApprove
-		} else if err := plan.Strike(step.ID); err != nil {
+			continue
+		}
+		if err := plan.Strike(step.ID); err != nil {
 			fmt.Fprintln(t.out, "The step stays:", err)
 		}
 	}
-	return approved, nil
+	return nil
 }

@@ -127,7 +127,7 @@ func TestADeclinedStepIsStruck(t *testing.T) {
 	s := newScene(t)
 	s.answer(three, "a", "a", "a", "y", "n", "y", "y", "y")
 	s.wantIn(s.pr, map[string]bool{"never released": true, "Name this": false, "get dropped": true})
-	s.wantIn(&s.out, map[string]bool{"what you struck": true})
+	s.wantIn(&s.out, map[string]bool{"Withheld: 1 finding": true})
 }
 
 func TestStoppingAtAnyQuestionPostsNothing(t *testing.T) {

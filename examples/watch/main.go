@@ -3,14 +3,9 @@
 //
 //	watch [-forge KIND] [-name BOT] PR_URL... -- COMMAND [ARG...]
 //
-// COMMAND reads a JSON object from standard input and prints a verdict, whose
-// actions may answer and resolve the bot's own threads. The diff holds only what
-// is new since the last review, and is empty when just the threads need a look.
-//
-//	{"url": "...", "title": "...", "description": "...", "head_sha": "...",
-//	 "diff": "...", "whole_diff": true,
-//	 "threads": [{"id": "1001", "path": "a.go", "line": 7, "ours": true, "open": true,
-//	              "code_changed": false, "comments": [{"author": "...", "body": "..."}]}]}
+// COMMAND reads a review.History as JSON from standard input and prints a verdict,
+// whose actions may answer and resolve the bot's own threads. It should review
+// "diff_since", which is empty when just the "threads" need a look.
 //
 // Waits double from 15 minutes to 2 hours, and start over on activity. The watch on
 // a pull request ends when it is clean or closed, when the longest wait passes with

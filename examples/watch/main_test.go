@@ -13,6 +13,7 @@ import (
 	"github.com/reviewpost/reviewpost/provider/connect"
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
 	"github.com/reviewpost/reviewpost/provider/github/githubtest"
+	"github.com/reviewpost/reviewpost/review"
 )
 
 // TestMain lets the test binary stand in for a reviewer.
@@ -21,14 +22,14 @@ func TestMain(m *testing.M) {
 		m.Run()
 		return
 	}
-	var r request
+	var r review.History
 	if err := json.NewDecoder(os.Stdin).Decode(&r); err != nil {
 		log.Fatal(err)
 	}
 	switch {
-	case r.Title == "Confusing":
+	case r.PullRequest.Title == "Confusing":
 		fmt.Println("I could not review this.")
-	case strings.Contains(r.Diff, "+var x = lock()"):
+	case strings.Contains(r.DiffSince, "+var x = lock()"):
 		fmt.Println("findings: [{path: a.go, line: 2, body: The lock is never released.}]")
 	case len(r.Threads) > 0 && r.Threads[0].Ours && r.Threads[0].Open && r.Threads[0].CodeChanged:
 		fmt.Printf("{findings: [], actions: [{thread: %q, do: addressed-by-fix}]}\n", r.Threads[0].ID)

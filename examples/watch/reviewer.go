@@ -18,7 +18,7 @@ type reviewer func(context.Context, *review.History) (*verdict.Verdict, error)
 // command makes a reviewer of a program and its arguments.
 func command(argv []string) reviewer {
 	return func(ctx context.Context, h *review.History) (*verdict.Verdict, error) {
-		input, err := json.Marshal(newRequest(h))
+		input, err := json.Marshal(h)
 		if err != nil {
 			return nil, err
 		}
@@ -31,49 +31,4 @@ func command(argv []string) reviewer {
 		}
 		return verdict.Parse(output)
 	}
-}
-
-// A request is what the command reads.
-type request struct {
-	URL         string   `json:"url"`
-	Title       string   `json:"title"`
-	Description string   `json:"description"`
-	Head        string   `json:"head_sha"`
-	Diff        string   `json:"diff"`
-	WholeDiff   bool     `json:"whole_diff"`
-	Threads     []thread `json:"threads"`
-}
-
-type thread struct {
-	ID          string    `json:"id"`
-	Path        string    `json:"path,omitempty"`
-	Line        int       `json:"line,omitempty"`
-	Ours        bool      `json:"ours"`
-	Open        bool      `json:"open"`
-	CodeChanged bool      `json:"code_changed"`
-	Comments    []comment `json:"comments"`
-}
-
-type comment struct {
-	Author string `json:"author"`
-	Body   string `json:"body"`
-}
-
-func newRequest(h *review.History) request {
-	pr := h.PullRequest
-	r := request{
-		URL: pr.URL, Title: pr.Title, Description: pr.Description, Head: pr.Head,
-		Diff: string(h.Diff), WholeDiff: h.WholeDiff, Threads: []thread{},
-	}
-	for _, t := range h.Threads {
-		comments := make([]comment, len(t.Comments))
-		for i, c := range t.Comments {
-			comments[i] = comment{Author: c.Author.Name, Body: c.Body}
-		}
-		comments[0].Body = t.Text
-		r.Threads = append(r.Threads, thread{
-			ID: t.ID, Path: t.Path, Line: t.Line, Ours: t.Ours, Open: isOpen(t), CodeChanged: t.CodeChanged, Comments: comments,
-		})
-	}
-	return r
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -18,9 +17,8 @@ type round struct {
 }
 
 func (w *watcher) review(ctx context.Context, h *review.History) (*round, error) {
-	sameHead := w.last != nil && provider.SameCommit(w.last.history.PullRequest.Head, h.PullRequest.Head)
-	if sameHead {
-		h.Diff, h.WholeDiff = nil, false
+	if w.last != nil && provider.SameCommit(w.last.history.PullRequest.Head, h.PullRequest.Head) {
+		h.DiffSince = ""
 	}
 	v, err := w.reviewer(ctx, h)
 	if err != nil {
@@ -29,9 +27,6 @@ func (w *watcher) review(ctx context.Context, h *review.History) (*round, error)
 
 	// A range cannot vouch for the whole change, so it could never lift a block.
 	v.Decision = verdict.Comment
-	if sameHead {
-		v.Summary = cmp.Or(v.Summary, w.last.verdict.Summary)
-	}
 	for i, a := range v.Actions {
 		// Pushback is a reply that waits for news in its thread, so it is no reminder.
 		if a.Do == verdict.Reply {
@@ -44,19 +39,15 @@ func (w *watcher) review(ctx context.Context, h *review.History) (*round, error)
 // post sends the pending round.
 func (w *watcher) post(ctx context.Context) error {
 	h, v := w.pending.history, w.pending.verdict
-	if len(h.Diff) == 0 && len(v.Findings) == 0 && len(v.Actions) == 0 {
+	if h.DiffSince == "" && len(v.Findings) == 0 && len(v.Actions) == 0 {
 		w.last, w.pending = w.pending, nil
 		return nil
 	}
-	opts := []review.Option{review.WithHead(h.PullRequest.Head)}
 	paths, err := reviewedInFull(h)
 	if err != nil {
 		return err
 	}
-	if len(paths) > 0 {
-		opts = append(opts, review.WithComplete(paths...))
-	}
-	res, err := w.poster.Post(ctx, w.ref, v, opts...)
+	res, err := w.poster.Post(ctx, w.ref, v, review.WithHead(h.PullRequest.Head), review.WithCompletePaths(paths...))
 	if err != nil {
 		return err
 	}
@@ -66,20 +57,16 @@ func (w *watcher) post(ctx context.Context) error {
 	}
 
 	w.last, w.pending = w.pending, nil
-	w.listed = w.listed || slices.ContainsFunc(res.Findings, func(f review.FindingResult) bool {
-		listed := f.Outcome == review.InSummary || f.Outcome == review.Omitted || f.Reason == review.ReasonInSummary
-		return listed && f.Kind != verdict.Praise
-	})
 	return nil
 }
 
 // reviewedInFull returns the files whose every change the reviewer saw. A range
 // has none, and even the whole diff lacks the files that the forge held back.
 func reviewedInFull(h *review.History) ([]string, error) {
-	if !h.WholeDiff {
+	if h.DiffSince != h.Diff {
 		return nil, nil
 	}
-	diff, err := anchor.Parse(h.Diff)
+	diff, err := anchor.Parse([]byte(h.Diff))
 	if err != nil {
 		return nil, err
 	}
@@ -92,25 +79,19 @@ func reviewedInFull(h *review.History) ([]string, error) {
 
 // hasNews reports whether there has been a push, or someone else's comment or edit.
 func hasNews(before, now *review.History) bool {
-	var self provider.Account
-	if i := slices.IndexFunc(now.Threads, func(t review.Thread) bool { return t.Ours }); i >= 0 {
-		self = now.Threads[i].Comments[0].Author
-	}
 	seen := map[string]string{}
 	for _, t := range before.Threads {
 		for _, c := range t.Comments {
 			seen[c.ID] = c.Body
 		}
 	}
-	isNew := func(c provider.Comment) bool { return !c.Author.Is(self) && seen[c.ID] != c.Body }
+	isNew := func(c provider.Comment) bool { return !c.Author.Is(now.Self) && seen[c.ID] != c.Body }
 	return !provider.SameCommit(before.PullRequest.Head, now.PullRequest.Head) ||
 		slices.ContainsFunc(now.Threads, func(t review.Thread) bool { return slices.ContainsFunc(t.Comments, isNew) })
 }
 
 func hasOpenFinding(h *review.History) bool {
-	return slices.ContainsFunc(h.Threads, func(t review.Thread) bool {
-		return isOpen(t) && (t.Kind == verdict.Issue || t.Kind == verdict.Question)
-	})
+	asks := func(kind verdict.Kind) bool { return kind == verdict.Issue || kind == verdict.Question }
+	return slices.ContainsFunc(h.Threads, func(t review.Thread) bool { return t.Open && asks(t.Kind) }) ||
+		slices.ContainsFunc(h.Listed, func(f verdict.Finding) bool { return asks(f.Kind) })
 }
-
-func isOpen(t review.Thread) bool { return !t.Resolved && !t.Closed }

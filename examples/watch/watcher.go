@@ -40,9 +40,6 @@ type watcher struct {
 
 	// pending is a review that the forge has yet to take in full.
 	pending *round
-
-	// listed is true when the summary holds findings, which no thread speaks for.
-	listed bool
 }
 
 func (w *watcher) watch(ctx context.Context) (ending, error) {
@@ -115,7 +112,7 @@ func (w *watcher) pass(ctx context.Context) (ending, error) {
 			if w.pending, err = w.review(ctx, h); err != nil {
 				return "", err
 			}
-		case w.listed || hasOpenFinding(h):
+		case hasOpenFinding(h):
 			return "", nil
 		default:
 			return clean, nil

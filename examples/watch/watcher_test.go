@@ -129,11 +129,11 @@ func TestFollowsAFindingUntilItIsFixed(t *testing.T) {
 		if votes := s.pr.Votes(); len(votes) > 0 {
 			t.Errorf("voted: %v", votes)
 		}
-		if first := s.asked[0]; !first.WholeDiff || len(s.asked[1].Diff) > 0 {
-			t.Errorf("want the whole diff and then none, got %q and %q", first.Diff, s.asked[1].Diff)
+		if first := s.asked[0]; first.DiffSince != first.Diff || s.asked[1].DiffSince != "" {
+			t.Errorf("want the whole diff and then none, got %q and %q", first.DiffSince, s.asked[1].DiffSince)
 		}
-		if h := s.asked[2]; h.WholeDiff || strings.Contains(string(h.Diff), "a.go") || !strings.Contains(string(h.Diff), "b.go") {
-			t.Errorf("want only the new range, got:\n%s", h.Diff)
+		if h := s.asked[2]; strings.Contains(h.DiffSince, "a.go") || !strings.Contains(h.DiffSince, "b.go") {
+			t.Errorf("want only the new range, got:\n%s", h.DiffSince)
 		}
 	})
 }
@@ -157,7 +157,7 @@ func TestASilentReviewIsNotRepeated(t *testing.T) {
 			return &verdict.Verdict{}, nil
 		}
 		s.want(clean, 0, 0, 0)
-		if h := s.asked[1]; len(h.Diff) > 0 || len(h.Threads) != 1 {
+		if h := s.asked[1]; h.DiffSince != "" || len(h.Threads) != 1 {
 			s.Errorf("want one thread and no diff, got %+v", h)
 		}
 	})

@@ -36,7 +36,7 @@ func (cfg ADKConfig) verifyActions(p *review.Proposal) error {
 		}
 		switch {
 		case why != "":
-		case isOpen(t) == (a.Do == verdict.Reopen):
+		case t.Open == (a.Do == verdict.Reopen):
 			why = ReasonAlreadySo
 		case cfg.LeaveThreads:
 			why = review.ReasonLeft

@@ -71,11 +71,11 @@ func findAsked(p *review.Proposal, questions []*review.Item) ([]bool, error) {
 	starts := map[dedup.Item]bool{}
 	for i := range p.Threads {
 		t := &p.Threads[i]
-		ours := t.Ours && t.RunID != p.RunID || leftByWorkflow(p, t.Comments[0].Author, t.Comments[0].Body, p.Vars[varPrefix])
-		if !ours || !isOpen(t) && t.CodeChanged {
+		ours := t.Ours && t.RunID != p.RunID || t.Bot == "" && leftByWorkflow(p, t.Comments[0].Author, t.Comments[0].Body, p.Vars[varPrefix])
+		if !ours || !t.Open && t.CodeChanged {
 			continue
 		}
-		if m := askedQuestion.FindStringSubmatch(t.Text); m != nil {
+		if m := askedQuestion.FindStringSubmatch(t.Comments[0].Body); m != nil {
 			q := dedup.Item{Path: strings.ToLower(t.Path), Body: m[1]}
 			earlier, starts[start(q)] = append(earlier, q), true
 		}

@@ -37,8 +37,6 @@ func commentInsteadOfSummary(p *review.Proposal) {
 	}
 }
 
-func isOpen(t *review.Thread) bool { return !t.Resolved && !t.Closed }
-
 // leftByWorkflow reports whether the account wrote sign in a body without this
 // library, as the workflow itself would have.
 func leftByWorkflow(p *review.Proposal, author provider.Account, body, sign string) bool {

@@ -57,7 +57,7 @@ func criteria(tags []string) []string {
 func judgeOnce(p *review.Proposal) error {
 	marker := dedup.HTMLComment.Hide(plainMarker + " " + TagJudgment)
 	judged := slices.ContainsFunc(p.Threads, func(t review.Thread) bool {
-		return leftByWorkflow(p, t.Comments[0].Author, t.Comments[0].Body, marker)
+		return t.Bot == "" && leftByWorkflow(p, t.Comments[0].Author, t.Comments[0].Body, marker)
 	})
 	for run, tags := range p.Marks {
 		judged = judged || run != p.RunID && slices.Contains(tags, TagJudgment)
@@ -79,7 +79,7 @@ func judgeOnce(p *review.Proposal) error {
 func postChangedCriteria(p *review.Proposal) error {
 	open := map[string][]*review.Thread{}
 	for i := range p.Threads {
-		if t := &p.Threads[i]; isOpen(t) && t.RunID != p.RunID {
+		if t := &p.Threads[i]; t.Open && t.RunID != p.RunID {
 			for _, tag := range criteria(t.Tags) {
 				open[tag] = append(open[tag], t)
 			}
@@ -112,7 +112,7 @@ func postChangedCriteria(p *review.Proposal) error {
 	}
 	for i := range p.Threads {
 		t := &p.Threads[i]
-		if tags := criteria(t.Tags); len(tags) > 0 && isOpen(t) && t.RunID != p.RunID && !slices.ContainsFunc(tags, func(tag string) bool { return !passed[tag] }) {
+		if tags := criteria(t.Tags); len(tags) > 0 && t.Open && t.RunID != p.RunID && !slices.ContainsFunc(tags, func(tag string) bool { return !passed[tag] }) {
 			act(t, verdict.Resolve)
 		}
 	}
@@ -124,7 +124,7 @@ func sameSubstance(it *review.Item, t *review.Thread) bool {
 	if it.Blocks() && !t.Blocks {
 		return false
 	}
-	said := plainTrim.ReplaceAllString(t.Text, "")
+	said := plainTrim.ReplaceAllString(t.Comments[0].Body, "")
 	says := criterionNames(it) + dedup.Text(&it.Finding)
 	return strings.HasPrefix(letters(said), letters(says)) || dedup.Same(dedup.Item{Body: says}, dedup.Item{Body: said})
 }
@@ -165,7 +165,7 @@ func speakPlainly(p *review.Proposal) error {
 
 	unposted := slices.ContainsFunc(items, func(it *review.Item) bool { _, posted := it.Posted(); return !posted })
 	unfinished := slices.ContainsFunc(p.Threads, func(t review.Thread) bool {
-		return isOpen(&t) && (t.Kind != "" && t.Kind != verdict.Praise || t.Replied && t.Path != "")
+		return t.Open && (t.Kind != "" && t.Kind != verdict.Praise || t.Replied && t.Path != "")
 	})
 	if unposted || unfinished {
 		p.HoldApproval = ReasonOpenThread

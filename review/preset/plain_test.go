@@ -118,7 +118,7 @@ func TestPlainPostsACriterionAgainOnlyWhenItChanges(t *testing.T) {
 		pass.Kind = verdict.Praise
 		s.expect(s.post(s.verdict(pass)), "withheld:criterion_passed")
 		for _, t := range must(s.poster().History(s.Context(), s.pr.Ref())).Threads {
-			equal(s, "ended", t.Resolved || t.Closed, true)
+			equal(s, "ended", !t.Open, true)
 		}
 	})
 }
