@@ -22,8 +22,8 @@ func TestPositionInARenamedFile(t *testing.T) {
 		"an unchanged line has both numbers": {4, 4, `"old_line": 2, "new_line": 4`},
 		"an added line has one":              {2, 2, `"new_line": 2`},
 		"a range sits on its last line": {2, 4, fmt.Sprintf(`"old_line": 2, "new_line": 4, "line_range": {
-			"start": {"line_code": "%[1]x_1_2", "type": "new", "new_line": 2},
-			"end": {"line_code": "%[1]x_2_4", "type": "old", "old_line": 2, "new_line": 4}}`, sha1.Sum([]byte("text.py")))},
+			"start": {"line_code": "%[1]x_1_2", "type": "new"},
+			"end": {"line_code": "%[1]x_2_4", "type": "old"}}`, sha1.Sum([]byte("text.py")))},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := setup(t, renamed())

@@ -5,6 +5,8 @@ import (
 	"context"
 	"crypto/sha1"
 	"fmt"
+	"strconv"
+	"strings"
 
 	"github.com/reviewpost/reviewpost/anchor"
 	"github.com/reviewpost/reviewpost/provider"
@@ -13,15 +15,12 @@ import (
 // A position ties a note to a line or file in one version of the diff.
 type position struct {
 	diffRefs
-	lineNumbers
 	Type    string     `json:"position_type"`
 	OldPath string     `json:"old_path"`
 	NewPath string     `json:"new_path"`
 	Range   *lineRange `json:"line_range,omitempty"`
-}
 
-// An added line has only New, a removed one only Old, an unchanged one both.
-type lineNumbers struct {
+	// An added line has only New, a removed one only Old, an unchanged one both.
 	Old int `json:"old_line,omitempty"`
 	New int `json:"new_line,omitempty"`
 }
@@ -31,8 +30,9 @@ type lineRange struct {
 	End   rangeEnd `json:"end"`
 }
 
+// A rangeEnd has its numbers only inside its code. Many versions of GitLab
+// refuse a range that also gives them as old_line and new_line.
 type rangeEnd struct {
-	lineNumbers
 	Code string `json:"line_code"`
 	Type string `json:"type"`
 }
@@ -44,10 +44,13 @@ func newPosition(refs diffRefs, a anchor.Anchor) *position {
 	if len(a.Lines) == 0 {
 		return p
 	}
-	first, last := newRangeEnd(a.Path, a.Lines[0]), newRangeEnd(a.Path, a.Lines[len(a.Lines)-1])
-	p.Type, p.lineNumbers = "text", last.lineNumbers
-	if first != last {
-		p.Range = &lineRange{Start: first, End: last}
+	first, last := a.Lines[0], a.Lines[len(a.Lines)-1]
+	p.Type, p.New = "text", last.Number
+	if !last.Added {
+		p.Old = last.Old
+	}
+	if len(a.Lines) > 1 {
+		p.Range = &lineRange{Start: newRangeEnd(a.Path, first), End: newRangeEnd(a.Path, last)}
 	}
 	return p
 }
@@ -55,9 +58,15 @@ func newPosition(refs diffRefs, a anchor.Anchor) *position {
 func newRangeEnd(path string, line anchor.Line) rangeEnd {
 	code := fmt.Sprintf("%x_%d_%d", sha1.Sum([]byte(path)), line.Old, line.Number)
 	if line.Added {
-		return rangeEnd{Code: code, Type: "new", lineNumbers: lineNumbers{New: line.Number}}
+		return rangeEnd{Code: code, Type: "new"}
 	}
-	return rangeEnd{Code: code, Type: "old", lineNumbers: lineNumbers{Old: line.Old, New: line.Number}}
+	return rangeEnd{Code: code, Type: "old"}
+}
+
+// newLine returns the number on the new side, or 0 if the code has none.
+func (e rangeEnd) newLine() int {
+	n, _ := strconv.Atoi(e.Code[strings.LastIndexByte(e.Code, '_')+1:])
+	return n
 }
 
 // place sets where t sits, given the merge request's head.
@@ -70,8 +79,10 @@ func (p *position) place(t *provider.Thread, head string) {
 	t.Outdated = !provider.SameCommit(p.Head, head)
 	t.StartLine, t.Line = p.New, p.New
 	// It may leave the range behind, so only the range's length can be trusted.
-	if r := p.Range; r != nil && p.New > 0 && r.Start.New > 0 && r.End.New > r.Start.New {
-		t.StartLine = max(p.New-(r.End.New-r.Start.New), 1)
+	if r := p.Range; r != nil && p.New > 0 {
+		if start, end := r.Start.newLine(), r.End.newLine(); 0 < start && start < end {
+			t.StartLine = max(p.New-(end-start), 1)
+		}
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
 )
@@ -22,13 +24,22 @@ type position struct {
 	OldLine int    `json:"old_line"`
 	NewLine int    `json:"new_line"`
 	Range   struct {
-		Start struct {
-			NewLine int `json:"new_line"`
-		} `json:"start"`
+		Start rangeEnd `json:"start"`
+		End   rangeEnd `json:"end"`
 	} `json:"line_range"`
 }
 
-// place checks p as GitLab does, which never looks at base_sha or the range.
+type rangeEnd struct {
+	Code    string `json:"line_code"`
+	OldLine *int   `json:"old_line"`
+	NewLine *int   `json:"new_line"`
+}
+
+// hasNumbers reports whether e has fields that many versions of GitLab refuse.
+func (e rangeEnd) hasNumbers() bool { return e.OldLine != nil || e.NewLine != nil }
+
+// place checks p as GitLab does, which never looks at base_sha or at where the
+// range lies.
 func (r *request) place(p *position) (at fakeforge.Position, ok bool) {
 	v, known := r.versionAt(p.Head)
 	switch {
@@ -38,6 +49,8 @@ func (r *request) place(p *position) (at fakeforge.Position, ok bool) {
 		return at, r.badParameter("position[position_type] does not have a valid value")
 	case p.OldPath == "" || p.NewPath == "" || p.Type == "text" && p.OldLine == 0 && p.NewLine == 0:
 		return at, r.refuse(http.StatusBadRequest, `Note {:position=>["is incomplete"]}`)
+	case p.Range.Start.hasNumbers() || p.Range.End.hasNumbers():
+		return at, r.refuse(http.StatusBadRequest, `Note {:position=>["must be a valid json schema"]}`)
 	case !known:
 		return at, r.refuse(http.StatusInternalServerError, "")
 	}
@@ -49,7 +62,9 @@ func (r *request) place(p *position) (at fakeforge.Position, ok bool) {
 		return at, r.refuse(http.StatusBadRequest, `Note {:line_code=>["can't be blank", "must be a valid line code"]}`)
 	}
 	if p.Type == "text" {
-		at.StartLine, at.Line, at.OldLine = min(p.Range.Start.NewLine, p.NewLine), p.NewLine, p.OldLine
+		code := p.Range.Start.Code
+		start, _ := strconv.Atoi(code[strings.LastIndexByte(code, '_')+1:])
+		at.StartLine, at.Line, at.OldLine = min(start, p.NewLine), p.NewLine, p.OldLine
 	}
 	return at, true
 }
@@ -121,5 +136,5 @@ func showRangeEnd(c fakeforge.Change, n int) object {
 		kind = "new"
 	}
 	code := fmt.Sprintf("%x_%d_%d", sha1.Sum([]byte(c.Path())), line.Old, n)
-	return object{"line_code": code, "type": kind, "old_line": nullable(oldNumber(line)), "new_line": n}
+	return object{"line_code": code, "type": kind}
 }
