@@ -48,6 +48,7 @@ var flaws = []contract.Flaw{
 		},
 	},
 	{Reason: "a field without a declared type became a string", Match: `/versions\S*: reply 200: (/\d+)?/id: value must be a string`},
+	{Reason: "so did the ids of the two projects", Match: `/(source|target)_project_id: value must be a string`},
 	{Reason: "no field is marked nullable", Match: `/description: Value is not nullable`},
 	{Reason: "a project's path is taken wherever its id is", Match: `parameter id: value example/shop: an invalid integer`},
 }

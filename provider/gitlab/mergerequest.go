@@ -3,6 +3,7 @@ package gitlab
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"sync/atomic"
 	"time"
 
@@ -21,6 +22,10 @@ type mergeRequest struct {
 	ChangesCount string   `json:"changes_count"` // "1000+" when the list of files is cut
 	MergeStatus  string   `json:"detailed_merge_status"`
 	MergeError   string   `json:"merge_error"`
+
+	// GitLab sends these as numbers, and describes them as strings.
+	SourceProject json.Number `json:"source_project_id"`
+	TargetProject json.Number `json:"target_project_id"`
 }
 
 // diffRefs name one version of a merge request's diff.

@@ -66,7 +66,8 @@ func (p *Provider) Open(ctx context.Context, ref provider.Ref) (provider.Session
 	return s, nil
 }
 
-// Find implements [provider.Provider].
+// Find implements [provider.Provider]. Merge requests from a fork's branch of
+// the same name are left out.
 func (p *Provider) Find(ctx context.Context, owner, repo, branch string) ([]provider.Ref, error) {
 	if branch == "" {
 		return nil, failure(provider.ErrInvalid, "the branch has no name")
@@ -82,7 +83,9 @@ func (p *Provider) Find(ctx context.Context, owner, repo, branch string) ([]prov
 	}
 	var refs []provider.Ref
 	for _, mr := range found {
-		refs = append(refs, provider.Ref{Owner: owner, Repo: repo, Number: mr.IID})
+		if mr.SourceProject == mr.TargetProject {
+			refs = append(refs, provider.Ref{Owner: owner, Repo: repo, Number: mr.IID})
+		}
 	}
 	return refs, nil
 }

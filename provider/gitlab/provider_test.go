@@ -1,11 +1,13 @@
 package gitlab_test
 
 import (
+	"io"
 	"net/http"
 	"strings"
 	"testing"
 
 	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/provider/gitlab"
 )
 
 func TestAddresses(t *testing.T) {
@@ -50,4 +52,17 @@ func TestErrorBodies(t *testing.T) {
 			t.Errorf("%v does not say %q", err, tt.want)
 		}
 	}
+}
+
+func TestFindLeavesOutForks(t *testing.T) {
+	const listed = `[{"iid": 8, "source_project_id": 2, "target_project_id": 1}, {"iid": 7, "source_project_id": 1, "target_project_id": 1}]`
+	forge, err := gitlab.New(provider.Config{HTTPClient: &http.Client{Transport: roundTrip(func(*http.Request) (*http.Response, error) {
+		return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(strings.NewReader(listed))}, nil
+	})}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := forge.Find(t.Context(), "shop", "cart", "fix")
+	equal(t, err, nil)
+	equal(t, got, []provider.Ref{{Owner: "shop", Repo: "cart", Number: 7}})
 }

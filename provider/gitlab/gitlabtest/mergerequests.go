@@ -15,17 +15,19 @@ var stateNames = map[provider.State]string{provider.Open: "opened", provider.Clo
 func (r *request) showSummary(pr *fakeforge.PR) object {
 	info := pr.Info()
 	return object{
-		"id":            info.ID,
-		"iid":           info.Ref.Number,
-		"project_id":    r.repo.ID,
-		"title":         info.Title,
-		"description":   nullable(info.Description),
-		"state":         stateNames[info.State],
-		"author":        showUser(info.Author),
-		"source_branch": info.Branch,
-		"target_branch": info.Target,
-		"sha":           info.Head,
-		"web_url":       fmt.Sprintf("%s/%s/%s/-/merge_requests/%d", r.Origin, info.Ref.Owner, info.Ref.Repo, info.Ref.Number),
+		"id":                info.ID,
+		"iid":               info.Ref.Number,
+		"project_id":        r.repo.ID,
+		"source_project_id": r.repo.ID,
+		"target_project_id": r.repo.ID,
+		"title":             info.Title,
+		"description":       nullable(info.Description),
+		"state":             stateNames[info.State],
+		"author":            showUser(info.Author),
+		"source_branch":     info.Branch,
+		"target_branch":     info.Target,
+		"sha":               info.Head,
+		"web_url":           fmt.Sprintf("%s/%s/%s/-/merge_requests/%d", r.Origin, info.Ref.Owner, info.Ref.Repo, info.Ref.Number),
 	}
 }
 
