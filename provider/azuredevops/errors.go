@@ -52,7 +52,7 @@ func classifyRefusal(r *transport.Response, e *provider.Error) {
 	switch {
 	case code == "TF401192":
 		e.Kind = provider.ErrHeadMoved
-	case code == "TF401186":
+	case code == "TF401186", body.TypeKey == "GitPullRequestDraftCannotVoteException":
 		e.Kind = provider.ErrEventRefused
 	case body.TypeKey == "GitPullRequestUpdateRejectedByPolicyException", merging && e.Kind == provider.ErrRejected:
 		e.Kind = provider.ErrNotMergeable

@@ -2,6 +2,7 @@ package azuredevops_test
 
 import (
 	"fmt"
+	"net/http"
 	"testing"
 
 	"github.com/reviewpost/reviewpost/provider"
@@ -33,4 +34,10 @@ func TestNoVoteDoesNotMakeTheAccountAReviewer(t *testing.T) {
 	check(f.open().Withdraw(t.Context(), provider.Vote{}, ""))
 	must(f.open().Submit(t.Context(), provider.Submission{Event: provider.EventComment}))
 	equal(t, "requests", len(f.forge.Requests()), 0)
+}
+
+func TestADraftPullRequestRefusesOnlyTheVote(t *testing.T) {
+	f := newFixture(t, fakeforge.Proposal{})
+	f.answer(http.MethodPut, "", http.StatusBadRequest, jsonType, `{"typeKey": "GitPullRequestDraftCannotVoteException"}`)
+	wantKind(t, errOf(f.open().Submit(t.Context(), provider.Submission{Event: provider.EventApprove})), provider.ErrEventRefused)
 }
