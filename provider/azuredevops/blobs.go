@@ -38,7 +38,7 @@ func (s *session) readBlobs(ctx context.Context, ids []string) (map[string][]byt
 	store := &blobStore{limit: s.provider.client.MaxResponseBytes(), blobs: map[string][]byte{}}
 	err := inParallel(ctx, slices.Collect(slices.Chunk(ids, blobsPerZip)), func(ctx context.Context, ids []string) error {
 		archive, err := download(transport.ReadOnly(ctx), s, s.git.GetBlobsZip, git.GetBlobsZipArgs{Project: s.project, RepositoryId: s.repo, BlobIds: &ids})
-		if isAny(err, provider.ErrUnavailable, provider.ErrRateLimited) {
+		if errors.Is(err, provider.ErrRateLimited) {
 			return err
 		}
 		return store.unzip(archive)

@@ -59,10 +59,12 @@ func TestDiffCostsOnlyTheWantedFiles(t *testing.T) {
 }
 
 func TestBlobsComeSinglyWhenTheZipFails(t *testing.T) {
-	for _, status := range []int{http.StatusOK, http.StatusBadRequest, http.StatusForbidden} {
-		f := newFixture(t, everyKindOfChange())
-		f.answer(http.MethodPost, "/blobs", status, "application/zip", "PK")
-		equal(t, "patch", must(f.open().Diff(t.Context(), nil)).Patch, f.pr.Diff().Patch)
+	for _, status := range []int{http.StatusOK, http.StatusBadRequest, http.StatusForbidden, http.StatusGatewayTimeout} {
+		synctest.Test(t, func(t *testing.T) {
+			f := newFixture(t, everyKindOfChange())
+			f.answer(http.MethodPost, "/blobs", status, "application/zip", "PK")
+			equal(t, "patch", must(f.open().Diff(t.Context(), nil)).Patch, f.pr.Diff().Patch)
+		})
 	}
 }
 
