@@ -66,6 +66,23 @@ func Pages[Item any](ctx context.Context, first, last int, fetch func(ctx contex
 	return slices.Concat(pages...), nil
 }
 
+// PagesFrom fetches numbered pages from first on: those up to last side by side,
+// then any that the latest of them points to, since a count can be absent or
+// too low. fetch returns the number of the next page, or 0 on the final one.
+func PagesFrom[Item any](ctx context.Context, first, last int, fetch func(ctx context.Context, page int) (items []Item, next int, err error)) ([]Item, error) {
+	return Follow(ctx, first, func(ctx context.Context, from int) (items []Item, next int, err error) {
+		to := max(from, last)
+		items, err = Pages(ctx, from, to, func(ctx context.Context, page int) ([]Item, error) {
+			items, after, err := fetch(ctx, page)
+			if page == to {
+				next = after
+			}
+			return items, err
+		})
+		return items, next, err
+	})
+}
+
 func tooManyPages() error {
 	return &provider.Error{Kind: provider.ErrTooLarge, Message: fmt.Sprintf("a list has more than %d pages", maxPages)}
 }

@@ -66,18 +66,25 @@ func (s *session) diffFromFiles(ctx context.Context, want func(string) bool) (*p
 		}
 		if now := repository.PullRequest; now.HeadRefOid == pull.HeadRefOid && now.ChangedFiles == pull.ChangedFiles {
 			diff := assemble(files, want)
-			diff.Head, diff.Truncated = pull.HeadRefOid, len(files) < pull.ChangedFiles
+			diff.Head = pull.HeadRefOid
+			diff.Truncated = len(files) < pull.ChangedFiles || len(files) >= maxListedFiles && len(files) != pull.ChangedFiles
 			return diff, nil
 		}
 	}
 	return nil, failure(provider.ErrHeadMoved, "pushes kept arriving while the changed files were being listed")
 }
 
+// listFiles takes count only as a hint: on a very large change it can be 0.
 func (s *session) listFiles(ctx context.Context, count int) ([]*sdk.CommitFile, error) {
-	return transport.Pages(ctx, 1, pagesFor(count), func(ctx context.Context, page int) ([]*sdk.CommitFile, error) {
-		return call(ctx, s, func(ctx context.Context, owner, repo string) ([]*sdk.CommitFile, *sdk.Response, error) {
-			return s.rest.PullRequests.ListFiles(ctx, owner, repo, s.ref.Number, &sdk.ListOptions{Page: page, PerPage: pageSize})
+	return transport.PagesFrom(ctx, 1, pagesFor(count), func(ctx context.Context, page int) (files []*sdk.CommitFile, next int, err error) {
+		files, err = call(ctx, s, func(ctx context.Context, owner, repo string) ([]*sdk.CommitFile, *sdk.Response, error) {
+			files, resp, err := s.rest.PullRequests.ListFiles(ctx, owner, repo, s.ref.Number, &sdk.ListOptions{Page: page, PerPage: pageSize})
+			if err == nil {
+				next = resp.NextPage
+			}
+			return files, resp, err
 		})
+		return files, next, err
 	})
 }
 

@@ -3,6 +3,9 @@ package github_test
 import (
 	"bytes"
 	"fmt"
+	"io"
+	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -88,6 +91,45 @@ func TestDiffSaysWhenTheListIsCutShort(t *testing.T) {
 		same(t, "truncated", d.Truncated, want)
 		same(t, "files", f.outline(d), []string{">f3000.go 1"})
 	}
+}
+
+// hideCounts starts a session that is told of no last page and of 0 changed files.
+func (f *fixture) hideCounts() {
+	count, lastLink := regexp.MustCompile(`"changedFiles": ?\d+`), regexp.MustCompile(`, <[^>]*>; rel="last"`)
+	f.connect(func(cfg *provider.Config) {
+		forge := cfg.HTTPClient.Transport
+		cfg.HTTPClient = &http.Client{Transport: roundTripper(func(r *http.Request) (*http.Response, error) {
+			resp, err := forge.RoundTrip(r)
+			if err != nil {
+				return nil, err
+			}
+			defer resp.Body.Close()
+			body, err := io.ReadAll(resp.Body)
+			changed := canned(resp.StatusCode, count.ReplaceAllString(string(body), `"changedFiles":0`))
+			changed.Header.Set("Link", lastLink.ReplaceAllString(resp.Header.Get("Link"), ""))
+			return changed, err
+		})}
+	})
+}
+
+func TestListsNeedNoCounts(t *testing.T) {
+	for files, truncated := range map[int]bool{301: false, 3001: true} {
+		f := setUpWith(t, manyFiles(files))
+		f.hideCounts()
+		d, err := f.Diff(f.ctx, only("f0301.go"))
+		f.ok(err)
+		same(t, "files", f.outline(d), []string{">f0301.go 1"})
+		same(t, "truncated", d.Truncated, truncated)
+	}
+
+	f := setUp(t)
+	for i := range 200 {
+		f.pr.Push(fakeforge.Edit{Write: fakeforge.Files{"n": fmt.Sprint(i)}})
+	}
+	f.hideCounts()
+	commits, err := f.Commits(f.ctx)
+	f.ok(err)
+	same(t, "commits", len(commits), 201)
 }
 
 func TestDiffNeverMixesThePagesOfTwoHeads(t *testing.T) {

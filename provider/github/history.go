@@ -59,20 +59,23 @@ func (s *session) comparedCommits(ctx context.Context) (commitList, error) {
 // commitPages reads the first page, and then all that it says remain at once.
 func (s *session) commitPages(ctx context.Context, list func(ctx context.Context, owner, repo string, page *sdk.ListOptions) (commitList, *sdk.Response, error)) (commitList, error) {
 	last := 0
-	fetch := func(ctx context.Context, page int) (commitList, error) {
-		return call(ctx, s, func(ctx context.Context, owner, repo string) (commitList, *sdk.Response, error) {
+	fetch := func(ctx context.Context, page int) (commits commitList, next int, err error) {
+		commits, err = call(ctx, s, func(ctx context.Context, owner, repo string) (commitList, *sdk.Response, error) {
 			commits, resp, err := list(ctx, owner, repo, &sdk.ListOptions{Page: page, PerPage: pageSize})
-			if err == nil && page == 1 {
-				last = resp.LastPage
+			if err == nil {
+				if next = resp.NextPage; page == 1 {
+					last = resp.LastPage
+				}
 			}
 			return commits, resp, err
 		})
+		return commits, next, err
 	}
-	first, err := fetch(ctx, 1)
-	if err != nil {
-		return nil, err
+	first, next, err := fetch(ctx, 1)
+	if err != nil || next == 0 {
+		return first, err
 	}
-	rest, err := transport.Pages(ctx, 2, last, fetch)
+	rest, err := transport.PagesFrom(ctx, next, last, fetch)
 	return append(first, rest...), err
 }
 

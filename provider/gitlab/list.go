@@ -82,14 +82,8 @@ func (l list[T]) pagesAfter(ctx context.Context, first page[T]) ([]page[T], erro
 	if first.next == 0 {
 		return nil, nil
 	}
-	return transport.Follow(ctx, first.next, func(ctx context.Context, next int) ([]page[T], int, error) {
-		pages, err := transport.Pages(ctx, next, max(next, first.pages), func(ctx context.Context, number int) ([]page[T], error) {
-			p, err := l.page(ctx, number)
-			return []page[T]{p}, err
-		})
-		if err != nil {
-			return nil, 0, err
-		}
-		return pages, pages[len(pages)-1].next, nil
+	return transport.PagesFrom(ctx, first.next, first.pages, func(ctx context.Context, number int) ([]page[T], int, error) {
+		p, err := l.page(ctx, number)
+		return []page[T]{p}, p.next, err
 	})
 }
