@@ -1,6 +1,7 @@
 package github_test
 
 import (
+	"context"
 	"net/http"
 	"slices"
 	"sync/atomic"
@@ -55,7 +56,9 @@ func TestLongRateLimitSaysWhenToRetry(t *testing.T) {
 func TestWritesArePacedAfterABurst(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		f := setUp(t)
-		f.connect(func(cfg *provider.Config) { cfg.MaxWait = time.Millisecond })
+		var cancel context.CancelFunc
+		f.ctx, cancel = context.WithTimeout(f.ctx, time.Second/2)
+		defer cancel()
 		for range 10 {
 			f.snapshot(everything)
 			_, err := f.submit(provider.EventComment)
