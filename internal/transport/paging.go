@@ -3,8 +3,6 @@ package transport
 import (
 	"context"
 	"fmt"
-	"net/http"
-	"regexp"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -85,16 +83,4 @@ func PagesFrom[Item any](ctx context.Context, first, last int, fetch func(ctx co
 
 func tooManyPages() error {
 	return &provider.Error{Kind: provider.ErrTooLarge, Message: fmt.Sprintf("a list has more than %d pages", maxPages)}
-}
-
-var nextLink = regexp.MustCompile(`<([^>]*)>[^<]*;\s*rel="?next\b`)
-
-// NextLink returns the address that a Link header calls "next", or "".
-func NextLink(h http.Header) string {
-	for _, value := range h.Values("Link") {
-		if m := nextLink.FindStringSubmatch(value); m != nil {
-			return m[1]
-		}
-	}
-	return ""
 }

@@ -82,18 +82,6 @@ func TestParallelReadsKeepTheirConnections(t *testing.T) {
 	}
 }
 
-func TestNextLink(t *testing.T) {
-	for link, want := range map[string]string{
-		`<https://f.test/?page=1>; rel="prev", <https://f.test/?ids=1,2&page=3>; rel="next"`: "https://f.test/?ids=1,2&page=3",
-		`<https://f.test/2>; rel=next`:   "https://f.test/2",
-		`<https://f.test/9>; rel="last"`: "",
-	} {
-		if got := NextLink(http.Header{"Link": {link}}); got != want {
-			t.Errorf("NextLink(%s) = %q", link, got)
-		}
-	}
-}
-
 func TestOnceSharesAReadButNotAFailure(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var once Once[int]
