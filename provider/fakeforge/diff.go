@@ -78,15 +78,30 @@ type DiffLine struct {
 	Text string
 }
 
+// pairFiles returns each file that differs, before and after, by name.
+func pairFiles(before, after Files) []patch.Change {
+	var changes []patch.Change
+	for path, old := range before {
+		if text, kept := after[path]; !kept {
+			changes = append(changes, patch.Change{OldPath: path, Old: []byte(old)})
+		} else if text != old {
+			changes = append(changes, patch.Change{OldPath: path, NewPath: path, Old: []byte(old), New: []byte(text)})
+		}
+	}
+	for path, text := range after {
+		if _, existed := before[path]; !existed {
+			changes = append(changes, patch.Change{NewPath: path, New: []byte(text)})
+		}
+	}
+	slices.SortFunc(changes, func(a, b patch.Change) int {
+		return cmp.Compare(cmp.Or(a.NewPath, a.OldPath), cmp.Or(b.NewPath, b.OldPath))
+	})
+	return patch.PairRenames(changes)
+}
+
 func compare(before, after Files) Diff {
 	var d Diff
 	for _, pair := range pairFiles(before, after) {
-		if pair.OldPath != "" {
-			pair.Old = []byte(before[pair.OldPath])
-		}
-		if pair.NewPath != "" {
-			pair.New = []byte(after[pair.NewPath])
-		}
 		var text bytes.Buffer
 		patch.Write(&text, pair)
 		c := readChange(pair, text.String())

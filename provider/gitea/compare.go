@@ -59,7 +59,7 @@ func (s *session) buildDiff(ctx context.Context, from, to string, want func(stri
 	}
 
 	var buf bytes.Buffer
-	for _, change := range pairRenames(changes) {
+	for _, change := range patch.PairRenames(changes) {
 		patch.Write(&buf, change)
 	}
 	return &provider.Diff{Patch: buf.Bytes(), Head: to, Whole: len(paths) == len(touched)}, nil
