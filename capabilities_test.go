@@ -39,7 +39,7 @@ func TestTheTableOfCapabilitiesIsTrue(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		session, err := p.Open(t.Context(), server.OpenPR(fakeforge.Proposal{}).Ref())
+		session, err := p.Open(t.Context(), server.OpenPR(fakeforge.NewPR{}).Ref())
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -15,7 +15,7 @@ import (
 func Example() {
 	// A fake stands in for GitHub. A real bot passes os.Getenv and no options.
 	server := githubtest.New()
-	pr := server.OpenPR(fakeforge.Proposal{Head: fakeforge.Files{"cart.go": "package shop\n\nvar total int\n"}})
+	pr := server.OpenPR(fakeforge.NewPR{Head: fakeforge.Files{"cart.go": "package shop\n\nvar total int\n"}})
 	target, err := connect.Open("https://github.com/example/shop/pull/1", nil,
 		connect.WithToken(fakeforge.FullToken), connect.WithHTTPClient(server.Client()))
 	if err != nil {

@@ -48,7 +48,7 @@ func (f *fake) stop() error {
 }
 
 func (f *fake) open(_ context.Context, c change, crowded bool) (pullRequest, error) {
-	pr := f.server.OpenPR(fakeforge.Proposal{Base: c.base(), Head: c.head()})
+	pr := f.server.OpenPR(fakeforge.NewPR{Base: c.base(), Head: c.head()})
 	for i := 0; crowded && i < crowdSize; i++ {
 		var threads []fakeforge.Thread
 		for _, r := range crowdReview(i) {

@@ -74,7 +74,7 @@ func (p *Poster) Merge(ctx context.Context, ref provider.Ref, head string, strat
 	case !slices.Contains(snap.Capabilities.MergeStrategies, strategy):
 		return refuse(ReasonUnsupported, "the strategy %q is not one of this forge's: %v", strategy, snap.Capabilities.MergeStrategies)
 	case pr.State != provider.Open:
-		return refuse(ReasonNotOpen, "%s is %s", ref, pr.State)
+		return refuse(ReasonPRNotOpen, "%s is %s", ref, pr.State)
 	case !provider.SameCommit(pr.Head, head):
 		return refuse(ReasonStale, "%s was reviewed, but the head of %s is %s", head, ref, pr.Head)
 	case !r.approved():

@@ -39,7 +39,7 @@ func newWorkload(b *testing.B, s shape) *workload {
 			w.verdict.Findings = append(w.verdict.Findings, finding{Path: path, Line: line, Body: w.remark()})
 		}
 	}
-	w.pr = w.forge.OpenPR(fakeforge.Proposal{Head: head})
+	w.pr = w.forge.OpenPR(fakeforge.NewPR{Head: head})
 	w.pr.Diff() // the forge keeps it, so that its making is not timed
 	w.verdict.HeadSHA = w.pr.Head()
 	return w

@@ -43,7 +43,7 @@ var forgeReasons = map[provider.ErrorKind]Reason{
 	provider.ErrUnauthorized:   ReasonUnauthorized,
 	provider.ErrForbidden:      ReasonForbidden,
 	provider.ErrNotFound:       ReasonNotFound,
-	provider.ErrRejected:       ReasonRefused,
+	provider.ErrRejected:       ReasonRefusedByForge,
 	provider.ErrEventRefused:   ReasonEventRefused,
 	provider.ErrDraftExists:    ReasonDraftExists,
 	provider.ErrHeadMoved:      ReasonHeadAdvanced,
@@ -111,13 +111,13 @@ func RemedyOf(err error) (Remedy, time.Time) {
 	case "":
 		return "", time.Time{}
 	case ReasonMalformed, ReasonIncomplete, ReasonLimitExceeded, ReasonMissingHead, ReasonInvalidArgument, ReasonBadDiff, ReasonUnsupported,
-		ReasonRefused, ReasonGarbled:
+		ReasonRefusedByForge, ReasonGarbled:
 		return FixInput, time.Time{}
 	case ReasonUnauthorized, ReasonForbidden, ReasonNotFound, ReasonUnknownAccount:
 		return FixToken, time.Time{}
-	case ReasonStale, ReasonStaleBase, ReasonHeadAdvanced, ReasonBaseAdvanced, ReasonDiffDrifted, ReasonPushedDuringPost:
+	case ReasonStale, ReasonStaleBase, ReasonHeadAdvanced, ReasonBaseAdvanced, ReasonDiffDrifted, ReasonHeadAdvancedDuringPost:
 		return ReviewAgain, time.Time{}
-	case ReasonNotOpen, ReasonClosed, ReasonMerged, ReasonNewerMarker, ReasonNotApproved, ReasonNotMergeable:
+	case ReasonPRNotOpen, ReasonPRClosed, ReasonPRMerged, ReasonNewerMarker, ReasonNotApproved, ReasonNotMergeable:
 		return GiveUp, time.Time{}
 	}
 	if e, ok := errors.AsType[*provider.Error](foremost(err)); ok && !e.RetryAt.IsZero() {

@@ -92,7 +92,7 @@ func (p *planner) holdVote(id string, standing bool) Reason {
 	case p.tried.interrupted != nil && (!standing || id == approveID && p.tried.pushed != ""):
 		return p.tried.interrupted.Reason
 	case p.snap.PullRequest.State != provider.Open && !standing:
-		return ReasonNotOpen
+		return ReasonPRNotOpen
 	case p.snap.PullRequest.Author.Is(p.snap.Self):
 		return ReasonOwnPullRequest
 	case standing:

@@ -148,7 +148,7 @@ func TestVotesBelongToTheAccount(t *testing.T) {
 
 func TestOnOnesOwnPullRequestEveryEventIsAComment(t *testing.T) {
 	onEveryForge(t, func(s *scene) {
-		s.pr = s.server.OpenPR(fakeforge.Proposal{Base: usualBase, Head: usualHead, Author: fakeforge.Bot})
+		s.pr = s.server.OpenPR(fakeforge.NewPR{Base: usualBase, Head: usualHead, Author: fakeforge.Bot})
 		res := s.post(s.deciding(verdict.RequestChanges, blocker))
 		equal(s, "decision", res.Decision, verdict.RequestChanges)
 		equal(s, "event", res.Event, provider.EventComment)

@@ -13,7 +13,7 @@ import (
 
 func demo(opts ...review.Option) (*review.Poster, *fakeforge.PR, *verdict.Verdict) {
 	forge := memory.New()
-	pr := forge.OpenPR(fakeforge.Proposal{Head: fakeforge.Files{"cart.go": "package shop\n\nvar total int\n"}})
+	pr := forge.OpenPR(fakeforge.NewPR{Head: fakeforge.Files{"cart.go": "package shop\n\nvar total int\n"}})
 	poster, err := review.NewPoster(forge, opts...)
 	if err != nil {
 		log.Fatal(err)

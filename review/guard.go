@@ -25,8 +25,8 @@ func (r *run) guard(ctx context.Context) error {
 }
 
 func (r *run) guardState() error {
-	if state := r.snap.PullRequest.State; state != provider.Open && !r.cfg.lifts(ReasonNotOpen) {
-		return refuse(ReasonNotOpen, "%s is %s", r.ref, state)
+	if state := r.snap.PullRequest.State; state != provider.Open && !r.cfg.lifts(ReasonPRNotOpen) {
+		return refuse(ReasonPRNotOpen, "%s is %s", r.ref, state)
 	}
 	return nil
 }
@@ -150,10 +150,10 @@ func (r *run) changeIn(pr provider.PullRequest) *Error {
 		r.tried.pushed = pr.Head
 	}
 	switch {
-	case pr.State == provider.Merged && !r.cfg.lifts(ReasonNotOpen):
-		return refuse(ReasonMerged, "%s was merged", r.ref)
-	case pr.State == provider.Closed && !r.cfg.lifts(ReasonNotOpen):
-		return refuse(ReasonClosed, "%s was closed", r.ref)
+	case pr.State == provider.Merged && !r.cfg.lifts(ReasonPRNotOpen):
+		return refuse(ReasonPRMerged, "%s was merged", r.ref)
+	case pr.State == provider.Closed && !r.cfg.lifts(ReasonPRNotOpen):
+		return refuse(ReasonPRClosed, "%s was closed", r.ref)
 	case !provider.SameCommit(pr.Head, r.head):
 		return refuse(ReasonHeadAdvanced, "the head moved from %s to %s", r.head, pr.Head)
 	}
@@ -164,7 +164,7 @@ func (r *run) changeIn(pr provider.PullRequest) *Error {
 func (r *run) observe(pr provider.PullRequest) {
 	change := r.changeIn(pr)
 	if change != nil && change.Reason == ReasonHeadAdvanced {
-		change.Reason = ReasonPushedDuringPost
+		change.Reason = ReasonHeadAdvancedDuringPost
 	}
 	if change != nil {
 		r.tried.interrupted = change

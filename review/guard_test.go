@@ -50,17 +50,17 @@ func TestAFinishedPullRequestIsRefusedUnlessOverridden(t *testing.T) {
 	onEveryForge(t, func(s *scene) {
 		v := s.deciding(verdict.RequestChanges, at(11, "Late."))
 		s.pr.Close()
-		s.refused(review.ReasonNotOpen, v)
-		s.refused(review.ReasonNotOpen, v, review.WithOverrides(review.ReasonStale))
-		s.expect(s.post(v, review.WithOverrides(review.ReasonNotOpen)), "inline")
+		s.refused(review.ReasonPRNotOpen, v)
+		s.refused(review.ReasonPRNotOpen, v, review.WithOverrides(review.ReasonStale))
+		s.expect(s.post(v, review.WithOverrides(review.ReasonPRNotOpen)), "inline")
 		equal(s, "vote", s.vote(), "")
 	})
 }
 
 func TestChangesJustBeforeTheFirstWriteAreRefused(t *testing.T) {
 	for want, change := range map[review.Reason]func(*scene){
-		review.ReasonClosed:       func(s *scene) { s.pr.Close() },
-		review.ReasonMerged:       func(s *scene) { s.pr.Merge(provider.MergeCommit) },
+		review.ReasonPRClosed:     func(s *scene) { s.pr.Close() },
+		review.ReasonPRMerged:     func(s *scene) { s.pr.Merge(provider.MergeCommit) },
 		review.ReasonHeadAdvanced: func(s *scene) { s.shift(3) },
 	} {
 		onEveryForge(t, func(s *scene) {
@@ -179,7 +179,7 @@ func TestAPushAfterTheLastCheckIsReportedAndMended(t *testing.T) {
 		v := s.deciding(verdict.Approve, at(11, "First."), at(12, "Second."))
 		s.atFirstWrite(func() { s.shift(2) })
 		res, err := s.try(v, review.WithApproval())
-		equal(s, "reason", review.ReasonOf(err), review.ReasonPushedDuringPost)
+		equal(s, "reason", review.ReasonOf(err), review.ReasonHeadAdvancedDuringPost)
 		equal(s, "flag", res.HeadAdvancedDuringPost, true)
 		equal(s, "vote", s.vote(), "")
 		s.shownOnce("First.", "Second.")

@@ -96,7 +96,7 @@ func TestAnEndlessResponseIsCutOff(t *testing.T) {
 func TestPlanningTenTimesAsMuchCostsAboutTenTimesTheMemory(t *testing.T) {
 	cost := func(n int) (used uint64) {
 		forge := memory.New()
-		pr := forge.OpenPR(fakeforge.Proposal{Base: files{"a.go": ""}, Head: files{"a.go": numbered(n)}})
+		pr := forge.OpenPR(fakeforge.NewPR{Base: files{"a.go": ""}, Head: files{"a.go": numbered(n)}})
 		v := &verdict.Verdict{HeadSHA: pr.Head()}
 		for i := range n {
 			v.Findings = append(v.Findings, fixing(i+1, i+1, fmt.Sprintf("The result of `step%d` is never checked.", i), "checked()"))

@@ -25,7 +25,7 @@ type listing struct {
 
 // turnedAway reports whether the forge refused or lost the finding's thread at head.
 func (l *listing) turnedAway(head string) bool {
-	return l.Entry != nil && (l.Entry.Reason == ReasonRefused || l.Entry.Reason == ReasonNotConfirmed) && provider.SameCommit(l.Head, head)
+	return l.Entry != nil && (l.Entry.Reason == ReasonRefusedByForge || l.Entry.Reason == ReasonNotConfirmed) && provider.SameCommit(l.Head, head)
 }
 
 // readListings returns what our summaries show. A finding on two pages, as after

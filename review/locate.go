@@ -160,7 +160,7 @@ func (l *locator) followQuote(it *Item) {
 		cited, _ = known.between(spans[0].Start, spans[0].End)
 		checkFixAgainstQuote(it, cited, quote)
 	case len(spans) > 1:
-		it.loseLines(ReasonQuoteRepeats)
+		it.loseLines(ReasonQuoteAmbiguous)
 	case known.state == FilePresent || len(cited) > 0:
 		it.loseLines(ReasonQuoteNotFound)
 	}

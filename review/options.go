@@ -178,7 +178,7 @@ func WithOthersThreads() Option { return func(c *config) { c.othersThreads = tru
 
 // WithOverrides lifts the guards that refuse with these reasons:
 //
-//   - [ReasonNotOpen] posts to a closed or merged pull request.
+//   - [ReasonPRNotOpen] posts to a closed or merged pull request.
 //   - [ReasonStale] posts a verdict made on an older head. Findings whose code is
 //     unchanged move with it, the rest go to the summary, and nothing is
 //     approved or retired.
@@ -186,7 +186,7 @@ func WithOthersThreads() Option { return func(c *config) { c.othersThreads = tru
 //   - [ReasonStaleBase], [ReasonBaseAdvanced] and [ReasonDiffDrifted] place the
 //     findings on the diff as it is now.
 func WithOverrides(guards ...Reason) Option {
-	known := []Reason{ReasonNotOpen, ReasonStale, ReasonHeadAdvanced, ReasonStaleBase, ReasonBaseAdvanced, ReasonDiffDrifted}
+	known := []Reason{ReasonPRNotOpen, ReasonStale, ReasonHeadAdvanced, ReasonStaleBase, ReasonBaseAdvanced, ReasonDiffDrifted}
 	return func(c *config) {
 		for _, guard := range guards {
 			c.require(slices.Contains(known, guard), "%q cannot be overridden; these can: %v", guard, known)

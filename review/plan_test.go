@@ -86,7 +86,7 @@ func TestTriage(t *testing.T) {
 			return f.Line != 12, nil
 		}))
 		v := s.verdict(at(11, leak), at(12, overflow))
-		s.expect(s.apply(poster, s.plan(poster, v)), "inline", "withheld:rejected")
+		s.expect(s.apply(poster, s.plan(poster, v)), "inline", "withheld:rejected_in_triage")
 		s.shownOnce(leak + " Edited.")
 		equal(s, "calls", calls, 2)
 		equal(s, "the caller's verdict", v.Findings[0].Body, leak)
@@ -122,7 +122,7 @@ func TestALoadedPlanCarriesNoAuthority(t *testing.T) {
 		loaded, err := review.LoadPlan(data, s.pr.Ref())
 		s.must(err)
 		res := s.apply(s.poster(), loaded)
-		s.expect(res, "inline", "withheld:rejected", "withheld:struck")
+		s.expect(res, "inline", "withheld:rejected_in_triage", "withheld:struck")
 		equal(s, "why", res.EventReason, review.ReasonNotAllowed)
 		equal(s, "forged body", s.shown("everyone"), 0)
 	})

@@ -56,7 +56,7 @@ func (f *facts) propose() (*Proposal, error) {
 		case it.Suppressed != "":
 			it.outcome, it.reason = Withheld, ReasonSuppressed
 		case f.in.rejected[i]:
-			it.Withhold(ReasonRejected)
+			it.Withhold(ReasonRejectedInTriage)
 		}
 	}
 	mergeRepeats(items)

@@ -18,20 +18,20 @@ const (
 	ReasonBadDiff         Reason = "bad_diff"
 
 	// These three are found on the first read.
-	ReasonNotOpen   Reason = "pr_not_open"
+	ReasonPRNotOpen Reason = "pr_not_open"
 	ReasonStale     Reason = "stale_verdict"
 	ReasonStaleBase Reason = "stale_verdict_base"
 
 	// These five are found just before the first write.
-	ReasonClosed       Reason = "pr_closed"
-	ReasonMerged       Reason = "pr_merged"
+	ReasonPRClosed     Reason = "pr_closed"
+	ReasonPRMerged     Reason = "pr_merged"
 	ReasonHeadAdvanced Reason = "head_advanced"
 	ReasonBaseAdvanced Reason = "base_advanced"
 	ReasonDiffDrifted  Reason = "diff_drifted"
 
-	// ReasonPushedDuringPost is a push that landed after the last check. Threads
+	// ReasonHeadAdvancedDuringPost is a push that landed after the last check. Threads
 	// that it misplaced have been moved to the summary.
-	ReasonPushedDuringPost Reason = "head_advanced_during_post"
+	ReasonHeadAdvancedDuringPost Reason = "head_advanced_during_post"
 
 	ReasonUnknownAccount Reason = "unknown_account"
 	ReasonNewerMarker    Reason = "newer_marker"
@@ -49,40 +49,40 @@ const (
 
 // Why a finding is not on the lines that it cited.
 const (
-	ReasonNoPlace       Reason = "no_place"
-	ReasonGeneral       Reason = "general"
-	ReasonWholeFile     Reason = "whole_file"
-	ReasonNotInDiff     Reason = "file_not_in_diff"
-	ReasonOutsideHunks  Reason = "outside_hunks"
-	ReasonDeletedFile   Reason = "deleted_file"
-	ReasonBinaryFile    Reason = "binary_file"
-	ReasonDiffWithheld  Reason = "diff_withheld"
-	ReasonAmbiguousPath Reason = "ambiguous_path"
-	ReasonRangeNarrowed Reason = "range_narrowed"
-	ReasonMovedToQuote  Reason = "moved_to_quote"
-	ReasonQuoteNotFound Reason = "quote_not_found"
-	ReasonQuoteRepeats  Reason = "quote_ambiguous"
-	ReasonCodeChanged   Reason = "code_changed"
-	ReasonOverCap       Reason = "over_cap"
-	ReasonRefused       Reason = "refused_by_forge"
-	ReasonNotConfirmed  Reason = "not_confirmed"
-	ReasonDraftExists   Reason = "draft_exists"
-	ReasonNoRoom        Reason = "no_room"
+	ReasonNoPlace        Reason = "no_place"
+	ReasonGeneral        Reason = "general"
+	ReasonWholeFile      Reason = "whole_file"
+	ReasonNotInDiff      Reason = "file_not_in_diff"
+	ReasonOutsideHunks   Reason = "outside_hunks"
+	ReasonDeletedFile    Reason = "deleted_file"
+	ReasonBinaryFile     Reason = "binary_file"
+	ReasonDiffWithheld   Reason = "diff_withheld"
+	ReasonAmbiguousPath  Reason = "ambiguous_path"
+	ReasonRangeNarrowed  Reason = "range_narrowed"
+	ReasonMovedToQuote   Reason = "moved_to_quote"
+	ReasonQuoteNotFound  Reason = "quote_not_found"
+	ReasonQuoteAmbiguous Reason = "quote_ambiguous"
+	ReasonCodeChanged    Reason = "code_changed"
+	ReasonOverCap        Reason = "over_cap"
+	ReasonRefusedByForge Reason = "refused_by_forge"
+	ReasonNotConfirmed   Reason = "not_confirmed"
+	ReasonDraftExists    Reason = "draft_exists"
+	ReasonNoRoom         Reason = "no_room"
 )
 
 // Why a finding was not posted.
 const (
-	ReasonOutOfScope Reason = "out_of_scope"
-	ReasonSuppressed Reason = "suppressed"
-	ReasonRejected   Reason = "rejected"
-	ReasonStruck     Reason = "struck"
-	ReasonRepeated   Reason = "repeated_in_input"
-	ReasonHasThread  Reason = "has_thread"
-	ReasonInSummary  Reason = "in_summary"
-	ReasonReworded   Reason = "reworded"
-	ReasonResolved   Reason = "resolved"
-	ReasonReopened   Reason = "reopened"
-	ReasonEscalated  Reason = "escalated"
+	ReasonOutOfScope       Reason = "out_of_scope"
+	ReasonSuppressed       Reason = "suppressed"
+	ReasonRejectedInTriage Reason = "rejected_in_triage"
+	ReasonStruck           Reason = "struck"
+	ReasonRepeated         Reason = "repeated_in_input"
+	ReasonHasThread        Reason = "has_thread"
+	ReasonInSummary        Reason = "in_summary"
+	ReasonReworded         Reason = "reworded"
+	ReasonResolved         Reason = "resolved"
+	ReasonReopened         Reason = "reopened"
+	ReasonEscalated        Reason = "escalated"
 )
 
 // Why a decision became a comment, or an action was skipped.

@@ -74,7 +74,7 @@ func on(t *testing.T, f everyforge.Forge, test func(*scene)) {
 }
 
 func (s *scene) open(base, head files) {
-	s.pr = s.server.OpenPR(fakeforge.Proposal{Base: base, Head: head})
+	s.pr = s.server.OpenPR(fakeforge.NewPR{Base: base, Head: head})
 }
 
 func (s *scene) push(path, content string) string {

@@ -51,17 +51,17 @@ func (p *planner) capThreads() {
 func (p *planner) fallBack(s *slot) {
 	t := p.tried.threads[s.index]
 	if t.refusals > 0 && s.outcome == Inline && p.caps.FileComments {
-		s.moveTo(OnFile, ReasonRefused)
+		s.moveTo(OnFile, ReasonRefusedByForge)
 		t.refusals--
 	}
 	switch before := s.listed; {
 	case t.sent != nil && !t.readBack:
 	case t.sent != nil && p.tried.pushed != "":
-		s.moveTo(InSummary, ReasonPushedDuringPost)
+		s.moveTo(InSummary, ReasonHeadAdvancedDuringPost)
 	case t.sent != nil:
 		s.moveTo(InSummary, ReasonNotConfirmed)
 	case t.refusals > 0:
-		s.moveTo(InSummary, ReasonRefused)
+		s.moveTo(InSummary, ReasonRefusedByForge)
 	case before != nil && before.Entry == nil && s.weight() <= before.weight():
 		// A report is never edited, so a thread would show the finding a second time.
 		s.moveTo(InSummary, ReasonInSummary)

@@ -87,7 +87,7 @@ func newScene(t *testing.T, forge string, change fakeforge.Files) *scene {
 	head := maps.Clone(base)
 	maps.Copy(head, change)
 	s.git("init", "-q")
-	s.pr = s.server.OpenPR(fakeforge.Proposal{Base: base, Head: head, HeadSHA: s.commit(head)})
+	s.pr = s.server.OpenPR(fakeforge.NewPR{Base: base, Head: head, HeadSHA: s.commit(head)})
 
 	url := forges[forge].url
 	if strings.HasPrefix(url, "/") {

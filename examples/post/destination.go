@@ -53,7 +53,7 @@ func inMemory(f *flags, v *verdict.Verdict) (*destination, error) {
 		return nil, err
 	}
 	forge := memory.New()
-	pr, err := forge.OpenDiff(fakeforge.Proposal{Title: "Preview", HeadSHA: cmp.Or(v.HeadSHA, f.head), BaseSHA: v.BaseSHA}, diff)
+	pr, err := forge.OpenDiff(fakeforge.NewPR{Title: "Preview", HeadSHA: cmp.Or(v.HeadSHA, f.head), BaseSHA: v.BaseSHA}, diff)
 	if err != nil {
 		return nil, &review.Error{Reason: review.ReasonBadDiff, Message: f.diff, Err: err}
 	}

@@ -77,7 +77,7 @@ func TestAReviewOnRealGitea(t *testing.T) {
 	check(t, pr.Push(t.Context(), "Add a notice", head))
 	s.result(3, review.ReasonStale, args...)
 	check(t, pr.Close(t.Context()))
-	s.result(3, review.ReasonNotOpen, "-forge", "gitea", "-head", pr.Head, pr.URL, native)
+	s.result(3, review.ReasonPRNotOpen, "-forge", "gitea", "-head", pr.Head, pr.URL, native)
 	if n := writes.Load(); n != 2 {
 		t.Errorf("a rerun and three refusals made %d writes", n-2)
 	}

@@ -63,7 +63,7 @@ const nativeOutcomes = "inline cart.go:20, inline cart.go:49, inline coupon.go:1
 
 func openSample(t *testing.T, forge everyforge.Forge) (s shell, server *fakeforge.Server, pr *fakeforge.PR, url string) {
 	server = forge.NewServer()
-	pr = server.OpenPR(fakeforge.Proposal{Base: corpus.SampleTree(t, "base"), Head: corpus.SampleTree(t, "head"), BaseSHA: corpus.SampleBase, HeadSHA: corpus.SampleHead})
+	pr = server.OpenPR(fakeforge.NewPR{Base: corpus.SampleTree(t, "base"), Head: corpus.SampleTree(t, "head"), BaseSHA: corpus.SampleBase, HeadSHA: corpus.SampleHead})
 	p, err := forge.NewProvider(server.Config())
 	if err != nil {
 		t.Fatal(err)
@@ -144,7 +144,7 @@ func TestExitStatuses(t *testing.T) {
 		pr.Push(fakeforge.Edit{Write: fakeforge.Files{"new.go": "new\n"}})
 		s.result(3, review.ReasonStale, whole...)
 		pr.Close()
-		s.result(3, review.ReasonNotOpen, whole...)
+		s.result(3, review.ReasonPRNotOpen, whole...)
 		if writes := server.Writes(); len(writes) > 0 {
 			t.Errorf("refusals wrote %v", writes)
 		}

@@ -69,7 +69,7 @@ func main() {
 func run(ctx context.Context, out io.Writer) error {
 	server := githubtest.New()
 	const invoice = "package shop\n\nfunc Invoice() {}\n"
-	pr := server.OpenPR(fakeforge.Proposal{
+	pr := server.OpenPR(fakeforge.NewPR{
 		Title: "Add discounts",
 		Base:  fakeforge.Files{"shop/total.go": before, "shop/invoice.go": invoice},
 		Head:  fakeforge.Files{"shop/total.go": after, "shop/invoice.go": invoice},

@@ -54,7 +54,7 @@ type scene struct {
 
 func newScene(t *testing.T) *scene {
 	s := &scene{T: t, server: githubtest.New()}
-	s.pr = s.server.OpenPR(fakeforge.Proposal{Head: fakeforge.Files{"a.go": "package a\nvar x = lock()\nvar y = 7\nvar _ = f()\n"}})
+	s.pr = s.server.OpenPR(fakeforge.NewPR{Head: fakeforge.Files{"a.go": "package a\nvar x = lock()\nvar y = 7\nvar _ = f()\n"}})
 	s.head = s.pr.Head()
 	return s
 }

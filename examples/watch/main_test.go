@@ -42,7 +42,7 @@ func TestWatchesSeveralPullRequestsWithACommand(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		server := githubtest.New()
 		fixed, idle := server.OpenPR(change), server.OpenPR(change)
-		confusing := server.OpenPR(fakeforge.Proposal{Title: "Confusing", Head: change.Head})
+		confusing := server.OpenPR(fakeforge.NewPR{Title: "Confusing", Head: change.Head})
 		time.AfterFunc(time.Minute, func() { fixed.Push(theFix) })
 
 		var out strings.Builder

@@ -56,7 +56,7 @@ func (w *watcher) watch(ctx context.Context) (ending, error) {
 			return "", err
 		case review.GiveUp:
 			switch review.ReasonOf(err) {
-			case review.ReasonNotOpen, review.ReasonClosed, review.ReasonMerged:
+			case review.ReasonPRNotOpen, review.ReasonPRClosed, review.ReasonPRMerged:
 				return closed, nil
 			}
 			return "", err

@@ -20,7 +20,7 @@ import (
 )
 
 var (
-	change  = fakeforge.Proposal{Head: fakeforge.Files{"a.go": "package a\nvar x = lock()\n"}}
+	change  = fakeforge.NewPR{Head: fakeforge.Files{"a.go": "package a\nvar x = lock()\n"}}
 	leak    = verdict.Finding{Path: "a.go", Line: 2, Body: "The lock is never released."}
 	theFix  = fakeforge.Edit{Write: fakeforge.Files{"a.go": "package a\nvar x = withLock()\n"}}
 	newFile = fakeforge.Edit{Write: fakeforge.Files{"b.go": "package a\nvar y = 7\n"}}

@@ -67,7 +67,7 @@ type call struct {
 
 func onFake(t *testing.T, s setting) *host {
 	server := s.forge.NewServer()
-	pr := server.OpenPR(fakeforge.Proposal{Base: tree(baseSource), Head: tree(s.firstSource())})
+	pr := server.OpenPR(fakeforge.NewPR{Base: tree(baseSource), Head: tree(s.firstSource())})
 	h := &host{t: t, setting: s, server: server, config: server.Config(), pr: fakePR{pr, hasReviews(s.forge)}}
 	h.prepare()
 	if s.drafted {

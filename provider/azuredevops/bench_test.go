@@ -26,7 +26,7 @@ func withFiles(b *testing.B, n int) *fixture { return newFixture(b, manyFiles(n)
 
 func BenchmarkSnapshot(b *testing.B) {
 	bySize(b, func(b *testing.B, n int) *fixture {
-		f := newFixture(b, fakeforge.Proposal{})
+		f := newFixture(b, fakeforge.NewPR{})
 		for range n {
 			f.pr.Comment(fakeforge.Reviewer, fakeforge.Position{Path: orders, Line: 2}, "A remark.")
 		}

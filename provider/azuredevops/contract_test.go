@@ -74,7 +74,7 @@ func vendorFile(t *testing.T, name string) []byte {
 }
 
 func TestTheServicesOwnRoutesLeadToTheFake(t *testing.T) {
-	f := newFixture(t, fakeforge.Proposal{})
+	f := newFixture(t, fakeforge.NewPR{})
 	f.answer(http.MethodOptions, "/_apis", 200, jsonType, string(vendorFile(t, "options-apis.json")))
 	post(f, must(azuredevops.New(f.cfg)), 1)
 	equal(t, "threads", len(f.pr.Threads()), 2)
@@ -84,7 +84,7 @@ func TestTheServicesOwnRoutesLeadToTheFake(t *testing.T) {
 }
 
 func TestTheVendorsExampleRepliesAreUnderstood(t *testing.T) {
-	f := newFixture(t, fakeforge.Proposal{})
+	f := newFixture(t, fakeforge.NewPR{})
 	for path, name := range map[string]string{"/pullRequests/1": "pull-request-get", "/threads": "threads-list", "/changes": "iteration-changes"} {
 		var example struct {
 			Responses map[int]struct{ Body json.RawMessage }

@@ -13,17 +13,17 @@ import (
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
 )
 
-func everyKindOfChange() fakeforge.Proposal {
+func everyKindOfChange() fakeforge.NewPR {
 	long := strings.Repeat("a line that stays\n", 20)
-	return fakeforge.Proposal{
+	return fakeforge.NewPR{
 		Base: fakeforge.Files{"d/edited": "a\r\nb", "deleted": "x\n", "d/moved": "same\n", "d/old": long + "1\n", "emptied": "y\n", "logo": "\x00a"},
 		Head: fakeforge.Files{"d/edited": "a\r\nc", "añadido .txt": "z\n", "e/moved": "same\n", "e/new": long + "2\n", "emptied": "", "logo": "\x00b"},
 	}
 }
 
 // manyFiles is the usual change among n other edited files.
-func manyFiles(n int) fakeforge.Proposal {
-	p := fakeforge.Proposal{Base: fakeforge.Files{orders: "one\nfour\n"}, Head: fakeforge.Files{orders: ordersText}}
+func manyFiles(n int) fakeforge.NewPR {
+	p := fakeforge.NewPR{Base: fakeforge.Files{orders: "one\nfour\n"}, Head: fakeforge.Files{orders: ordersText}}
 	for i := range n {
 		name := fmt.Sprintf("a/%05d.cs", i)
 		p.Base[name], p.Head[name] = name+"\n", name+"\nmore\n"
@@ -70,7 +70,7 @@ func TestBlobsComeSinglyWhenTheZipFails(t *testing.T) {
 
 func TestTheZipIsRetriedAsARead(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		f := newFixture(t, fakeforge.Proposal{})
+		f := newFixture(t, fakeforge.NewPR{})
 		f.forge.OnRequest(func(r fakeforge.Request) fakeforge.Fault {
 			if r.Method == http.MethodPost && f.sent(http.MethodPost, "/blobs") == 1 {
 				return fakeforge.LostReply
@@ -83,7 +83,7 @@ func TestTheZipIsRetriedAsARead(t *testing.T) {
 }
 
 func TestChangesWithoutContent(t *testing.T) {
-	f := newFixture(t, fakeforge.Proposal{})
+	f := newFixture(t, fakeforge.NewPR{})
 	f.answer(http.MethodGet, "/changes", 200, jsonType, `{"changeEntries": [
 		{"changeType": "edit", "item": {"path": "/module", "gitObjectType": "commit", "objectId": "1", "originalObjectId": "2"}},
 		{"changeType": "edit", "item": {"path": "/unknown", "objectId": "3", "originalObjectId": "4"}},
@@ -100,7 +100,7 @@ func TestChangesWithoutContent(t *testing.T) {
 }
 
 func TestTheSizeCapHoldsForUnpackedBlobs(t *testing.T) {
-	f := newFixture(t, fakeforge.Proposal{Head: fakeforge.Files{
+	f := newFixture(t, fakeforge.NewPR{Head: fakeforge.Files{
 		"huge": strings.Repeat("h\n", 60_000), "a": strings.Repeat("a\n", 30_000), "b": strings.Repeat("b\n", 30_000),
 	}})
 	f.cfg.MaxResponseBytes = 100_000
@@ -109,7 +109,7 @@ func TestTheSizeCapHoldsForUnpackedBlobs(t *testing.T) {
 }
 
 func TestReadFileGivesOnlyAFilesOwnBytes(t *testing.T) {
-	f := newFixture(t, fakeforge.Proposal{})
+	f := newFixture(t, fakeforge.NewPR{})
 	wantKind(t, errOf(f.open().ReadFile(t.Context(), f.pr.Head(), "")), provider.ErrNotFound)
 	f.answer(http.MethodGet, fakeforge.BlobID([]byte(ordersText)), 200, "application/octet-stream", ordersText[:5])
 	wantKind(t, errOf(f.open().ReadFile(t.Context(), f.pr.Head(), orders)), provider.ErrUnavailable)

@@ -31,7 +31,7 @@ func TestABadListOfRoutesIsNotRemembered(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				f := newFixture(t, fakeforge.Proposal{})
+				f := newFixture(t, fakeforge.NewPR{})
 				var left atomic.Int64
 				f.intercept(func(r *http.Request) *http.Response {
 					if r.Method != http.MethodOptions || left.Add(-1) < 0 {
@@ -55,7 +55,7 @@ func TestABadListOfRoutesIsNotRemembered(t *testing.T) {
 }
 
 func TestASignInPageIsNeverASuccess(t *testing.T) {
-	f := newFixture(t, fakeforge.Proposal{})
+	f := newFixture(t, fakeforge.NewPR{})
 	thread := must(f.open().Comment(t.Context(), f.on(orders, 2, 2)))
 	f.cfg.Token = "an-expired-token"
 	s := f.open()
@@ -71,7 +71,7 @@ func TestASignInPageIsNeverASuccess(t *testing.T) {
 }
 
 func TestARedirectToSignInIsABadToken(t *testing.T) {
-	f := newFixture(t, fakeforge.Proposal{})
+	f := newFixture(t, fakeforge.NewPR{})
 	f.snapshot()
 	f.intercept(func(r *http.Request) *http.Response {
 		equal(t, "host", r.URL.Host, "forge.test")
@@ -99,7 +99,7 @@ func TestRefusalsOfAWrite(t *testing.T) {
 		{200, jsonType, `{}`, provider.ErrUnknownOutcome, "no thread"},
 		{200, jsonType, `{"status": 1}`, provider.ErrUnknownOutcome, "POST"},
 	} {
-		f := newFixture(t, fakeforge.Proposal{})
+		f := newFixture(t, fakeforge.NewPR{})
 		f.answer(http.MethodPost, "/threads", tt.status, tt.mediaType, tt.body)
 		_, err := f.open().Comment(t.Context(), provider.NewComment{Body: "x"})
 		wantKind(t, err, tt.kind)
@@ -111,18 +111,18 @@ func TestRefusalsOfAWrite(t *testing.T) {
 
 func TestAReplyWithoutAListIsNotAnEmptyList(t *testing.T) {
 	for _, path := range []string{"/threads", "/iterations", "/pullRequests/1"} {
-		f := newFixture(t, fakeforge.Proposal{})
+		f := newFixture(t, fakeforge.NewPR{})
 		f.answer(http.MethodGet, path, 200, jsonType, `{}`)
 		wantKind(t, errOf(f.open().Snapshot(t.Context(), provider.Query{})), provider.ErrUnavailable)
 	}
-	f := newFixture(t, fakeforge.Proposal{})
+	f := newFixture(t, fakeforge.NewPR{})
 	f.answer(http.MethodGet, "/changes", 200, jsonType, `{}`)
 	wantKind(t, errOf(f.open().Diff(t.Context(), nil)), provider.ErrUnavailable)
 }
 
 func TestRetryAfterOnASuccessHoldsTheNextRequestBack(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		f := newFixture(t, fakeforge.Proposal{})
+		f := newFixture(t, fakeforge.NewPR{})
 		f.cfg.MaxWait = 1
 		s := f.open()
 		f.forge.FailNextWrite(azuredevopstest.Delayed)

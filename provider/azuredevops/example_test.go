@@ -13,7 +13,7 @@ import (
 
 func Example() {
 	forge := azuredevopstest.New()
-	pr := forge.OpenPR(fakeforge.Proposal{
+	pr := forge.OpenPR(fakeforge.NewPR{
 		Base: fakeforge.Files{"Cart.cs": "int total;\n"},
 		Head: fakeforge.Files{"Cart.cs": "long total;\n"},
 	})

@@ -29,7 +29,7 @@ type fixture struct {
 	cfg   provider.Config
 }
 
-func newFixture(t testing.TB, p fakeforge.Proposal) *fixture {
+func newFixture(t testing.TB, p fakeforge.NewPR) *fixture {
 	if p.Head == nil {
 		p.Base, p.Head = fakeforge.Files{orders: "one\nfour\n"}, fakeforge.Files{orders: ordersText}
 	}

@@ -25,7 +25,7 @@ func TestMergeFollowsTheQueueToItsEnd(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				f := newFixture(t, fakeforge.Proposal{})
+				f := newFixture(t, fakeforge.NewPR{})
 				f.forge.DelayCompletion(tt.delay)
 				f.forge.OnRequest(func(r fakeforge.Request) fakeforge.Fault {
 					if tt.queued == nil || r.Write || len(f.forge.Writes()) == 0 {
@@ -50,7 +50,7 @@ func TestMergeFollowsTheQueueToItsEnd(t *testing.T) {
 
 func TestMergeRightAfterAPush(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		f := newFixture(t, fakeforge.Proposal{})
+		f := newFixture(t, fakeforge.NewPR{})
 		old := f.pr.Head()
 		f.pr.Push(fakeforge.Edit{})
 		wantKind(t, f.open().Merge(t.Context(), old, provider.Squash), provider.ErrHeadMoved)
@@ -63,7 +63,7 @@ func TestMergeRightAfterAPush(t *testing.T) {
 }
 
 func TestAPushAsTheMergeIsSentIsCaughtByThePin(t *testing.T) {
-	f := newFixture(t, fakeforge.Proposal{})
+	f := newFixture(t, fakeforge.NewPR{})
 	f.forge.OnRequest(func(r fakeforge.Request) fakeforge.Fault {
 		if r.Write {
 			f.pr.Push(fakeforge.Edit{})

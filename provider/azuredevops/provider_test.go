@@ -30,7 +30,7 @@ func TestNewRefusesBadSettings(t *testing.T) {
 
 func TestAddresses(t *testing.T) {
 	for _, origin := range []string{"https://dev.azure.com", "https://tfs.example.com:8443"} {
-		f := newFixture(t, fakeforge.Proposal{Ref: provider.Ref{Owner: "My Project", Repo: "100% shop", Number: 7}})
+		f := newFixture(t, fakeforge.NewPR{Ref: provider.Ref{Owner: "My Project", Repo: "100% shop", Number: 7}})
 		f.cfg.BaseURL = f.forge.ConfigAt(origin).BaseURL
 		repo := f.cfg.BaseURL + "/My%20Project/_git/100%25%20shop"
 		equal(t, "URL", f.snapshot().PullRequest.URL, repo+"/pullrequest/7")
@@ -44,7 +44,7 @@ func TestAddresses(t *testing.T) {
 }
 
 func TestOverARealConnection(t *testing.T) {
-	f := newFixture(t, fakeforge.Proposal{})
+	f := newFixture(t, fakeforge.NewPR{})
 	server := httptest.NewServer(f.forge)
 	defer server.Close()
 	f.cfg = f.forge.ConfigAt(server.URL)
@@ -59,7 +59,7 @@ func TestTheTokensShapeChoosesTheScheme(t *testing.T) {
 		"personalaccesstoken":  "Basic OnBlcnNvbmFsYWNjZXNzdG9rZW4=",
 		"header.claims.signed": "Bearer header.claims.signed",
 	} {
-		f := newFixture(t, fakeforge.Proposal{})
+		f := newFixture(t, fakeforge.NewPR{})
 		f.forge.AddToken(token, fakeforge.Grant{Account: fakeforge.Bot})
 		f.cfg.Token = token
 		f.snapshot()
@@ -72,7 +72,7 @@ func TestTheTokensShapeChoosesTheScheme(t *testing.T) {
 }
 
 func TestEachTokenOfASourceHasItsOwnAccount(t *testing.T) {
-	f := newFixture(t, fakeforge.Proposal{})
+	f := newFixture(t, fakeforge.NewPR{})
 	f.forge.AddToken("the-reviewers-token", fakeforge.Grant{Account: fakeforge.Reviewer})
 	var token string
 	f.cfg.TokenSource = func(context.Context, provider.Ref) (string, error) { return token, nil }
@@ -85,7 +85,7 @@ func TestEachTokenOfASourceHasItsOwnAccount(t *testing.T) {
 }
 
 func TestConfiguredAccount(t *testing.T) {
-	f := newFixture(t, fakeforge.Proposal{})
+	f := newFixture(t, fakeforge.NewPR{})
 	f.cfg.Token = fakeforge.NoIdentityToken
 	wantKind(t, errOf(f.open().Submit(t.Context(), provider.Submission{Event: provider.EventApprove})), provider.ErrInvalid)
 
@@ -97,15 +97,15 @@ func TestConfiguredAccount(t *testing.T) {
 }
 
 func TestAnAnonymousReaderHasNoAccount(t *testing.T) {
-	f := newFixture(t, fakeforge.Proposal{})
+	f := newFixture(t, fakeforge.NewPR{})
 	f.answer(http.MethodGet, "/ConnectionData", 200, "application/json", `{"authenticatedUser": {"id": "aaaaaaaa-aaaa-aaaa-aaaa-aaaaaaaaaaaa"}}`)
 	equal(t, "self", f.snapshot().Self, provider.Account{})
 }
 
 func TestListsAreReadToTheirEnd(t *testing.T) {
-	f := newFixture(t, fakeforge.Proposal{Branch: "topic"})
+	f := newFixture(t, fakeforge.NewPR{Branch: "topic"})
 	for i := range 120 {
-		f.forge.OpenPR(fakeforge.Proposal{Branch: "topic"})
+		f.forge.OpenPR(fakeforge.NewPR{Branch: "topic"})
 		f.pr.Push(fakeforge.Edit{Message: fmt.Sprint(i, strings.Repeat(" and more", i%15))})
 	}
 	ref := f.pr.Ref()
@@ -137,7 +137,7 @@ func post(f *fixture, p *azuredevops.Provider, n int) {
 
 func TestRequestsOfAWholeRun(t *testing.T) {
 	const n = 20
-	f := newFixture(t, fakeforge.Proposal{})
+	f := newFixture(t, fakeforge.NewPR{})
 	p := must(azuredevops.New(f.cfg))
 	post(f, p, n)
 	equal(t, "writes", len(f.forge.Writes()), n+1)
@@ -151,7 +151,7 @@ func TestRequestsOfAWholeRun(t *testing.T) {
 
 func TestRechecksTakeOneRoundTrip(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		f := newFixture(t, fakeforge.Proposal{})
+		f := newFixture(t, fakeforge.NewPR{})
 		s := f.open()
 		must(s.Snapshot(t.Context(), provider.Query{}))
 		for want, read := range map[int]func(){
@@ -172,7 +172,7 @@ func TestRechecksTakeOneRoundTrip(t *testing.T) {
 }
 
 func TestHeadDoesNotLagAPush(t *testing.T) {
-	f := newFixture(t, fakeforge.Proposal{})
+	f := newFixture(t, fakeforge.NewPR{})
 	s := f.open()
 	must(s.Snapshot(t.Context(), provider.Query{}))
 

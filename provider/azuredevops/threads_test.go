@@ -14,7 +14,7 @@ import (
 )
 
 func TestAPathIsSentRootedAndAWrongOneNotAtAll(t *testing.T) {
-	f := newFixture(t, fakeforge.Proposal{})
+	f := newFixture(t, fakeforge.NewPR{})
 	s := f.open()
 	c := f.on(orders, 2, 3)
 	equal(t, "path read back", must(s.Comment(t.Context(), c)).Path, orders)
@@ -45,7 +45,7 @@ func TestASuggestionReplacesItsWholeLines(t *testing.T) {
 		"byte order mark":  {"\ufeffabc\n", 1, 1, 4, "\ufeffsay();\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			f := newFixture(t, fakeforge.Proposal{Head: fakeforge.Files{orders: tt.file}})
+			f := newFixture(t, fakeforge.NewPR{Head: fakeforge.Files{orders: tt.file}})
 			c := f.on(orders, tt.start, tt.end)
 			c.Body = "```suggestion\nsay();\n```"
 			must(f.open().Comment(t.Context(), c))
@@ -60,7 +60,7 @@ func TestASuggestionReplacesItsWholeLines(t *testing.T) {
 }
 
 func TestAThreadIsPinnedToTheReviewedCommit(t *testing.T) {
-	f := newFixture(t, fakeforge.Proposal{})
+	f := newFixture(t, fakeforge.NewPR{})
 	s := f.open()
 	must(s.Snapshot(t.Context(), provider.Query{}))
 	old := f.on(orders, 2, 3)
@@ -92,7 +92,7 @@ func placesOf(snap *provider.Snapshot) (places []place) {
 
 func TestPositionsFollowPushes(t *testing.T) {
 	const moved = "api/Moved.cs"
-	f := newFixture(t, fakeforge.Proposal{})
+	f := newFixture(t, fakeforge.NewPR{})
 	s := f.open()
 	for _, c := range []provider.NewComment{f.on(orders, 2, 3), f.on(orders, 4, 4), {Commit: f.pr.Head(), Anchor: anchor.Anchor{Path: orders}, Body: "File"}} {
 		must(s.Comment(t.Context(), c))
@@ -103,7 +103,7 @@ func TestPositionsFollowPushes(t *testing.T) {
 }
 
 func TestARangeThatTrackingShrankToNothingIsOutdated(t *testing.T) {
-	f := newFixture(t, fakeforge.Proposal{})
+	f := newFixture(t, fakeforge.NewPR{})
 	f.answer(http.MethodGet, "/threads", 200, jsonType, `{"value": [{"id": 9, "comments": [{"id": 1, "content": "x"}],
 		"threadContext": {"filePath": "/a.cs", "rightFileStart": {"line": 4, "offset": 1}, "rightFileEnd": {"line": 4, "offset": 1}},
 		"pullRequestThreadContext": {"trackingCriteria": {"origRightFileStart": {"line": 5, "offset": 1}, "origRightFileEnd": {"line": 6, "offset": 9}}}}]}`)
@@ -111,7 +111,7 @@ func TestARangeThatTrackingShrankToNothingIsOutdated(t *testing.T) {
 }
 
 func TestNoticesAndDeletedCommentsAreLeftOut(t *testing.T) {
-	f := newFixture(t, fakeforge.Proposal{})
+	f := newFixture(t, fakeforge.NewPR{})
 	f.pr.DeleteComment(f.pr.Comment(fakeforge.Reviewer, fakeforge.Position{}, "gone").ID)
 	answered := f.pr.Comment(fakeforge.Reviewer, fakeforge.Position{}, "gone too")
 	f.pr.Reply(fakeforge.Author, answered.ID, "reply")
@@ -143,7 +143,7 @@ func TestOnlyFindingsBlockAMergeByDefault(t *testing.T) {
 		"closed finding":  {finding, []azuredevops.Option{azuredevops.WithFindingStatus(azuredevops.Closed)}, "closed", false},
 	} {
 		t.Run(name, func(t *testing.T) {
-			f := newFixture(t, fakeforge.Proposal{})
+			f := newFixture(t, fakeforge.NewPR{})
 			f.forge.RequireResolvedThreads(true)
 			s := f.open(tt.opts...)
 			thread := must(s.Comment(t.Context(), tt.comment))
@@ -159,7 +159,7 @@ func TestOnlyFindingsBlockAMergeByDefault(t *testing.T) {
 
 func TestAThreadReopensToAnOpenStatus(t *testing.T) {
 	for status, want := range map[azuredevops.ThreadStatus]string{azuredevops.Pending: "pending", azuredevops.WontFix: "active"} {
-		f := newFixture(t, fakeforge.Proposal{})
+		f := newFixture(t, fakeforge.NewPR{})
 		s := f.open(azuredevops.WithFindingStatus(status))
 		thread := must(s.Comment(t.Context(), f.on(orders, 2, 2)))
 		check(s.SetResolved(t.Context(), thread, true))

@@ -15,7 +15,7 @@ func TestVotesKeepARequiredReviewerRequired(t *testing.T) {
 		5:  {Event: provider.EventApprove, WithRemarks: true},
 		-5: {Event: provider.EventRequestChanges},
 	} {
-		f := newFixture(t, fakeforge.Proposal{})
+		f := newFixture(t, fakeforge.NewPR{})
 		f.forge.RequireReviewer(f.pr, fakeforge.Bot)
 		sub.Commit = f.pr.Head()
 		must(f.open().Submit(t.Context(), sub))
@@ -30,14 +30,14 @@ func TestVotesKeepARequiredReviewerRequired(t *testing.T) {
 }
 
 func TestNoVoteDoesNotMakeTheAccountAReviewer(t *testing.T) {
-	f := newFixture(t, fakeforge.Proposal{})
+	f := newFixture(t, fakeforge.NewPR{})
 	check(f.open().Withdraw(t.Context(), provider.Vote{}, ""))
 	must(f.open().Submit(t.Context(), provider.Submission{Event: provider.EventComment}))
 	equal(t, "requests", len(f.forge.Requests()), 0)
 }
 
 func TestADraftPullRequestRefusesOnlyTheVote(t *testing.T) {
-	f := newFixture(t, fakeforge.Proposal{})
+	f := newFixture(t, fakeforge.NewPR{})
 	f.answer(http.MethodPut, "", http.StatusBadRequest, jsonType, `{"typeKey": "GitPullRequestDraftCannotVoteException"}`)
 	wantKind(t, errOf(f.open().Submit(t.Context(), provider.Submission{Event: provider.EventApprove})), provider.ErrEventRefused)
 }

@@ -98,7 +98,7 @@ func TestAForksCommitsAreReadFromTheFork(t *testing.T) {
 	f := setup(t, 0).canned(map[string]http.HandlerFunc{
 		prRoute: answer(200, `{"source": {"repository": {"full_name": "fork/shop"}}, "destination": {"repository": {"full_name": "example/shop"}}}`),
 	})
-	fork := f.server.OpenPR(fakeforge.Proposal{Ref: provider.Ref{Owner: "fork", Repo: "shop"}, Head: fakeforge.Files{"a": "theirs"}})
+	fork := f.server.OpenPR(fakeforge.NewPR{Ref: provider.Ref{Owner: "fork", Repo: "shop"}, Head: fakeforge.Files{"a": "theirs"}})
 	content, err := f.ReadFile(t.Context(), fork.Head(), "a")
 	f.is(err, nil)
 	f.same(string(content), "theirs")

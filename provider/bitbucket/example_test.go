@@ -13,7 +13,7 @@ import (
 
 func Example() {
 	fake := bitbuckettest.New()
-	pr := fake.OpenPR(fakeforge.Proposal{Title: "Add coupons"})
+	pr := fake.OpenPR(fakeforge.NewPR{Title: "Add coupons"})
 
 	// An access token cannot ask whose it is, so the account is stated.
 	cfg := fake.Config()

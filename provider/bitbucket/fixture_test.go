@@ -30,7 +30,7 @@ type fixture struct {
 // large big.go, and turns old.go into new.go.
 func setup(t testing.TB, files int) *fixture {
 	kept := "a\nb\nc\nd\ne\nf\n"
-	p := fakeforge.Proposal{
+	p := fakeforge.NewPR{
 		Base: fakeforge.Files{"old.go": kept},
 		Head: fakeforge.Files{"new.go": kept + "g\n", "big.go": strings.Repeat("filler\n", 500)},
 	}

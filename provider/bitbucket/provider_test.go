@@ -119,7 +119,7 @@ func TestPullRequest(t *testing.T) {
 	pr := f.read(provider.Query{}).PullRequest
 	f.same([]any{pr.Head, pr.Public}, []any{f.pr.Head()[:12], false})
 
-	f.pr = f.server.OpenPR(fakeforge.Proposal{Public: true})
+	f.pr = f.server.OpenPR(fakeforge.NewPR{Public: true})
 	f.same(f.with(func(*provider.Config) {}).read(provider.Query{}).PullRequest.Public, true)
 
 	f = setup(t, 0).canned(map[string]http.HandlerFunc{"GET /pullrequests/1": answer(200, `{"state": "SUPERSEDED", "source": {"commit": null, "repository": null}}`)})

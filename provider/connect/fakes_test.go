@@ -41,8 +41,8 @@ func TestABotRunsInEachFakesCI(t *testing.T) {
 		connect.Gitea:       {tea.Server, tea.CIEnv, func(pr fakeforge.Info) string { return pr.Head }},
 	} {
 		t.Run(string(kind), func(t *testing.T) {
-			dir, other := t.TempDir(), tt.fake.OpenPR(fakeforge.Proposal{})
-			pr := tt.fake.OpenPR(fakeforge.Proposal{Head: fakeforge.Files{"a.go": "package a\n"}})
+			dir, other := t.TempDir(), tt.fake.OpenPR(fakeforge.NewPR{})
+			pr := tt.fake.OpenPR(fakeforge.NewPR{Head: fakeforge.Files{"a.go": "package a\n"}})
 			pr.MoveBase(fakeforge.Edit{Write: fakeforge.Files{"b.go": "package a\n"}})
 			getenv, err := tt.ciEnv(pr, dir)
 			if _, laterErr := tt.ciEnv(other, dir); err != nil || laterErr != nil {
@@ -75,7 +75,7 @@ func TestABotRunsInEachFakesCI(t *testing.T) {
 func TestAFakeWorkflowNeedsAFolderForItsEvent(t *testing.T) {
 	hub, tea, missing := githubtest.New(), giteatest.New(), filepath.Join(t.TempDir(), "missing")
 	for fake, ciEnv := range map[*fakeforge.Server]ciEnv{hub.Server: hub.CIEnv, tea.Server: tea.CIEnv} {
-		if _, err := ciEnv(fake.OpenPR(fakeforge.Proposal{}), missing); !errors.Is(err, fs.ErrNotExist) {
+		if _, err := ciEnv(fake.OpenPR(fakeforge.NewPR{}), missing); !errors.Is(err, fs.ErrNotExist) {
 			t.Errorf("got %v, want the folder's absence", err)
 		}
 	}

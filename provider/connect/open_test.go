@@ -40,8 +40,8 @@ func TestEachForgeIsReached(t *testing.T) {
 		connect.Gitea:       {giteatest.New().Server, "/example/shop", "/pulls/2"},
 	} {
 		t.Run(string(kind), func(t *testing.T) {
-			tt.fake.OpenPR(fakeforge.Proposal{Title: "Another"})
-			tt.fake.OpenPR(fakeforge.Proposal{Title: "The one", Branch: "fix"})
+			tt.fake.OpenPR(fakeforge.NewPR{Title: "Another"})
+			tt.fake.OpenPR(fakeforge.NewPR{Title: "The one", Branch: "fix"})
 			remote := "https://forge.test" + tt.repo
 			if kind == connect.AzureDevOps {
 				remote = tt.fake.Config().BaseURL + tt.repo
@@ -68,7 +68,7 @@ func TestEachForgeIsReached(t *testing.T) {
 func TestOpenBranch(t *testing.T) {
 	fake := bitbuckettest.New()
 	for _, branch := range []string{"fix", "twice", "twice", "other"} {
-		fake.OpenPR(fakeforge.Proposal{Ref: provider.Ref{Owner: "w", Repo: "r"}, Branch: branch})
+		fake.OpenPR(fakeforge.NewPR{Ref: provider.Ref{Owner: "w", Repo: "r"}, Branch: branch})
 	}
 	open := func(remote, branch, variables string) (*connect.Target, error) {
 		getenv := env(variables + " BITBUCKET_ACCESS_TOKEN=" + fakeforge.FullToken)
@@ -94,7 +94,7 @@ func TestOpenBranch(t *testing.T) {
 
 func TestTheAccountReachesTheProvider(t *testing.T) {
 	fake := bitbuckettest.New()
-	ref := fake.OpenPR(fakeforge.Proposal{}).Ref()
+	ref := fake.OpenPR(fakeforge.NewPR{}).Ref()
 	target, err := connect.Open("bitbucket.org/"+ref.String(), nil,
 		connect.WithToken(fakeforge.NoIdentityToken), connect.WithAccount(fakeforge.Bot.UUID()), connect.WithHTTPClient(fake.Client()))
 	if err != nil {

@@ -29,7 +29,7 @@ func BenchmarkOpenDiff(b *testing.B) {
 	bySize(b, func(b *testing.B, base, head Files) {
 		diff := openFiles(base, head).Diff().Patch
 		for b.Loop() {
-			if _, err := NewForge(nil).OpenDiff(Proposal{}, diff); err != nil {
+			if _, err := NewForge(nil).OpenDiff(NewPR{}, diff); err != nil {
 				b.Fatal(err)
 			}
 		}

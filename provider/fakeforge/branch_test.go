@@ -29,7 +29,7 @@ func equal[T any](t *testing.T, what string, got, want T) {
 }
 
 func openFiles(base, head Files) *PR {
-	return NewForge(ApplyWholeLines).OpenPR(Proposal{Base: base, Head: head})
+	return NewForge(ApplyWholeLines).OpenPR(NewPR{Base: base, Head: head})
 }
 
 func names(d Diff) []string {
@@ -42,13 +42,13 @@ func names(d Diff) []string {
 
 func TestOpenPRIsRepeatableAndTakesNames(t *testing.T) {
 	f := NewForge(nil)
-	first := f.OpenPR(Proposal{})
-	equal(t, "a second forge's state", NewForge(nil).OpenPR(Proposal{}).Info(), first.Info())
+	first := f.OpenPR(NewPR{})
+	equal(t, "a second forge's state", NewForge(nil).OpenPR(NewPR{}).Info(), first.Info())
 	equal(t, "digits in a hash", len(first.Head()), 40)
 
 	base := strings.Repeat("ab", 20)
-	second := f.OpenPR(Proposal{BaseSHA: base, HeadSHA: strings.Repeat("cd", 20), Head: Files{"a": "1\n"}})
-	f.OpenPR(Proposal{BaseSHA: base, Head: Files{"a": "2\n"}})
+	second := f.OpenPR(NewPR{BaseSHA: base, HeadSHA: strings.Repeat("cd", 20), Head: Files{"a": "1\n"}})
+	f.OpenPR(NewPR{BaseSHA: base, Head: Files{"a": "2\n"}})
 	equal(t, "the next free name", second.Ref().String(), "example/shop#2")
 	got, _ := second.Repo().MergeBase("cdcdcdc", base)
 	equal(t, "the base that two pull requests share", got, base)

@@ -16,7 +16,7 @@ import (
 // served as it is. A file can be read only if the diff adds it whole, and any
 // other gives provider.ErrUnsupported. Such a pull request takes comments, but
 // a push to it panics.
-func (f *Forge) OpenDiff(p Proposal, diff []byte) (*PR, error) {
+func (f *Forge) OpenDiff(p NewPR, diff []byte) (*PR, error) {
 	changes, err := parseChanges(diff)
 	if err != nil {
 		return nil, fmt.Errorf("fakeforge: read the diff: %w", err)

@@ -14,7 +14,7 @@ func TestOpenDiff(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	pr, err := NewForge(nil).OpenDiff(Proposal{HeadSHA: "abc"}, diff)
+	pr, err := NewForge(nil).OpenDiff(NewPR{HeadSHA: "abc"}, diff)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -44,14 +44,14 @@ func TestOpenDiffReadsWhatAnchorReads(t *testing.T) {
 		"CRLF":      strings.ReplaceAll(git, "\n", "\r\n"),
 		"mode only": "diff --git a/run b/run\nold mode 100644\nnew mode 100755\n" + git,
 	} {
-		pr, err := NewForge(nil).OpenDiff(Proposal{}, []byte(diff))
+		pr, err := NewForge(nil).OpenDiff(NewPR{}, []byte(diff))
 		if err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}
 		c, _ := pr.Diff().File("src/x")
 		equal(t, name, strings.ReplaceAll(c.Hunks, "\r", ""), hunks)
 	}
-	if _, err := NewForge(nil).OpenDiff(Proposal{}, []byte("no diff at all\n")); err == nil {
+	if _, err := NewForge(nil).OpenDiff(NewPR{}, []byte("no diff at all\n")); err == nil {
 		t.Error("text that is no diff was accepted")
 	}
 }

@@ -8,7 +8,7 @@
 // in-memory provider embeds a [Forge], so a bot is tested alike on all of them:
 //
 //	forge := githubtest.New()
-//	pr := forge.OpenPR(fakeforge.Proposal{
+//	pr := forge.OpenPR(fakeforge.NewPR{
 //		Base: fakeforge.Files{"a.go": "package a\n"},
 //		Head: fakeforge.Files{"a.go": "package a\n\nvar x int\n"},
 //	})

@@ -10,7 +10,7 @@ import (
 // A thread follows its line through a push, and its suggestion still applies.
 func Example() {
 	forge := fakeforge.NewForge(fakeforge.ApplyWholeLines) // or any fake's New
-	pr := forge.OpenPR(fakeforge.Proposal{
+	pr := forge.OpenPR(fakeforge.NewPR{
 		Title: "Greet",
 		Head:  fakeforge.Files{"greet.sh": "name=$1\necho $name\n"},
 	})

@@ -39,8 +39,8 @@ func NewForge(apply ApplyFunc) *Forge {
 // Files maps paths to contents.
 type Files map[string]string
 
-// A Proposal describes a pull request to open. Every field is optional.
-type Proposal struct {
+// A NewPR describes a pull request to open. Every field is optional.
+type NewPR struct {
 	// Ref defaults to example/shop, and its number to the first that is free.
 	Ref provider.Ref
 
@@ -65,13 +65,13 @@ type Proposal struct {
 
 // OpenPR opens a pull request. It panics if p.Ref is taken, or if a hash that p
 // names belongs to other files.
-func (f *Forge) OpenPR(p Proposal) *PR {
+func (f *Forge) OpenPR(p NewPR) *PR {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return f.open(p)
 }
 
-func (f *Forge) open(p Proposal) *PR {
+func (f *Forge) open(p NewPR) *PR {
 	ref := provider.Ref{Owner: cmp.Or(p.Ref.Owner, "example"), Repo: cmp.Or(p.Ref.Repo, "shop"), Number: cmp.Or(p.Ref.Number, 1)}
 	for p.Ref.Number == 0 && f.pulls[ref] != nil {
 		ref.Number++

@@ -39,7 +39,7 @@ func newTinyFake() (*Server, *PR) {
 			w.WriteHeader(http.StatusTooManyRequests)
 		}}},
 	})
-	pr = s.OpenPR(Proposal{})
+	pr = s.OpenPR(NewPR{})
 	return s, pr
 }
 

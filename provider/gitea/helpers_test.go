@@ -59,7 +59,7 @@ func open(t testing.TB, cfg provider.Config, ref provider.Ref) provider.Session 
 
 func onFake(t testing.TB) (*giteatest.Server, *fakeforge.PR, provider.Session) {
 	server := giteatest.New()
-	pr := server.OpenPR(fakeforge.Proposal{Base: before, Head: after})
+	pr := server.OpenPR(fakeforge.NewPR{Base: before, Head: after})
 	return server, pr, open(t, server.Config(), pr.Ref())
 }
 

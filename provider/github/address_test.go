@@ -77,9 +77,9 @@ func TestFindPagesAndLeavesOutForks(t *testing.T) {
 	f := setUp(t)
 	var want []provider.Ref
 	for range 101 {
-		want = append(want, f.server.OpenPR(fakeforge.Proposal{Branch: "fix"}).Ref())
+		want = append(want, f.server.OpenPR(fakeforge.NewPR{Branch: "fix"}).Ref())
 	}
-	f.server.OpenPR(fakeforge.Proposal{Branch: "fix"}).Close()
+	f.server.OpenPR(fakeforge.NewPR{Branch: "fix"}).Close()
 	got, err := f.connect(func(*provider.Config) {}).Find(f.ctx, "example", "shop", "fix")
 	f.ok(err)
 	same(t, "pull requests", got, want)

@@ -19,8 +19,8 @@ import (
 	"github.com/reviewpost/reviewpost/provider/github/githubtest"
 )
 
-func manyFiles(n int) fakeforge.Proposal {
-	p := fakeforge.Proposal{Base: fakeforge.Files{}, Head: fakeforge.Files{}}
+func manyFiles(n int) fakeforge.NewPR {
+	p := fakeforge.NewPR{Base: fakeforge.Files{}, Head: fakeforge.Files{}}
 	for i := 1; i <= n; i++ {
 		p.Head[fmt.Sprintf("f%04d.go", i)] = fmt.Sprintf("package f%d\n", i)
 	}
@@ -65,7 +65,7 @@ func TestDiffOfTooManyFilesComesFromTheList(t *testing.T) {
 }
 
 func TestDiffOfTooManyLinesKeepsEveryKindOfChange(t *testing.T) {
-	f := setUpWith(t, fakeforge.Proposal{
+	f := setUpWith(t, fakeforge.NewPR{
 		Base: fakeforge.Files{"gone.go": "gone\n", "old.go": cart(), "same.txt": "same\n", "logo.png": "\x00a"},
 		Head: fakeforge.Files{
 			"long.txt": strings.Repeat("x\n", 20001), "new.go": cart(13, 33), "moved.txt": "same\n",
@@ -165,7 +165,7 @@ func TestCommitsGoPastTheEndOfTheList(t *testing.T) {
 
 func TestReadFileEscapesItsPath(t *testing.T) {
 	files := fakeforge.Files{"a b/c#d?e%20.json": `{"errors":[`, "api/graphql": `{"errors":[{"type":"NOT_FOUND"}]}`}
-	f := setUpWith(t, fakeforge.Proposal{Head: files})
+	f := setUpWith(t, fakeforge.NewPR{Head: files})
 	for path, want := range files {
 		got, err := f.ReadFile(f.ctx, f.pr.Head(), path)
 		f.ok(err)

@@ -13,7 +13,7 @@ import (
 
 func Example() {
 	server := githubtest.New()
-	pr := server.OpenPR(fakeforge.Proposal{Title: "Add coupons"})
+	pr := server.OpenPR(fakeforge.NewPR{Title: "Add coupons"})
 
 	// For github.com, pass provider.Config{Token: token}.
 	forge, err := github.New(server.Config())

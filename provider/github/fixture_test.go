@@ -40,13 +40,13 @@ func cart(changed ...int) string {
 	return strings.Join(lines, "")
 }
 
-func proposal() fakeforge.Proposal {
-	return fakeforge.Proposal{Base: fakeforge.Files{"cart.go": cart()}, Head: fakeforge.Files{"cart.go": cart(13, 33)}}
+func proposal() fakeforge.NewPR {
+	return fakeforge.NewPR{Base: fakeforge.Files{"cart.go": cart()}, Head: fakeforge.Files{"cart.go": cart(13, 33)}}
 }
 
 func setUp(t testing.TB) *fixture { return setUpWith(t, proposal()) }
 
-func setUpWith(t testing.TB, p fakeforge.Proposal) *fixture {
+func setUpWith(t testing.TB, p fakeforge.NewPR) *fixture {
 	f := &fixture{t: t, ctx: t.Context(), server: githubtest.New()}
 	f.pr = f.server.OpenPR(p)
 	f.connect(func(*provider.Config) {})

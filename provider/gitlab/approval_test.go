@@ -22,7 +22,7 @@ func TestRefusalsToApproveAreToldApart(t *testing.T) {
 	f.pr.Push(fakeforge.Edit{})
 	f.want(f.approve(reviewed), provider.ErrHeadMoved)
 
-	own := setup(t, fakeforge.Proposal{Author: fakeforge.Bot})
+	own := setup(t, fakeforge.NewPR{Author: fakeforge.Bot})
 	own.want(own.approve(own.pr.Head()), provider.ErrEventRefused)
 }
 

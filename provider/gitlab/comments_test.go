@@ -45,7 +45,7 @@ func TestPositionInARenamedFile(t *testing.T) {
 func TestSuggestionOverSeveralLines(t *testing.T) {
 	for line, label := range map[int]string{20: "-0+3", 23: "-3+0"} {
 		lines := strings.SplitAfter(numbered("line", 30), "\n")
-		f := setup(t, fakeforge.Proposal{Head: fakeforge.Files{"a.txt": strings.Join(lines, "")}})
+		f := setup(t, fakeforge.NewPR{Head: fakeforge.Files{"a.txt": strings.Join(lines, "")}})
 		f.post(f.on("a.txt", 20, line, "```suggestion:"+label+"\nfixed\n```"))
 		_, err := f.pr.ApplySuggestion(f.pr.Threads()[0].ID)
 		f.want(err, nil)

@@ -22,7 +22,7 @@ func (f *fixture) diff(want func(string) bool) *provider.Diff {
 
 func TestFilesListedWithoutHunks(t *testing.T) {
 	for legacy, requests := range map[bool]int{false: 4, true: 7} {
-		f := setup(t, fakeforge.Proposal{
+		f := setup(t, fakeforge.NewPR{
 			Base: fakeforge.Files{"collapsed": numbered("old", 20), "before": "same\n", "unwanted": numbered("old", 20)},
 			Head: fakeforge.Files{"collapsed": numbered("new", 20), "moved": "same\n", "unwanted": numbered("new", 20), "huge": numbered("huge", 30_000)},
 		})

@@ -14,7 +14,7 @@ import (
 func Example() {
 	ref := provider.Ref{Owner: "shop/backend", Repo: "cart", Number: 7}
 	fake := gitlabtest.New()
-	fake.OpenPR(fakeforge.Proposal{Ref: ref, Title: "Add coupons"})
+	fake.OpenPR(fakeforge.NewPR{Ref: ref, Title: "Add coupons"})
 
 	// For GitLab.com, provider.Config{Token: token} is enough.
 	forge, err := gitlab.New(fake.Config())

@@ -26,8 +26,8 @@ type fixture struct {
 }
 
 // renamed is util.py becoming text.py, with two new lines at the top.
-func renamed() fakeforge.Proposal {
-	return fakeforge.Proposal{
+func renamed() fakeforge.NewPR {
+	return fakeforge.NewPR{
 		Ref:  provider.Ref{Owner: "shop/backend", Repo: "cart", Number: 7},
 		Base: fakeforge.Files{"util.py": numbered("line", 30)},
 		Head: fakeforge.Files{"text.py": "import os\nimport re\n" + numbered("line", 30)},
@@ -42,15 +42,15 @@ func numbered(word string, lines int) string {
 	return b.String()
 }
 
-func manyFiles(n int) fakeforge.Proposal {
+func manyFiles(n int) fakeforge.NewPR {
 	files := fakeforge.Files{}
 	for i := range n {
 		files[fmt.Sprintf("f%04d.go", i)] = fmt.Sprintf("package f%d\n", i)
 	}
-	return fakeforge.Proposal{Head: files}
+	return fakeforge.NewPR{Head: files}
 }
 
-func setup(t testing.TB, p fakeforge.Proposal) *fixture {
+func setup(t testing.TB, p fakeforge.NewPR) *fixture {
 	t.Helper()
 	f := &fixture{t: t, server: gitlabtest.New()}
 	f.pr = f.server.OpenPR(p)

@@ -13,7 +13,7 @@ import (
 
 func Example() {
 	forge := memory.New(memory.WithCapabilities(func(c *provider.Capabilities) { c.Like = false }))
-	pr := forge.OpenPR(fakeforge.Proposal{Head: fakeforge.Files{"a.go": "package a\n"}})
+	pr := forge.OpenPR(fakeforge.NewPR{Head: fakeforge.Files{"a.go": "package a\n"}})
 
 	ctx := context.Background()
 	session, err := forge.Open(ctx, pr.Ref())

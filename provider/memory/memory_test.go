@@ -15,7 +15,7 @@ import (
 // start opens a pull request whose hunks show lines 1 to 4 and 19 to 22 of a.txt.
 func start(t testing.TB, opts ...memory.Option) (*memory.Provider, *fakeforge.PR, provider.Session) {
 	forge, middle := memory.New(opts...), strings.Repeat("same\n", 20)
-	pr := forge.OpenPR(fakeforge.Proposal{Base: fakeforge.Files{"a.txt": "a\n" + middle + "z\n"}, Head: fakeforge.Files{"a.txt": "A\n" + middle + "Z\n"}})
+	pr := forge.OpenPR(fakeforge.NewPR{Base: fakeforge.Files{"a.txt": "a\n" + middle + "z\n"}, Head: fakeforge.Files{"a.txt": "A\n" + middle + "Z\n"}})
 	session, err := forge.Open(t.Context(), pr.Ref())
 	if err != nil {
 		t.Fatal(err)

@@ -20,7 +20,7 @@ type Server interface {
 }
 
 type forge interface {
-	OpenPR(fakeforge.Proposal) *fakeforge.PR
+	OpenPR(fakeforge.NewPR) *fakeforge.PR
 	PR(provider.Ref) (*fakeforge.PR, bool)
 }
 
@@ -91,7 +91,7 @@ func newForgeHarness(t testing.TB, f forge, newProvider func() provider.Provider
 	h := &forgeHarness{t: t, forge: f, provider: newProvider}
 	h.extras = Extras{
 		OpenOwnPR: func(title string, base, head map[string]string) PR {
-			return h.open(fakeforge.Proposal{Title: title, Base: base, Head: head, Author: fakeforge.Bot})
+			return h.open(fakeforge.NewPR{Title: title, Base: base, Head: head, Author: fakeforge.Bot})
 		},
 		MoveBase:   func(pr PR, files map[string]string) { h.pr(pr).MoveBase(fakeforge.Edit{Write: files}) },
 		TrialMerge: func(pr PR) string { return h.pr(pr).TrialMerge() },
@@ -113,7 +113,7 @@ func (h *forgeHarness) Provider() provider.Provider { return h.provider() }
 func (h *forgeHarness) Extras() Extras { return h.extras }
 
 func (h *forgeHarness) OpenPR(title string, base, head map[string]string) PR {
-	return h.open(fakeforge.Proposal{Title: title, Base: base, Head: head})
+	return h.open(fakeforge.NewPR{Title: title, Base: base, Head: head})
 }
 
 func (h *forgeHarness) Push(pr PR, files map[string]string) string {
@@ -138,7 +138,7 @@ func (h *forgeHarness) applySuggestion(pr PR, t provider.Thread) string {
 	return head
 }
 
-func (h *forgeHarness) open(p fakeforge.Proposal) PR {
+func (h *forgeHarness) open(p fakeforge.NewPR) PR {
 	info := h.forge.OpenPR(p).Info()
 	return PR{Ref: info.Ref, Branch: info.Branch, Head: info.Head}
 }

@@ -56,7 +56,7 @@ func ADK(cfg ADKConfig) review.Option {
 func (cfg ADKConfig) sortFindings(p *review.Proposal) error {
 	for i, it := range p.Items {
 		if cfg.ThreadsOnly {
-			it.Withhold(review.ReasonRejected)
+			it.Withhold(review.ReasonRejectedInTriage)
 		}
 		if !it.Live() {
 			continue

@@ -141,7 +141,7 @@ func TestADKChatIsShortAndPingsNobody(t *testing.T) {
 		holds(s.T, chat, "• and 2 more")
 
 		s.pr.Close()
-		res := s.refused(review.ReasonNotOpen, adkVerdict("approve", "nitpick long.go 1 1 Rename it."))
+		res := s.refused(review.ReasonPRNotOpen, adkVerdict("approve", "nitpick long.go 1 1 Rename it."))
 		holds(s.T, preset.ADKChat(res)+preset.ADKReport(res), "not fully posted (pr_not_open)", "**Ready to approve:** no", "1 given, 0 valid, 0 on")
 	})
 }

@@ -60,7 +60,7 @@ func Dual(cfg DualConfig) (review.Option, error) {
 	}
 	var lifted []review.Reason
 	if cfg.ForceClosed {
-		lifted = append(lifted, review.ReasonNotOpen)
+		lifted = append(lifted, review.ReasonPRNotOpen)
 	}
 	if cfg.ForceStaleHead {
 		lifted = append(lifted, review.ReasonStale, review.ReasonStaleBase)

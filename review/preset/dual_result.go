@@ -51,7 +51,7 @@ type DualResult struct {
 
 // displaced lists why a finding that could have had its line does not.
 var displaced = []review.Reason{
-	review.ReasonOverCap, review.ReasonNoRoom, review.ReasonRefused, review.ReasonNotConfirmed, review.ReasonDraftExists,
+	review.ReasonOverCap, review.ReasonNoRoom, review.ReasonRefusedByForge, review.ReasonNotConfirmed, review.ReasonDraftExists,
 }
 
 // DualResultOf converts the result of a post under [Dual].

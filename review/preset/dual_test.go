@@ -113,13 +113,13 @@ func TestDualGuardsAndTheirForceFlags(t *testing.T) {
 		during     bool
 		lifts, not config
 	}{
-		review.ReasonNotOpen:      {(*fakeforge.PR).Close, false, config{ForceClosed: true}, config{ForceStale: true, ForceStaleHead: true}},
+		review.ReasonPRNotOpen:    {(*fakeforge.PR).Close, false, config{ForceClosed: true}, config{ForceStale: true, ForceStaleHead: true}},
 		review.ReasonStale:        {push, false, config{ForceStaleHead: true}, config{ForceStale: true, ForceClosed: true}},
 		review.ReasonStaleBase:    {moveBase, false, config{ForceStaleHead: true}, config{ForceStale: true, ForceClosed: true}},
 		review.ReasonHeadAdvanced: {push, true, config{ForceStale: true}, config{ForceStaleHead: true}},
 		review.ReasonBaseAdvanced: {moveBase, true, config{ForceStale: true}, config{ForceStaleHead: true}},
-		review.ReasonClosed:       {(*fakeforge.PR).Close, true, config{ForceClosed: true}, config{ForceStale: true}},
-		review.ReasonMerged:       {merge, true, config{ForceClosed: true}, config{ForceStale: true}},
+		review.ReasonPRClosed:     {(*fakeforge.PR).Close, true, config{ForceClosed: true}, config{ForceStale: true}},
+		review.ReasonPRMerged:     {merge, true, config{ForceClosed: true}, config{ForceStale: true}},
 	} {
 		t.Run(string(want), func(t *testing.T) {
 			onGitHub(t, "dual", func(s *scene) {

@@ -14,7 +14,7 @@ import (
 
 func Example() {
 	forge := memory.New()
-	pr := forge.OpenPR(fakeforge.Proposal{Head: fakeforge.Files{"cart.go": "package shop\n\nvar total int8\n"}})
+	pr := forge.OpenPR(fakeforge.NewPR{Head: fakeforge.Files{"cart.go": "package shop\n\nvar total int8\n"}})
 	poster, err := review.NewPoster(forge, preset.Plain())
 	if err != nil {
 		log.Fatal(err)

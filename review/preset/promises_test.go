@@ -202,7 +202,7 @@ func TestARejectedBlockerStillBlocks(t *testing.T) {
 	underEveryPreset(t, func(s *scene) {
 		v := s.verdict(finding{Path: "shop/invoice.go", Line: 8, Body: "Overcharges.", Severity: verdict.High})
 		v.Decision = verdict.Approve
-		s.expect(s.post(v, reject, review.WithApproval()), "withheld:rejected")
+		s.expect(s.post(v, reject, review.WithApproval()), "withheld:rejected_in_triage")
 		_, err := s.poster(reject).Approve(s.Context(), s.pr.Ref(), v)
 		equal(s, "approving afterwards", review.ReasonOf(err), review.ReasonNotApproved)
 		equal(s, "vote", s.vote(), "")

@@ -55,8 +55,8 @@ func tree(dir string) fakeforge.Files {
 }
 
 // shop is the samples' pull request, with a new file of 100 lines if long is set.
-func shop(long bool) fakeforge.Proposal {
-	p := fakeforge.Proposal{
+func shop(long bool) fakeforge.NewPR {
+	p := fakeforge.NewPR{
 		Ref: provider.Ref{Owner: "example", Repo: "shop", Number: 7}, Title: "Add coupon codes",
 		Base: tree("base"), Head: tree("head"), BaseSHA: sampleBase, HeadSHA: sampleHead,
 	}
@@ -83,7 +83,7 @@ type scene struct {
 	preset review.Option
 }
 
-func (s *scene) open(p fakeforge.Proposal) {
+func (s *scene) open(p fakeforge.NewPR) {
 	s.server = s.forge.NewServer()
 	s.pr = s.server.OpenPR(p)
 }

@@ -139,7 +139,7 @@ func TestWorkbenchFlipsNothingForAnUnknownAuthorOrAHiddenBlocker(t *testing.T) {
 	outside := finding{Path: "shop/invoice.go", Line: 8, Body: "Overcharges.", Severity: verdict.High}
 	flip := must(preset.Workbench(preset.WorkbenchConfig{BlockingScope: preset.OutOfDiffOnly}))
 	forget := review.WithRule(func(p *review.Proposal) error { p.PullRequest.Author = provider.Account{}; return nil })
-	hide := review.WithRule(func(p *review.Proposal) error { p.Items[0].Withhold(review.ReasonRejected); return nil })
+	hide := review.WithRule(func(p *review.Proposal) error { p.Items[0].Withhold(review.ReasonRejectedInTriage); return nil })
 	for _, opts := range [][]review.Option{{forget, flip}, {hide, flip}, {flip, hide}} {
 		onGitHub(t, "workbench", func(s *scene) {
 			s.preset = review.Options(opts...)

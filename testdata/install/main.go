@@ -14,7 +14,7 @@ import (
 
 func main() {
 	forge := memory.New()
-	pr := forge.OpenPR(fakeforge.Proposal{Head: fakeforge.Files{"a.go": "package a\n"}})
+	pr := forge.OpenPR(fakeforge.NewPR{Head: fakeforge.Files{"a.go": "package a\n"}})
 	v, err := verdict.Parse([]byte(`{"findings": [{"path": "a.go", "line": 1, "body": "Name the package for its job."}]}`))
 	if err != nil {
 		log.Fatal(err)

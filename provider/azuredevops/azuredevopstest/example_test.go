@@ -10,7 +10,7 @@ import (
 
 func Example() {
 	forge := azuredevopstest.New()
-	pr := forge.OpenPR(fakeforge.Proposal{Head: fakeforge.Files{"Cart.cs": "int total;\n"}})
+	pr := forge.OpenPR(fakeforge.NewPR{Head: fakeforge.Files{"Cart.cs": "int total;\n"}})
 
 	// A bot would post through azuredevops.New(forge.Config()). Here a person
 	// selects the first three characters.

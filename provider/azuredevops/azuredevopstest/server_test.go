@@ -21,7 +21,7 @@ type client struct {
 
 func newClient(t *testing.T) *client {
 	forge := azuredevopstest.New()
-	pr := forge.OpenPR(fakeforge.Proposal{Head: fakeforge.Files{"a.cs": "say(\"🙂\");\nend\n"}})
+	pr := forge.OpenPR(fakeforge.NewPR{Head: fakeforge.Files{"a.cs": "say(\"🙂\");\nend\n"}})
 	return &client{T: t, forge: forge, pr: pr, token: fakeforge.FullToken}
 }
 

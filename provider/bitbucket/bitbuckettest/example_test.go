@@ -9,7 +9,7 @@ import (
 
 func Example() {
 	fake := bitbuckettest.New()
-	fake.OpenPR(fakeforge.Proposal{Head: fakeforge.Files{"cart.go": "package cart\n"}})
+	fake.OpenPR(fakeforge.NewPR{Head: fakeforge.Files{"cart.go": "package cart\n"}})
 	fmt.Println(send(fake, "GET", "/diff", ""))
 
 	fake.Configure(bitbuckettest.Settings{MaxDiffBytes: 10})

@@ -26,7 +26,7 @@ func send(fake *bitbuckettest.Server, method, path, body string) int {
 
 func TestAnswers(t *testing.T) {
 	fake := bitbuckettest.New()
-	pr := fake.OpenPR(fakeforge.Proposal{Head: fakeforge.Files{"a.go": "package a\n"}})
+	pr := fake.OpenPR(fakeforge.NewPR{Head: fakeforge.Files{"a.go": "package a\n"}})
 	pr.Comment(fakeforge.Reviewer, fakeforge.Position{}, "General.")
 	line := pr.Comment(fakeforge.Reviewer, fakeforge.Position{Path: "a.go", Line: 1}, "On a line.")
 	pr.Reply(fakeforge.Author, line.ID, "A reply.")

@@ -14,7 +14,7 @@ import (
 func Example() {
 	server := giteatest.New()
 	server.SetVersion(giteatest.Version126)
-	pr := server.OpenPR(fakeforge.Proposal{Head: fakeforge.Files{"a.go": "package a\n"}})
+	pr := server.OpenPR(fakeforge.NewPR{Head: fakeforge.Files{"a.go": "package a\n"}})
 	pr.Comment(fakeforge.Reviewer, fakeforge.Position{Path: "a.go", Line: 1}, "Needs a doc comment.")
 
 	ctx := context.Background()

@@ -226,7 +226,7 @@ func TestAnswersMatchRealGitea(t *testing.T) {
 	forge.AddToken(tokens["bot"], fakeforge.Grant{Account: bot})
 	forge.AddToken(tokens["author"], fakeforge.Grant{Account: fakeforge.Author})
 	forge.AddToken(reader, fakeforge.Grant{Account: bot, ReadOnly: true, NoIdentity: true})
-	forge.OpenPR(fakeforge.Proposal{
+	forge.OpenPR(fakeforge.NewPR{
 		Ref: pr.Ref, Base: before, Head: after, BaseSHA: pr.Base, HeadSHA: pr.Head,
 		Title: "Change some files", Branch: realgitea.HeadBranch, Public: true,
 	})

@@ -2,7 +2,7 @@
 // and no network.
 //
 //	server := githubtest.New()
-//	pr := server.OpenPR(fakeforge.Proposal{Base: before, Head: after})
+//	pr := server.OpenPR(fakeforge.NewPR{Base: before, Head: after})
 //	forge, err := github.New(server.Config())
 //	// Run the bot on forge and pr.Ref(), then look at pr.Threads().
 //

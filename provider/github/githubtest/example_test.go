@@ -14,7 +14,7 @@ import (
 
 func Example() {
 	server := githubtest.New()
-	pr := server.OpenPR(fakeforge.Proposal{Head: fakeforge.Files{"a.go": "package a\n"}})
+	pr := server.OpenPR(fakeforge.NewPR{Head: fakeforge.Files{"a.go": "package a\n"}})
 
 	forge, err := github.New(server.Config())
 	if err != nil {

@@ -30,7 +30,7 @@ func setUp(t *testing.T) *client {
 	}
 	after := strings.NewReplacer("line 13\n", "new 13\n", "line 33\n", "new 33\n").Replace(before.String())
 	server := githubtest.New()
-	pr := server.OpenPR(fakeforge.Proposal{Base: fakeforge.Files{"a.go": before.String()}, Head: fakeforge.Files{"a.go": after}})
+	pr := server.OpenPR(fakeforge.NewPR{Base: fakeforge.Files{"a.go": before.String()}, Head: fakeforge.Files{"a.go": after}})
 	return &client{t, server, pr, fakeforge.FullToken}
 }
 

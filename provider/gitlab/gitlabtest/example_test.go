@@ -14,7 +14,7 @@ import (
 // A bot that posts text without defusing it closes the merge request.
 func Example() {
 	fake := gitlabtest.New()
-	mr := fake.OpenPR(fakeforge.Proposal{})
+	mr := fake.OpenPR(fakeforge.NewPR{})
 	forge, err := gitlab.New(fake.Config())
 	if err != nil {
 		log.Fatal(err)

@@ -56,7 +56,7 @@ func TestPositions(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := gitlabtest.New()
-			pr := s.OpenPR(fakeforge.Proposal{
+			pr := s.OpenPR(fakeforge.NewPR{
 				Base: fakeforge.Files{"f": "old\n" + tail, "before": "same\n"},
 				Head: fakeforge.Files{"f": "a\nb\n" + tail, "after": "same\n"},
 			})
@@ -91,7 +91,7 @@ func TestQuickActions(t *testing.T) {
 		t.Run(fmt.Sprintf("%q", tt.body), func(t *testing.T) {
 			s := gitlabtest.New()
 			s.Configure(gitlabtest.Settings{Legacy: tt.legacy})
-			pr := s.OpenPR(fakeforge.Proposal{})
+			pr := s.OpenPR(fakeforge.NewPR{})
 			send(t, s, http.MethodPost, "/notes", object{"body": tt.body})
 			stored, actions, state := tt.stored, 1, provider.Closed
 			if stored == "" {
@@ -106,7 +106,7 @@ func TestQuickActions(t *testing.T) {
 
 func TestQuickActionsRunInRepliesAndEdits(t *testing.T) {
 	s := gitlabtest.New()
-	pr := s.OpenPR(fakeforge.Proposal{})
+	pr := s.OpenPR(fakeforge.NewPR{})
 	id := pr.Comment(fakeforge.Bot, fakeforge.Position{}, "Hm.").ID
 	send(t, s, http.MethodPost, fmt.Sprintf("/discussions/%040x/notes", id), object{"body": "Yes.\n/approve"})
 	send(t, s, http.MethodPut, fmt.Sprint("/notes/", id), object{"body": "No.\n/title Owned"})
@@ -117,7 +117,7 @@ func TestQuickActionsRunInRepliesAndEdits(t *testing.T) {
 
 func TestMergeActionNeedsTheHeadOnAPlainNote(t *testing.T) {
 	s := gitlabtest.New()
-	pr := s.OpenPR(fakeforge.Proposal{})
+	pr := s.OpenPR(fakeforge.NewPR{})
 	for _, tt := range []struct {
 		path, head string
 		want       provider.State
@@ -131,7 +131,7 @@ func TestMergeActionNeedsTheHeadOnAPlainNote(t *testing.T) {
 
 func TestLargePageOfFilesFails(t *testing.T) {
 	s := gitlabtest.New()
-	s.OpenPR(fakeforge.Proposal{})
+	s.OpenPR(fakeforge.NewPR{})
 	if w := send(t, s, http.MethodGet, "/diffs?per_page=31", nil); w.Code != http.StatusInternalServerError {
 		t.Errorf("status %d", w.Code)
 	}
