@@ -1,0 +1,159 @@
+package review
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/reviewpost/reviewpost/dedup"
+	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/provider/fakeforge"
+	"github.com/reviewpost/reviewpost/provider/memory"
+	"github.com/reviewpost/reviewpost/verdict"
+)
+
+// The files in testdata/stored are what releases have written. They are never
+// regenerated: every later release must go on reading them.
+
+// A storedPR is a pull request as a release left it, after posting Verdict.
+type storedPR struct {
+	Head    fakeforge.Files
+	HeadSHA string
+	HTML    bool
+	Summary SummaryMode
+	Verdict *verdict.Verdict
+	Threads []fakeforge.Thread
+	Reviews []fakeforge.Review
+}
+
+func storedFiles(t *testing.T, pattern string) map[string][]byte {
+	t.Helper()
+	names, _ := filepath.Glob(filepath.Join("testdata", "stored", pattern))
+	if len(names) == 0 {
+		t.Fatalf("no files match %s", pattern)
+	}
+	files := map[string][]byte{}
+	for _, name := range names {
+		data, err := os.ReadFile(name)
+		noError(t, err)
+		files[filepath.Base(name)] = data
+	}
+	return files
+}
+
+func noError(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// wantWhole checks that nothing in stored is missing from what was read of it.
+func wantWhole(t *testing.T, stored, read []byte) {
+	t.Helper()
+	var want, got any
+	noError(t, json.Unmarshal(stored, &want))
+	noError(t, json.Unmarshal(read, &got))
+	var covers func(path string, want, got any)
+	covers = func(path string, want, got any) {
+		wantMap, isMap := want.(map[string]any)
+		gotMap, _ := got.(map[string]any)
+		wantList, _ := want.([]any)
+		gotList, _ := got.([]any)
+		switch {
+		case isMap:
+			for key := range wantMap {
+				covers(path+"."+key, wantMap[key], gotMap[key])
+			}
+		case len(wantList) > 0 && len(wantList) == len(gotList):
+			for i := range wantList {
+				covers(fmt.Sprintf("%s[%d]", path, i), wantList[i], gotList[i])
+			}
+		case !reflect.DeepEqual(want, got):
+			t.Errorf("%s was stored as %v, and reads as %v", path, want, got)
+		}
+	}
+	covers("", want, got)
+}
+
+func TestWhatEveryReleasePostedIsRecognised(t *testing.T) {
+	for name, data := range storedFiles(t, "pr-*.json") {
+		t.Run(name, func(t *testing.T) {
+			var stored storedPR
+			noError(t, json.Unmarshal(data, &stored))
+			forge := memory.New(memory.WithCapabilities(func(c *provider.Capabilities) { c.HTML = stored.HTML }))
+			pr := forge.OpenPR(fakeforge.NewPR{Head: stored.Head, HeadSHA: stored.HeadSHA})
+
+			var bodies []string
+			for _, r := range stored.Reviews {
+				bodies = append(bodies, pr.Review(r.Author, r.Event, r.Body).Body)
+			}
+			// Replies come last, so that each thread has the id that it had.
+			for _, thread := range stored.Threads {
+				thread.Position.Commit = ""
+				if id := pr.Comment(thread.Comments[0].Author, thread.Position, thread.Comments[0].Body).ID; thread.Resolved {
+					pr.Resolve(fakeforge.Bot, id)
+				}
+			}
+			for i, thread := range pr.Threads() {
+				for n, c := range stored.Threads[i].Comments {
+					if bodies = append(bodies, c.Body); n > 0 {
+						pr.Reply(c.Author, thread.ID, c.Body)
+					}
+				}
+			}
+
+			for _, body := range bodies {
+				_, marker, err := dedup.Unmark(body)
+				noError(t, err)
+				read, err := json.Marshal(unmark(body).stamp)
+				noError(t, err)
+				wantWhole(t, marker.Data, read)
+			}
+
+			poster, err := NewPoster(forge, WithSummary(stored.Summary))
+			noError(t, err)
+			res, err := poster.Post(t.Context(), pr.Ref(), stored.Verdict)
+			noError(t, err)
+			// A later release may word the summary differently, but adds nothing.
+			added := slices.ContainsFunc(res.Writes, func(s Step) bool { return s.Kind != StepSummary || s.URL == "" })
+			if added || res.Count(Duplicate) != len(res.Findings) || res.Actions[0].Outcome != ActionAlreadyDone {
+				t.Errorf("posting the same verdict gave %q and wrote %+v", res, res.Writes)
+			}
+
+			stored.Verdict.Findings, stored.Verdict.Actions, stored.Verdict.Decision = nil, nil, verdict.Approve
+			res, err = poster.Post(t.Context(), pr.Ref(), stored.Verdict, WithApproval())
+			noError(t, err)
+			if res.EventReason != ReasonBlocker || strings.Count(pr.String(), "Invoices ignore the discount.") != 1 {
+				t.Errorf("the blocker in the summary was not carried: %s\n%s", res, pr)
+			}
+		})
+	}
+}
+
+func TestEveryReleasesPlanLoads(t *testing.T) {
+	for name, data := range storedFiles(t, "plan-*.json") {
+		t.Run(name, func(t *testing.T) {
+			forge := memory.New()
+			pr := forge.OpenPR(fakeforge.NewPR{Head: fakeforge.Files{"svc/a.go": "one()\ntwo()\nthree()\n"}, HeadSHA: strings.Repeat("a", 40)})
+			plan, err := LoadPlan(data, pr.Ref())
+			noError(t, err)
+			saved, err := json.Marshal(plan)
+			noError(t, err)
+			wantWhole(t, data, saved)
+
+			poster, err := NewPoster(forge)
+			noError(t, err)
+			res, err := poster.Apply(t.Context(), plan)
+			noError(t, err)
+			if res.String() != "1 inline, 2 withheld; comment" || !strings.Contains(pr.String(), "Edited in triage.") || !res.Findings[0].Suggestion {
+				t.Errorf("applying gave %q:\n%s", res, pr)
+			}
+		})
+	}
+}
