@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/provider/connect"
@@ -31,8 +29,7 @@ func findDestination(p process, f *flags, v *verdict.Verdict) (*destination, err
 	if f.diff != "" {
 		return inMemory(f, v)
 	}
-	target, err := connect.Open(f.url, p.getenv,
-		connect.WithKind(connect.Kind(f.forge)), connect.WithAccount(f.account), connect.WithHTTPClient(p.client))
+	target, err := openTarget(p, f)
 	if errors.Is(err, connect.ErrUnknownHost) {
 		err = fmt.Errorf("%w (use -forge)", err)
 	}
@@ -44,6 +41,10 @@ func findDestination(p process, f *flags, v *verdict.Verdict) (*destination, err
 		to.defaults = append(to.defaults, review.WithHead(target.Checkout))
 	}
 	return to, nil
+}
+
+func openTarget(p process, f *flags) (*connect.Target, error) {
+	return connect.Open(f.url, p.getenv, connect.WithKind(connect.Kind(f.forge)), connect.WithAccount(f.account), connect.WithHTTPClient(p.client))
 }
 
 // inMemory takes the diff to be the change that the verdict reviewed.
@@ -58,25 +59,4 @@ func inMemory(f *flags, v *verdict.Verdict) (*destination, error) {
 		return nil, &review.Error{Reason: review.ReasonBadDiff, Message: f.diff, Err: err}
 	}
 	return &destination{forge: forge, ref: pr.Ref(), defaults: []review.Option{review.WithHead(pr.Head())}, preview: pr}, nil
-}
-
-func readDiff(name string) ([]byte, error) {
-	const limit = 256 << 20
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, badInput(err)
-	}
-	defer file.Close()
-	tooLarge := &review.Error{Reason: review.ReasonLimitExceeded, Message: name + " is over the limit of 256 MiB for a diff"}
-	if info, err := file.Stat(); err == nil && info.Size() > limit {
-		return nil, tooLarge
-	}
-	diff, err := io.ReadAll(io.LimitReader(file, limit+1))
-	switch {
-	case err != nil:
-		return nil, badInput(err)
-	case len(diff) > limit:
-		return nil, tooLarge
-	}
-	return diff, nil
 }

@@ -22,7 +22,6 @@ import (
 	"syscall"
 
 	"github.com/reviewpost/reviewpost/review"
-	"github.com/reviewpost/reviewpost/verdict"
 )
 
 // A process is the program's surroundings.
@@ -68,7 +67,7 @@ func run(ctx context.Context, p process) int {
 }
 
 func post(ctx context.Context, p process, f *flags) (*review.Result, error) {
-	v, err := readVerdict(f.file, p.stdin)
+	v, err := readVerdict(ctx, p, f)
 	if err != nil {
 		return review.Refused(nil, err), err
 	}
@@ -98,22 +97,6 @@ func post(ctx context.Context, p process, f *flags) (*review.Result, error) {
 		show(p, f, to.preview)
 	}
 	return res, err
-}
-
-func readVerdict(name string, stdin io.Reader) (*verdict.Verdict, error) {
-	if name == "-" {
-		return verdict.Read(stdin)
-	}
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, badInput(err)
-	}
-	defer file.Close()
-	v, err := verdict.Read(file)
-	if review.ReasonOf(err) == review.ReasonFailed {
-		err = badInput(err)
-	}
-	return v, err
 }
 
 func badInput(err error) error { return &review.Error{Reason: review.ReasonInvalidArgument, Err: err} }

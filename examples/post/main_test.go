@@ -141,6 +141,10 @@ func TestExitStatuses(t *testing.T) {
 		s.result(2, review.ReasonInvalidArgument, append(whole, "-preset", "none")...)
 		s.stdin = `{"findings": [{"line": 0}]}`
 		s.result(2, review.ReasonMalformed, on("-")...)
+		s.stdin = `{"findings": [{"body": "x", "severity": "` + fakeforge.FullToken + `"}]}`
+		if _, stderr := s.run(2, on("-")...); strings.Contains(stderr, fakeforge.FullToken[:12]) {
+			t.Errorf("the token is in the error: %s", stderr)
+		}
 		pr.Push(fakeforge.Edit{Write: fakeforge.Files{"new.go": "new\n"}})
 		s.result(3, review.ReasonStale, whole...)
 		pr.Close()
