@@ -4,8 +4,8 @@ import (
 	"context"
 	"net/http"
 	"strings"
-	"sync"
 
+	"github.com/reviewpost/reviewpost/internal/keylock"
 	"github.com/reviewpost/reviewpost/provider"
 )
 
@@ -16,26 +16,19 @@ type turnKey struct {
 	url    string
 }
 
-// turns holds a channel for each pull request whose reviews are being changed,
-// which is closed when that is over. All providers share it, since two of them
-// may act as one account.
-var turns sync.Map
+// turns is shared by all providers, since two of them may act as one account.
+var turns keylock.Set[turnKey]
 
 // takeTurn waits until nothing else in the process is changing the pull
 // request's reviews. Gitea would mix two overlapping submissions.
 func (s *session) takeTurn(ctx context.Context) (release func(), err error) {
 	key := turnKey{s.provider.httpClient, strings.ToLower(s.provider.client.BaseURL() + s.pullPath())}
-	over := make(chan struct{})
-	for {
-		other, taken := turns.LoadOrStore(key, over)
-		if !taken {
-			return func() { turns.Delete(key); close(over) }, nil
-		}
-		select {
-		case <-other.(chan struct{}):
-			s.takeDraftless() // the other may have left a draft
-		case <-ctx.Done():
-			return nil, &provider.Error{Kind: provider.ErrUnavailable, Op: "gitea: wait for another review", Err: ctx.Err()}
-		}
+	release, queued, err := turns.Lock(ctx, key)
+	if err != nil {
+		return nil, &provider.Error{Kind: provider.ErrUnavailable, Op: "gitea: wait for another review", Err: ctx.Err()}
 	}
+	if queued {
+		s.takeDraftless() // the other may have left a draft
+	}
+	return release, nil
 }
