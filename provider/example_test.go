@@ -187,7 +187,15 @@ func (s *session) Diff(ctx context.Context, _ func(string) bool) (*provider.Diff
 }
 
 func (s *session) Compare(ctx context.Context, from, to string) ([]byte, error) {
-	return request(ctx, s, func(*pull) ([]byte, error) { return s.forge.diff(from, to) })
+	return request(ctx, s, func(*pull) ([]byte, error) {
+		// No history forks here, so the merge base is the older of the two.
+		for c := s.forge.commits[from]; len(c.parents) > 0; c = s.forge.commits[c.parents[0]] {
+			if c.parents[0] == to {
+				return nil, nil
+			}
+		}
+		return s.forge.diff(from, to)
+	})
 }
 
 func (s *session) Commits(ctx context.Context) ([]provider.Commit, error) {

@@ -51,10 +51,8 @@ type Reader interface {
 	// the files whose old or new path want accepts; a nil want accepts all.
 	Diff(ctx context.Context, want func(path string) bool) (*Diff, error)
 
-	// Compare returns the diff from one commit to a descendant of it, in the form
-	// of [Diff.Patch], or [ErrNotFound] for an unknown commit. When from is not an
-	// ancestor of to, the diff is from the merge base of the two where the forge
-	// does that. Elsewhere it is between their trees, or the error is ErrNotFound.
+	// Compare returns the diff from the merge base of two commits to the second,
+	// in the form of [Diff.Patch], or [ErrNotFound] for an unknown commit.
 	Compare(ctx context.Context, from, to string) ([]byte, error)
 
 	// Commits lists the pull request's commits, oldest first, with their messages.

@@ -107,10 +107,11 @@ func (h *harness) Extras() providertest.Extras {
 			return h.withToken(token)
 		},
 		OpenOwnPR: func(title string, base, head Files) providertest.PR { return h.open(Bot, title, base, head) },
-		MoveBase: func(pr providertest.PR, files Files) {
+		MoveBase: func(pr providertest.PR, files Files) string {
 			p := h.opened[pr.Ref]
 			maps.Copy(p.base, files)
 			h.check(p.PushBase(ctx, p.base))
+			return p.Base
 		},
 		BlockMerge: func(pr providertest.PR) {
 			rule := object{"rule_name": BaseBranch, "required_approvals": 2}

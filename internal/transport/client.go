@@ -89,13 +89,16 @@ func (c *Client) Connect(ctx context.Context, ref provider.Ref) (*Conn, error) {
 // ConnectRepo is Connect for work on a whole repository. The token source is
 // given a Ref whose Number is 0.
 func (c *Client) ConnectRepo(ctx context.Context, owner, repo string) (*Conn, error) {
-	if err := (provider.Ref{Owner: owner, Repo: repo, Number: 1}).Validate(); err != nil {
+	if err := provider.ValidateRepo(owner, repo); err != nil {
 		return nil, err
 	}
 	return c.connect(ctx, provider.Ref{Owner: owner, Repo: repo})
 }
 
 func (c *Client) connect(ctx context.Context, ref provider.Ref) (*Conn, error) {
+	if !c.forge.NestedOwners && strings.Contains(ref.Owner, "/") {
+		return nil, c.invalid(fmt.Sprintf("the owner %q holds a slash: give one name, and put what comes before it in BaseURL", ref.Owner))
+	}
 	token := c.cfg.Token
 	if c.cfg.TokenSource != nil {
 		var err error

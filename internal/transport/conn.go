@@ -23,8 +23,8 @@ type Conn struct {
 }
 
 // JSON sends in as the body, unless it is nil, and decodes the reply into out,
-// unless that is nil. It returns the reply's header.
-func (c *Conn) JSON(ctx context.Context, method, target string, in, out any) (http.Header, error) {
+// unless that is nil.
+func (c *Conn) JSON(ctx context.Context, method, target string, in, out any) (*Response, error) {
 	header := http.Header{"Accept": {"application/json"}}
 	var body bytes.Buffer
 	if in != nil {
@@ -35,11 +35,7 @@ func (c *Conn) JSON(ctx context.Context, method, target string, in, out any) (ht
 		}
 		header.Set("Content-Type", "application/json")
 	}
-	resp, err := c.send(ctx, method, target, header, body.Bytes(), out)
-	if err != nil {
-		return nil, err
-	}
-	return resp.Header, nil
+	return c.send(ctx, method, target, header, body.Bytes(), out)
 }
 
 // Bytes gets target as it is, asking for the given media type.

@@ -15,6 +15,9 @@ type Forge struct {
 	// DefaultBaseURL stands in for an empty [provider.Config.BaseURL].
 	DefaultBaseURL string
 
+	// NestedOwners allows a slash in the name of an owner.
+	NestedOwners bool
+
 	// Authorize puts the token on a request. The default is a Bearer header.
 	// It is not called when there is no token.
 	Authorize func(r *http.Request, token string)

@@ -49,7 +49,7 @@ func (s *session) Compare(ctx context.Context, from, to string) ([]byte, error) 
 	}
 	files, err := transport.Follow(ctx, 0, func(ctx context.Context, skip int) (files []change, next int, err error) {
 		page, err := call(ctx, s, s.git.GetCommitDiffs, git.GetCommitDiffsArgs{
-			Project: s.project, RepositoryId: s.repo, Skip: &skip, Top: new(pageSize), DiffCommonCommit: new(false),
+			Project: s.project, RepositoryId: s.repo, Skip: &skip, Top: new(pageSize), DiffCommonCommit: new(true),
 			BaseVersionDescriptor:   &git.GitBaseVersionDescriptor{BaseVersion: &from, BaseVersionType: byCommit},
 			TargetVersionDescriptor: &git.GitTargetVersionDescriptor{TargetVersion: &to, TargetVersionType: byCommit},
 		})

@@ -68,9 +68,6 @@ func authorize(r *http.Request, token string) {
 
 // Open implements [provider.Provider].
 func (p *Provider) Open(ctx context.Context, ref provider.Ref) (provider.Session, error) {
-	if err := checkProject(ref.Owner); err != nil {
-		return nil, err
-	}
 	conn, err := p.client.Connect(ctx, ref)
 	if err != nil {
 		return nil, err
@@ -81,9 +78,6 @@ func (p *Provider) Open(ctx context.Context, ref provider.Ref) (provider.Session
 // Find implements [provider.Provider]. The owner is the project.
 func (p *Provider) Find(ctx context.Context, owner, repo, branch string) ([]provider.Ref, error) {
 	const top = 100
-	if err := checkProject(owner); err != nil {
-		return nil, err
-	}
 	conn, err := p.client.ConnectRepo(ctx, owner, repo)
 	if err != nil {
 		return nil, err
@@ -105,13 +99,6 @@ func (p *Provider) Find(ctx context.Context, owner, repo, branch string) ([]prov
 		}
 		return refs, next, err
 	})
-}
-
-func checkProject(name string) error {
-	if strings.Contains(name, "/") {
-		return fail(provider.ErrInvalid, "%q is not the name of a project: the organisation belongs in BaseURL", name)
-	}
-	return nil
 }
 
 func capabilities() provider.Capabilities {

@@ -44,7 +44,7 @@ func (s *session) Compare(ctx context.Context, from, to string) ([]byte, error) 
 	}
 	return inRepoOrFork(ctx, s, func(repo string) ([]byte, error) {
 		// The newer commit comes first, the reverse of git's order.
-		resp, err := s.conn.Bytes(ctx, repo+transport.Path("diff", to+".."+from)+"?topic=false", plainText)
+		resp, err := s.conn.Bytes(ctx, repo+transport.Path("diff", to+".."+from)+"?topic=true", plainText)
 		if err != nil {
 			return nil, err
 		}

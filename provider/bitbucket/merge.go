@@ -41,9 +41,9 @@ func (s *session) Merge(ctx context.Context, head string, strategy provider.Merg
 	if err := s.checkHead(ctx, head); err != nil {
 		return err
 	}
-	header, err := s.conn.JSON(ctx, http.MethodPost, s.pr+"/merge", mergeParameters{"pullrequest_merge_parameters", name}, nil)
-	if task := header.Get("Location"); task != "" {
-		err = s.awaitMerge(ctx, task)
+	resp, err := s.conn.JSON(ctx, http.MethodPost, s.pr+"/merge", mergeParameters{"pullrequest_merge_parameters", name}, nil)
+	if err == nil && resp.Status == http.StatusAccepted {
+		err = s.awaitMerge(ctx, resp.Header.Get("Location"))
 	}
 
 	switch statusOf(err) {
@@ -73,6 +73,9 @@ func (s *session) checkHead(ctx context.Context, head string) error {
 
 // awaitMerge follows a merge that Bitbucket has queued to its end.
 func (s *session) awaitMerge(ctx context.Context, address string) error {
+	if address == "" {
+		return fail(provider.ErrUnknownOutcome, "the merge was queued, but the reply does not say where to follow it")
+	}
 	ctx, cancel := context.WithTimeout(ctx, maxMergeWait)
 	defer cancel()
 	for pause := firstPollPause; ; pause = min(2*pause, maxPollPause) {

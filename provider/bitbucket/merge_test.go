@@ -42,6 +42,17 @@ func TestAQueuedMerge(t *testing.T) {
 	}
 }
 
+func TestOnlyAQueuedMergeIsFollowed(t *testing.T) {
+	for want, reply := range map[error]http.HandlerFunc{
+		nil:                        answer(http.StatusOK, "{}", "Location", "/elsewhere"),
+		provider.ErrUnknownOutcome: answer(http.StatusAccepted, ""),
+	} {
+		f := setup(t, 0).canned(map[string]http.HandlerFunc{"POST /pullrequests/{id}/merge": reply})
+		f.is(f.Merge(t.Context(), f.pr.Head(), provider.Squash), want)
+		f.spent(1) // the check of the head
+	}
+}
+
 func TestAMergeWithoutAClearAnswerIsNotCalledDone(t *testing.T) {
 	const task = "https://bitbucket.test/2.0/repositories/example/shop/task"
 	synctest.Test(t, func(t *testing.T) {

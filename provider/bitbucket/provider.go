@@ -66,9 +66,6 @@ func locate(base string) (web, api string) {
 
 // Open implements [provider.Provider].
 func (p *Provider) Open(ctx context.Context, ref provider.Ref) (provider.Session, error) {
-	if err := checkWorkspace(ref.Owner); err != nil {
-		return nil, err
-	}
 	conn, err := p.client.Connect(ctx, ref)
 	if err != nil {
 		return nil, err
@@ -89,9 +86,6 @@ func (p *Provider) Open(ctx context.Context, ref provider.Ref) (provider.Session
 // Find implements [provider.Provider]. Pull requests from a fork's branch of
 // the same name are left out.
 func (p *Provider) Find(ctx context.Context, owner, repo, branch string) ([]provider.Ref, error) {
-	if err := checkWorkspace(owner); err != nil {
-		return nil, err
-	}
 	conn, err := p.client.ConnectRepo(ctx, owner, repo)
 	if err != nil {
 		return nil, err
@@ -109,13 +103,6 @@ func (p *Provider) Find(ctx context.Context, owner, repo, branch string) ([]prov
 		}
 	}
 	return refs, nil
-}
-
-func checkWorkspace(name string) error {
-	if strings.Contains(name, "/") {
-		return fail(provider.ErrInvalid, "%q is not the name of a workspace", name)
-	}
-	return nil
 }
 
 func repoPath(workspace, repo string) string { return transport.Path("repositories", workspace, repo) }

@@ -26,11 +26,20 @@ func (s *session) Compare(ctx context.Context, from, to string) ([]byte, error) 
 }
 
 // buildDiff makes a diff from the files' texts, as Gitea serves none between
-// two commits.
+// two commits. It starts at their merge base.
 func (s *session) buildDiff(ctx context.Context, from, to string, want func(string) bool) (*provider.Diff, error) {
-	touched := map[string]bool{}
-	if err := s.findTouched(ctx, from, to, touched); err != nil {
+	commits, err := s.commitsBetween(ctx, from, to)
+	if err != nil {
 		return nil, err
+	}
+	touched := map[string]bool{}
+	if len(commits) > 0 {
+		if from, err = s.mergeBase(ctx, from, commits); err != nil {
+			return nil, err
+		}
+		if err := s.findTouched(ctx, from, commits, touched); err != nil {
+			return nil, err
+		}
 	}
 	paths := slices.DeleteFunc(slices.Sorted(maps.Keys(touched)), func(path string) bool {
 		return want != nil && !want(path) && !touched[path]
@@ -65,19 +74,33 @@ func (s *session) buildDiff(ctx context.Context, from, to string, want func(stri
 	return &provider.Diff{Patch: buf.Bytes(), Head: to, Whole: len(paths) == len(touched)}, nil
 }
 
-// findTouched notes every path that may differ between from and its descendant
-// to. A path that came or went, and so may be half of a rename, is noted as true.
-func (s *session) findTouched(ctx context.Context, from, to string, touched map[string]bool) error {
-	if provider.SameCommit(from, to) {
-		return nil
+// mergeBase returns the newest commit that from shares with a branch, given the
+// branch's commits that from lacks. Gitea's comparison does not name it.
+func (s *session) mergeBase(ctx context.Context, from string, commits []commit) (string, error) {
+	forks := forkPoints(commits)
+	if len(forks) == 0 {
+		return "", failure(provider.ErrNotFound, fmt.Sprintf("%s and %s share no history", from, commits[0].SHA))
 	}
-	commits, err := s.commitsBetween(ctx, from, to)
-	if err != nil {
-		return err
+	if slices.ContainsFunc(forks, func(sha string) bool { return provider.SameCommit(sha, from) }) {
+		return from, nil
 	}
-	if !slices.ContainsFunc(forkPoints(commits), func(sha string) bool { return provider.SameCommit(sha, from) }) {
-		return failure(provider.ErrNotFound, fmt.Sprintf("%s is not in the history of %s", from, to))
+	newest := forks[0]
+	for _, fork := range forks[1:] {
+		ahead, err := s.commitsBetween(ctx, fork, newest)
+		if err != nil {
+			return "", err
+		}
+		if len(ahead) == 0 {
+			newest = fork
+		}
 	}
+	return newest, nil
+}
+
+// findTouched notes every path that may differ between from and the first of the
+// commits that it lacks. A path that came or went, and so may be half of a
+// rename, is noted as true.
+func (s *session) findTouched(ctx context.Context, from string, commits []commit, touched map[string]bool) error {
 	// A commit lists its changes from its first parent, so those are followed.
 	listed, at := bySHA(commits), commits[0].SHA
 	for c := listed[at]; c != nil && len(c.Parents) > 0; c = listed[at] {
@@ -87,8 +110,18 @@ func (s *session) findTouched(ctx context.Context, from, to string, touched map[
 		delete(listed, at)
 		at = c.Parents[0].SHA
 	}
+	if provider.SameCommit(at, from) {
+		return nil
+	}
 	// When from was merged in, the walk ends on an ancestor of it.
-	return s.findTouched(ctx, at, from, touched)
+	rest, err := s.commitsBetween(ctx, at, from)
+	if err != nil {
+		return err
+	}
+	if len(forkPoints(rest)) == 0 {
+		return failure(provider.ErrNotFound, fmt.Sprintf("%s does not lead to %s", at, from))
+	}
+	return s.findTouched(ctx, at, rest, touched)
 }
 
 // commitsBetween returns the commits that to has and from lacks, newest first.

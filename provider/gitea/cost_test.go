@@ -52,7 +52,7 @@ func TestCostOfAPost(t *testing.T) {
 		{"a few reviews", giteatest.Version125, 8, provider.Query{}, cost{2, 14}, cost{4, 8}},
 		{"200 reviews", giteatest.Version125, 200, provider.Query{}, cost{26, 206}, cost{4, 8}},
 		{"200 reviews, only ours", giteatest.Version125, 200, provider.Query{OnlyMine: true}, cost{2, 10}, cost{4, 8}},
-		{"200 reviews in pages, only ours", giteatest.Version126, 200, provider.Query{OnlyMine: true}, cost{3, 14}, cost{6, 16}},
+		{"200 reviews in pages, only ours", giteatest.Version126, 200, provider.Query{OnlyMine: true}, cost{3, 14}, cost{4, 8}},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			server, pr, s := onFake(t)

@@ -23,7 +23,7 @@ func draftExists() error {
 
 // findDraft returns the account's draft, or nil.
 func (s *session) findDraft(ctx context.Context) (*review, error) {
-	reviews, err := s.listReviews(ctx)
+	reviews, err := s.relistReviews(ctx, provider.Account{})
 	if err != nil || !slices.ContainsFunc(reviews, isPending) {
 		return nil, err
 	}

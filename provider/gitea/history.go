@@ -15,7 +15,8 @@ const bareCommits = "?stat=false&verification=false&files=false"
 
 // listCommits returns the pull request's commits, newest first.
 func (s *session) listCommits(ctx context.Context) ([]commit, error) {
-	return list[commit](ctx, s.conn, s.pullPath("commits")+bareCommits+"&page=1&limit=50")
+	commits, _, err := list[commit](ctx, s.conn, s.pullPath("commits")+bareCommits+"&page=1&limit=50")
+	return commits, err
 }
 
 func bySHA(commits []commit) map[string]*commit {

@@ -2,7 +2,6 @@ package gitea
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 	"strings"
 	"sync/atomic"
@@ -41,9 +40,6 @@ func New(cfg provider.Config) (*Provider, error) {
 
 // Open implements [provider.Provider].
 func (p *Provider) Open(ctx context.Context, ref provider.Ref) (provider.Session, error) {
-	if err := checkOwner(ref.Owner); err != nil {
-		return nil, err
-	}
 	conn, err := p.client.Connect(ctx, ref)
 	if err != nil {
 		return nil, err
@@ -54,14 +50,11 @@ func (p *Provider) Open(ctx context.Context, ref provider.Ref) (provider.Session
 // Find implements [provider.Provider]. Gitea cannot filter by branch, so it
 // lists the open pull requests.
 func (p *Provider) Find(ctx context.Context, owner, repo, branch string) ([]provider.Ref, error) {
-	if err := checkOwner(owner); err != nil {
-		return nil, err
-	}
 	conn, err := p.client.ConnectRepo(ctx, owner, repo)
 	if err != nil {
 		return nil, err
 	}
-	pulls, err := list[pull](ctx, conn, transport.Path("repos", owner, repo, "pulls")+"?state=open&sort=oldest&page=1&limit=50")
+	pulls, _, err := list[pull](ctx, conn, transport.Path("repos", owner, repo, "pulls")+"?state=open&sort=oldest&page=1&limit=50")
 	if err != nil {
 		return nil, err
 	}
@@ -73,11 +66,4 @@ func (p *Provider) Find(ctx context.Context, owner, repo, branch string) ([]prov
 		}
 	}
 	return refs, nil
-}
-
-func checkOwner(owner string) error {
-	if strings.Contains(owner, "/") {
-		return failure(provider.ErrInvalid, fmt.Sprintf("the owner %q holds a slash, but Gitea has no nested owners", owner))
-	}
-	return nil
 }

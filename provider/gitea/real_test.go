@@ -211,8 +211,16 @@ func TestRealCompare(t *testing.T) {
 	if diff := string(must(s.Compare(ctx, pr.Base, pr.Head))(t)); !strings.Contains(diff, "-dropped\n") {
 		t.Errorf("the dropped file is missing from:\n%s", diff)
 	}
-	_, err := s.Compare(ctx, pr.Head, from)
-	wantKind(t, err, provider.ErrNotFound)
+	if diff := must(s.Compare(ctx, pr.Head, from))(t); len(diff) > 0 {
+		t.Errorf("a commit has changes that its descendant lacks:\n%s", diff)
+	}
+
+	// Of the two commits where the branch leaves the base, the one merged in is newer.
+	merged := pr.Base
+	check(t, pr.PushBase(ctx, realgitea.Files{"a.txt": before["a.txt"], "dropped.txt": "dropped\n", "later.txt": "later\n"}))
+	if got, want := must(s.Compare(ctx, pr.Base, pr.Head))(t), must(s.Compare(ctx, merged, pr.Head))(t); string(got) != string(want) {
+		t.Errorf("from the base's new tip:\n%s\nwant, as from the merge base:\n%s", got, want)
+	}
 }
 
 func TestRealPermalinksOpen(t *testing.T) {

@@ -37,6 +37,9 @@ type session struct {
 	seen      map[id]bool
 	submitted []id
 
+	// settled is the last whole list of reviews, unless anybody had a draft then.
+	settled []review
+
 	// resolvedWith names, for a thread, the other comment whose resolver hides it.
 	resolvedWith map[string]id
 

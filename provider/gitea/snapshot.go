@@ -22,7 +22,7 @@ func (s *session) PullRequest(ctx context.Context) (provider.PullRequest, error)
 	looked := make(chan struct{})
 	go func() {
 		defer close(looked)
-		if reviews, err := s.listReviews(ctx); err == nil && !slices.ContainsFunc(reviews, isPending) {
+		if reviews, err := s.relistReviews(ctx, provider.Account{}); err == nil && !slices.ContainsFunc(reviews, isPending) {
 			draftless = &failed
 		}
 	}()
@@ -73,22 +73,6 @@ func (s *session) pullRequest(pr pull) provider.PullRequest {
 	}
 }
 
-// listReviews names no page, which up to Gitea 1.25 gets them all at once.
-func (s *session) listReviews(ctx context.Context) ([]review, error) {
-	reviews, err := list[review](ctx, s.conn, s.pullPath("reviews")+"?limit=50")
-	return uniqueByID(reviews), err
-}
-
-// uniqueByID drops the repeats that shifting pages give, and keeps the order.
-func uniqueByID(reviews []review) []review {
-	listed := make(map[id]bool, len(reviews))
-	return slices.DeleteFunc(reviews, func(r review) bool {
-		repeat := listed[r.ID]
-		listed[r.ID] = true
-		return repeat
-	})
-}
-
 // reviewComments returns a review's comments, oldest first. One that has been
 // deleted since it was listed has none.
 func (s *session) reviewComments(ctx context.Context, review id) ([]comment, error) {
@@ -126,12 +110,16 @@ func (s *session) Snapshot(ctx context.Context, q provider.Query) (*provider.Sna
 	if !s.started.Swap(true) { // the first snapshot shares its read with Diff
 		readPull = s.knownPull
 	}
+	listReviews := s.listReviews
+	if q.OnlyNew && seen != nil {
+		listReviews = s.relistWithOwnVote
+	}
 
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) { r.pull, err = readPull(ctx); return err })
 	group.Go(func() (err error) { r.resolves, err = s.resolves(ctx); return err })
 	group.Go(func() (err error) { r.general, err = get[[]comment](ctx, s, s.issueCommentsPath()); return err })
-	group.Go(func() error { return s.readReviews(ctx, r, submitted, wanted) })
+	group.Go(func() error { return s.readReviews(ctx, r, listReviews, submitted, wanted) })
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
@@ -140,7 +128,7 @@ func (s *session) Snapshot(ctx context.Context, q provider.Query) (*provider.Sna
 
 // readReviews fills in the account, the reviews, and the comments of the wanted
 // ones and of our draft. Those of the known reviews need not wait for the list.
-func (s *session) readReviews(ctx context.Context, r *reading, known []id, wanted func(review) bool) error {
+func (s *session) readReviews(ctx context.Context, r *reading, list func(context.Context) ([]review, error), known []id, wanted func(review) bool) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(transport.MaxParallel)
 	fetch := func(review id) {
@@ -153,7 +141,7 @@ func (s *session) readReviews(ctx context.Context, r *reading, known []id, wante
 
 	var listing errgroup.Group
 	listing.Go(func() (err error) { r.self, err = s.whoAmI(ctx); return err })
-	listing.Go(func() (err error) { r.reviews, err = s.listReviews(ctx); return err })
+	listing.Go(func() (err error) { r.reviews, err = list(ctx); return err })
 	for _, review := range known {
 		fetch(review)
 	}

@@ -22,7 +22,7 @@ func (s *session) liveVotes(voter provider.Account, reviews []review) []review {
 		case !voter.Is(s.account(r.User)):
 		case r.State == stateRequested:
 			votes = nil
-		case r.State != stateApproved && r.State != stateRequestChanges:
+		case !r.isVote():
 		case r.Dismissed:
 			votes = nil
 		default:
@@ -30,6 +30,16 @@ func (s *session) liveVotes(voter provider.Account, reviews []review) []review {
 		}
 	}
 	return votes
+}
+
+// lastVote returns the index of voter's last vote, dismissed or not, or -1.
+func (s *session) lastVote(voter provider.Account, reviews []review) int {
+	for i, r := range slices.Backward(reviews) {
+		if r.isVote() && voter.Is(s.account(r.User)) {
+			return i
+		}
+	}
+	return -1
 }
 
 func (s *session) Withdraw(ctx context.Context, v provider.Vote, message string) error {

@@ -73,6 +73,8 @@ type review struct {
 
 func (r review) published() bool { return events[r.State] != "" }
 
+func (r review) isVote() bool { return r.State == stateApproved || r.State == stateRequestChanges }
+
 // A comment is a general one when it has no path.
 type comment struct {
 	ID       id

@@ -68,7 +68,7 @@ const (
 	pullFragment = `
 fragment Pull on PullRequest { id url title body state changedFiles headRefOid baseRefOid author { ...Who } }`
 	draftFragment = `
-fragment Draft on PullRequest { drafts: reviews(states: [PENDING], first: 1) {
+fragment Draft on PullRequest { drafts: reviews(states: [PENDING], first: 20) {
   nodes { ...Review comments(first: 100) { ...Notes } } } }`
 	threadsFragment = `
 fragment Threads on PullRequestReviewThreadConnection { ` + pageFields + `

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/reviewpost/reviewpost/internal/transport"
 	"github.com/reviewpost/reviewpost/provider"
@@ -53,9 +52,6 @@ func New(cfg provider.Config) (*Provider, error) {
 
 // Open starts work on one pull request. It sends no request.
 func (p *Provider) Open(ctx context.Context, ref provider.Ref) (provider.Session, error) {
-	if err := checkOwner(ref.Owner); err != nil {
-		return nil, err
-	}
 	conn, err := p.client.Connect(ctx, ref)
 	if err != nil {
 		return nil, err
@@ -66,9 +62,6 @@ func (p *Provider) Open(ctx context.Context, ref provider.Ref) (provider.Session
 // Find returns the open pull requests from a branch of owner/repo. Those from
 // a fork's branch of the same name are not among them.
 func (p *Provider) Find(ctx context.Context, owner, repo, branch string) ([]provider.Ref, error) {
-	if err := checkOwner(owner); err != nil {
-		return nil, err
-	}
 	if branch == "" {
 		return nil, invalid("the name of the branch is empty")
 	}
@@ -97,13 +90,6 @@ func (p *Provider) Find(ctx context.Context, owner, repo, branch string) ([]prov
 		}
 		return refs, next, nil
 	})
-}
-
-func checkOwner(owner string) error {
-	if strings.Contains(owner, "/") {
-		return invalid("%q is not the name of an owner", owner)
-	}
-	return nil
 }
 
 func capabilities() provider.Capabilities {

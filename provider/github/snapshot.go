@@ -58,11 +58,11 @@ func (s *session) Snapshot(ctx context.Context, q provider.Query) (*provider.Sna
 		Capabilities: capabilities(),
 		Self:         c.Viewer.account(),
 		Threads:      published(pull.ReviewThreads.Nodes, pull.Comments.Nodes),
-		Draft:        draftOf(pull.Drafts.Nodes),
 	}
 	if snapshot.Self.ID == "" {
 		snapshot.Self.ID = s.account
 	}
+	snapshot.Draft = draftOf(snapshot.Self, pull.Drafts.Nodes)
 	for _, r := range pull.Reviews.Nodes {
 		// GitHub wraps each reply and lone comment in a review that says nothing.
 		if r.State != statePending && (r.Body != "" || r.State != stateCommented) {
@@ -152,12 +152,14 @@ func (s *session) completeThreads(ctx context.Context, pull *pullNode) error {
 	return g.Wait()
 }
 
-// draftOf needs no check of the author: GitHub shows nobody another's draft.
-func draftOf(pending []reviewNode) *provider.Draft {
-	if len(pending) == 0 {
+// draftOf checks the author, as GitHub does not promise to hide other people's
+// drafts. An account that does not know itself takes any for its own.
+func draftOf(self provider.Account, pending []reviewNode) *provider.Draft {
+	i := slices.IndexFunc(pending, func(r reviewNode) bool { return self.ID == "" || self.Is(r.Author.account()) })
+	if i < 0 {
 		return nil
 	}
-	review := pending[0]
+	review := pending[i]
 	draft := &provider.Draft{ID: formatID(review.FullDatabaseID)}
 	if review.Body != "" {
 		draft.Bodies = append(draft.Bodies, review.Body)

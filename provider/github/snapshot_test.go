@@ -252,3 +252,14 @@ func BenchmarkSnapshot(b *testing.B) {
 		})
 	}
 }
+
+func TestOtherPeoplesDraftsAreNotOurs(t *testing.T) {
+	const theirs = `{"fullDatabaseId":"1","state":"PENDING","author":{"login":"ann","databaseId":8}}`
+	const ours = `{"fullDatabaseId":"2","state":"PENDING","author":{"login":"bot","databaseId":9}}`
+	for drafts, want := range map[string]*provider.Draft{theirs: nil, theirs + "," + ours: {ID: "2"}} {
+		f := setUp(t)
+		f.answer(200, `{"data":{"viewer":{"login":"bot","databaseId":9},"repository":{"nameWithOwner":"example/shop",
+			"pullRequest":{"id":"PR","state":"OPEN","headRefOid":"`+f.pr.Head()+`","drafts":{"nodes":[`+drafts+`]}}}}}`)
+		same(t, "the draft", f.snapshot(everything).Draft, want)
+	}
+}

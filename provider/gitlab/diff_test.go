@@ -35,6 +35,16 @@ func TestFilesListedWithoutHunks(t *testing.T) {
 	}
 }
 
+func TestCollapsedFileIsComparedFromTheMergeBase(t *testing.T) {
+	f := setup(t, fakeforge.NewPR{Base: fakeforge.Files{"a": numbered("old", 20)}, Head: fakeforge.Files{"a": numbered("new", 20)}})
+	f.server.Configure(gitlabtest.Settings{MaxPatchBytes: 1000})
+	tip := f.pr.MoveBase(fakeforge.Edit{Write: fakeforge.Files{"a": numbered("old", 21)}})
+	got, err := f.Compare(t.Context(), tip, f.pr.Head())
+	f.want(err, nil)
+	equal(t, string(got), string(f.pr.Diff().Patch))
+	f.wantRequests(4)
+}
+
 func TestDiffCostDoesNotGrowWithTheChange(t *testing.T) {
 	for files, requests := range map[int]int{30: 2, 90: 4, 900: 4} {
 		f := setup(t, manyFiles(files))

@@ -51,14 +51,20 @@ func (s *session) Compare(ctx context.Context, from, to string) ([]byte, error) 
 		Files []changedFile `json:"diffs"`
 		Cut   bool          `json:"compare_timeout"`
 	}
-	query := url.Values{"from": {from}, "to": {to}, "straight": {"true"}}
+	query := url.Values{"from": {from}, "to": {to}, "straight": {"false"}}
 	if err := s.get(ctx, s.project+"/repository/compare?"+query.Encode(), &comparison); err != nil {
 		return nil, err
 	}
 	if comparison.Cut {
 		return nil, failure(provider.ErrTooLarge, "the comparison is past the instance's diff limits")
 	}
-	diff, withheld, err := s.assemble(ctx, comparison.Files, diffRefs{Base: from, Head: to})
+	var base commit
+	if slices.ContainsFunc(comparison.Files, changedFile.needsBlobs) {
+		if err := s.get(ctx, s.project+"/repository/merge_base?"+url.Values{"refs[]": {from, to}}.Encode(), &base); err != nil {
+			return nil, err
+		}
+	}
+	diff, withheld, err := s.assemble(ctx, comparison.Files, diffRefs{Base: base.ID, Head: to})
 	if len(withheld) > 0 {
 		return nil, failure(provider.ErrTooLarge, "the change to "+withheld[0]+" is past the instance's diff limits")
 	}

@@ -38,11 +38,14 @@ func (l list[T]) page(ctx context.Context, number int) (page[T], error) {
 		target += "&" + l.query.Encode()
 	}
 	var p page[T]
-	header, err := l.conn.JSON(ctx, http.MethodGet, target, nil, &p.items)
-	p.next, _ = strconv.Atoi(header.Get("X-Next-Page"))
-	p.pages, _ = strconv.Atoi(header.Get("X-Total-Pages"))
-	p.total, _ = strconv.Atoi(header.Get("X-Total"))
-	return p, err
+	resp, err := l.conn.JSON(ctx, http.MethodGet, target, nil, &p.items)
+	if err != nil {
+		return p, err
+	}
+	p.next, _ = strconv.Atoi(resp.Header.Get("X-Next-Page"))
+	p.pages, _ = strconv.Atoi(resp.Header.Get("X-Total-Pages"))
+	p.total, _ = strconv.Atoi(resp.Header.Get("X-Total"))
+	return p, nil
 }
 
 func (l list[T]) all(ctx context.Context) ([]T, error) {

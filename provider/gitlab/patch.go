@@ -40,6 +40,11 @@ func (f changedFile) sides() (oldPath, newPath string) {
 	return f.OldPath, f.NewPath
 }
 
+// needsBlobs reports whether GitLab may have left out hunks that can be worked out.
+func (f changedFile) needsBlobs() bool {
+	return !f.TooLarge && f.Hunks == "" && (f.Collapsed == nil || *f.Collapsed)
+}
+
 // assemble makes one unified diff of files, and lists those that it leaves out.
 func (s *session) assemble(ctx context.Context, files []changedFile, refs diffRefs) (diff []byte, withheld []string, err error) {
 	patches := make([]bytes.Buffer, len(files))
@@ -51,7 +56,7 @@ func (s *session) assemble(ctx context.Context, files []changedFile, refs diffRe
 		switch {
 		case f.TooLarge:
 			tooLarge[i] = true
-		case f.Hunks == "" && (f.Collapsed == nil || *f.Collapsed):
+		case f.needsBlobs():
 			group.Go(func() error {
 				err := s.compareBlobs(ctx, &patches[i], patch.Change{OldPath: oldPath, NewPath: newPath}, refs)
 				if errors.Is(err, provider.ErrTooLarge) || errors.Is(err, provider.ErrNotFound) {

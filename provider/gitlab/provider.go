@@ -27,6 +27,7 @@ func New(cfg provider.Config) (*Provider, error) {
 	client, err := transport.New(transport.Forge{
 		Name:            "gitlab",
 		DefaultBaseURL:  "https://gitlab.com",
+		NestedOwners:    true,
 		Classify:        classify,
 		RemainingHeader: "RateLimit-Remaining",
 		ResetHeader:     "RateLimit-Reset",

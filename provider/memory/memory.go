@@ -90,7 +90,7 @@ func (p *Provider) Open(_ context.Context, ref provider.Ref) (provider.Session, 
 
 // Find implements [provider.Provider].
 func (p *Provider) Find(ctx context.Context, owner, repo, branch string) ([]provider.Ref, error) {
-	if err := (provider.Ref{Owner: owner, Repo: repo, Number: 1}).Validate(); err != nil {
+	if err := provider.ValidateRepo(owner, repo); err != nil {
 		return nil, err
 	}
 	var refs []provider.Ref

@@ -74,7 +74,11 @@ func (s *session) Diff(ctx context.Context, _ func(path string) bool) (*provider
 
 func (s *session) Compare(ctx context.Context, from, to string) ([]byte, error) {
 	return call(ctx, s, Call{Method: "Compare"}, func(pr fakeforge.Store) ([]byte, error) {
-		d, err := pr.Repo().Diff(from, to)
+		base, ok := pr.Repo().MergeBase(from, to)
+		if !ok {
+			return nil, fail(provider.ErrNotFound, "no commit that %q and %q both descend from", from, to)
+		}
+		d, err := pr.Repo().Diff(base, to)
 		return slices.Clone(d.Patch), err
 	})
 }

@@ -112,6 +112,20 @@ func checkHistory(s *suite) {
 	s.wantError("ReadFile at an unknown commit", errorOf(s.session().ReadFile(ctx, unknownCommit, editedPath)), provider.ErrNotFound)
 }
 
+func checkCompareFromMergeBase(s *suite) {
+	s.need(s.extras.MoveBase != nil, "Extras.MoveBase")
+	base, head := usualFiles()
+	s.open(base, head)
+	tip := s.extras.MoveBase(s.pr, map[string]string{editedPath: base[editedPath] + "somebody else's line\n", untouchedPath: "and file\n"})
+	patch, err := s.session().Compare(s.Context(), tip, s.pr.Head)
+	s.must("Compare from a commit that is no ancestor", err)
+	s.wantPatch(patch, base, head)
+
+	patch, err = s.session().Compare(s.Context(), s.harness.Push(s.pr, map[string]string{oddPath: "later\n"}), s.pr.Head)
+	s.must("Compare from a descendant", err)
+	s.wantPatch(patch, head, head)
+}
+
 func checkTrialMerge(s *suite) {
 	s.need(s.extras.TrialMerge != nil, "Extras.TrialMerge")
 	s.openUsual()

@@ -93,7 +93,7 @@ func newForgeHarness(t testing.TB, f forge, newProvider func() provider.Provider
 		OpenOwnPR: func(title string, base, head map[string]string) PR {
 			return h.open(fakeforge.NewPR{Title: title, Base: base, Head: head, Author: fakeforge.Bot})
 		},
-		MoveBase:   func(pr PR, files map[string]string) { h.pr(pr).MoveBase(fakeforge.Edit{Write: files}) },
+		MoveBase:   func(pr PR, files map[string]string) string { return h.pr(pr).MoveBase(fakeforge.Edit{Write: files}) },
 		TrialMerge: func(pr PR) string { return h.pr(pr).TrialMerge() },
 		BlockMerge: func(pr PR) { h.pr(pr).BlockMerge(true) },
 		Reply:      h.reply,

@@ -59,8 +59,8 @@ type Extras struct {
 	// OpenOwnPR is [Harness.OpenPR] under the provider's account.
 	OpenOwnPR func(title string, base, head map[string]string) PR
 
-	// MoveBase commits files to the target branch.
-	MoveBase func(pr PR, files map[string]string)
+	// MoveBase commits files to the target branch, and returns its new tip.
+	MoveBase func(pr PR, files map[string]string) string
 
 	// TrialMerge makes a merge of the target and the head that is on no branch,
 	// and returns its hash.

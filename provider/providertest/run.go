@@ -21,6 +21,7 @@ var checks = []check{
 	{"Diff", checkDiff},
 	{"DiffFromMergeBase", checkDiffFromMergeBase},
 	{"History", checkHistory},
+	{"CompareFromMergeBase", checkCompareFromMergeBase},
 	{"TrialMerge", checkTrialMerge},
 	{"Find", checkFind},
 	{"Placement", checkPlacement},

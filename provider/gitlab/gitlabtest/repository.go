@@ -36,6 +36,20 @@ func (r *request) getFile() {
 	_, _ = r.w.Write(content)
 }
 
+func (r *request) getMergeBase() {
+	refs := r.URL.Query()["refs[]"]
+	if len(refs) != 2 {
+		r.answer(http.StatusBadRequest, object{"message": "Provide at least 2 refs"})
+		return
+	}
+	sha, _ := r.repo.MergeBase(refs[0], refs[1])
+	if c, ok := r.repo.Commit(sha); ok {
+		r.answer(http.StatusOK, showCommit(c))
+	} else {
+		r.notFound("Merge Base")
+	}
+}
+
 func (r *request) compare() {
 	query := r.URL.Query()
 	from, to := query.Get("from"), query.Get("to")

@@ -86,6 +86,7 @@ func (s *Server) routes() http.Handler {
 		"GET " + project + "/repository/commits/{sha}":    (*request).getCommit,
 		"GET " + project + "/repository/files/{file}/raw": (*request).getFile,
 		"GET " + project + "/repository/compare":          (*request).compare,
+		"GET " + project + "/repository/merge_base":       (*request).getMergeBase,
 		"GET " + project + "/merge_requests":              (*request).listMergeRequests,
 
 		"GET " + mr:                         (*request).getMergeRequest,
