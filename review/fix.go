@@ -3,22 +3,23 @@ package review
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/reviewpost/reviewpost/suggest"
 	"github.com/reviewpost/reviewpost/verdict"
 )
 
-// takeFix turns a replacement or a linter's edits into whole lines. The edits are
-// read against the file that was analysed, or left as they are when that is "".
-func (l *locator) takeFix(it *Item, analysed string) {
+// takeFix turns a replacement or a linter's edits into whole lines. Edits are left
+// as they are when the file that was analysed cannot be had.
+func (l *locator) takeFix(it *Item) {
 	if it.Replacement != nil {
 		it.fix = replacementFix(&it.Finding)
 		return
 	}
 	// Reading files outside the change would cost a request each, for fixes that
 	// no forge could apply.
-	if len(it.Edits) == 0 || analysed == "" || !l.src.inDiff(it.Path) {
+	if len(it.Edits) == 0 || it.analysed == "" || !l.src.inDiff(it.Path) {
 		return
 	}
 
@@ -31,18 +32,41 @@ func (l *locator) takeFix(it *Item, analysed string) {
 		if l.lineage != atHead {
 			commit = l.in.HeadSHA
 		}
-		fix, err = suggest.FromEdits(l.src.file(commit, analysed).lines, it.Edits)
+		fix, err = suggest.FromEdits(l.src.file(commit, it.analysed).lines, it.Edits)
 	}
-	if err != nil || l.lineage != atHead && it.commit == l.head && !l.carryFix(&fix, analysed, it.Path) {
-		return
+	moved := l.lineage != atHead && it.commit == l.head
+	if err == nil && (!moved || carryFix(&fix, l.change(it))) {
+		it.fix = &fix
 	}
-	it.fix = &fix
 }
 
-func (l *locator) carryFix(fix *suggest.Fix, from, to string) bool {
+// joinEdits adds to a finding's fix the edits of its repeats, as a linter gives
+// one message for each of several places on a line. Edits that overlap are
+// alternatives, and the finding keeps its own.
+func (l *locator) joinEdits(it *Item, more []verdict.Edit) {
+	if len(more) == 0 || it.Replacement != nil {
+		return
+	}
+	joined := *it
+	joined.Edits, joined.fix = nil, nil
+	seen := map[verdict.Edit]bool{}
+	for _, e := range slices.Concat(it.Edits, more) {
+		if !seen[e] {
+			joined.Edits, seen[e] = append(joined.Edits, e), true
+		}
+	}
+	if it.fix != nil {
+		l.takeFix(&joined)
+	}
+	if it.fix == nil || joined.fix != nil {
+		it.Edits, it.fix = joined.Edits, joined.fix
+	}
+}
+
+func carryFix(fix *suggest.Fix, c *change) bool {
 	// An insertion is carried with the lines on both sides of it.
 	start, end := max(min(fix.Start, fix.End), 1), max(fix.Start, fix.End)
-	span, ok := l.carried(from, to, start, end)
+	span, ok := c.carry(start, end)
 	fix.Start += span.Start - start
 	fix.End += span.Start - start
 	return ok

@@ -11,16 +11,10 @@ import (
 
 // A listing is a finding that lives in a summary.
 type listing struct {
-	record
-
-	// path is the file's name now.
-	path string
+	trace
 
 	// page is the comment that shows the finding at present, if one does.
 	page *marked
-
-	// by is the finding of this verdict that the listing stands for.
-	by *slot
 }
 
 // turnedAway reports whether the forge refused or lost the finding's thread at head.
@@ -32,25 +26,25 @@ func (l *listing) turnedAway(head string) bool {
 // a crash or a race, is returned once.
 func (f *facts) readListings() []*listing {
 	type identity struct {
-		key  dedup.Key
-		path string
-		line int
+		key     dedup.Key
+		path    string
+		line    int
+		variant string
 	}
 	r := roleReport
 	if f.cfg.summary.edited() {
 		r = roleSummary
 	}
-	renamed := renames(f.src.diff)
 	seen := map[identity]*marked{}
 	var all []*listing
 	pages := withRole(f.ledger.ours, r)
 	slices.SortStableFunc(pages, func(a, b *marked) int { return cmp.Compare(a.Page, b.Page) })
 	for _, m := range pages {
 		for _, rec := range m.Records {
-			id := identity{rec.Key, rec.Path, rec.Line}
+			id := identity{rec.Key, rec.Path, rec.Line, rec.Variant}
 			if page := seen[id]; (page == nil || page == m) && (rec.Entry != nil || r == roleReport) {
 				seen[id] = m
-				all = append(all, &listing{record: rec, path: cmp.Or(renamed[rec.Path], rec.Path), page: m})
+				all = append(all, &listing{trace: f.traceOf(rec), page: m})
 			}
 		}
 	}
@@ -64,7 +58,7 @@ func (p *planner) list() {
 		if s.outcome != InSummary || s.post != nil {
 			continue
 		}
-		if o, ok := p.reworded[s.index]; ok && o.thread == "" {
+		if o, ok := p.reworded[s.index]; ok && o.thread == "" && p.mayReword(s, o.key) {
 			s.original, s.reason = &o, ReasonReworded
 		}
 		if p.cfg.summary.edited() || s.listed == nil {
@@ -83,7 +77,7 @@ func (p *planner) carryListings() {
 	}
 	for _, l := range p.listings {
 		if l.by == nil && !p.complete(l.path) || l.by != nil && !l.by.live() {
-			p.entries = append(p.entries, &listing{record: l.record, path: l.path, page: l.page})
+			p.entries = append(p.entries, &listing{trace: trace{record: l.record, path: l.path}, page: l.page})
 		}
 	}
 }
@@ -109,7 +103,7 @@ func (s *slot) folded() bool {
 
 // newListing leaves the entry to be made if the finding turns out to have room.
 func (p *planner) newListing(s *slot) *listing {
-	l := &listing{record: p.record(s), path: s.Path, by: s}
+	l := &listing{trace: trace{record: p.record(s), path: s.Path, by: s}}
 	before := s.listed
 	if before != nil {
 		l.page, l.Since, l.Announce = before.page, before.Since, before.Announce

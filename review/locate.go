@@ -1,24 +1,19 @@
 package review
 
 import (
-	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/reviewpost/reviewpost/anchor"
-	"github.com/reviewpost/reviewpost/internal/patch"
 	"github.com/reviewpost/reviewpost/suggest"
 )
 
 // A locator finds the file and lines at the head that a finding is about.
 type locator struct {
 	*facts
-	scope   Scope
-	paths   *pathFinder
-	renamed map[string]string
-
-	// moves holds, by path, the change from the analysed commit to the head.
-	moves map[string]*anchor.Map
+	scope Scope
+	paths *pathFinder
 
 	// doubted holds the changed files that some ambiguous path may have meant.
 	doubted map[string]bool
@@ -32,14 +27,13 @@ func newLocator(f *facts) *locator {
 			scope = ScopeAdded
 		}
 	}
-	return &locator{f, scope, newPathFinder(f.cfg.roots, f.head, f.src), renames(f.src.diff), map[string]*anchor.Map{}, map[string]bool{}}
+	return &locator{facts: f, scope: scope, paths: newPathFinder(f.cfg.roots, f.head, f.src), doubted: map[string]bool{}}
 }
 
 // locate leaves it without an outcome when it may get a thread.
 func (l *locator) locate(it *Item) {
 	if it.Path == "" {
-		l.takeFix(it, "")
-		it.ToSummary(ReasonNoPlace)
+		l.toSummary(it, ReasonNoPlace)
 		return
 	}
 	found := l.paths.find(it.Path)
@@ -47,29 +41,38 @@ func (l *locator) locate(it *Item) {
 	for _, path := range found.maybe {
 		l.doubted[path] = true
 	}
-	analysed := it.Path
-	if name, ok := l.renamed[it.Path]; ok && l.lineage != atHead {
-		it.Path = name
+	if slices.ContainsFunc(found.maybe, func(path string) bool { return l.lineage != atHead || l.inScope(it, path) }) {
+		l.toSummary(it, ReasonAmbiguousPath)
+		return
+	}
+	it.analysed = it.Path
+	if l.lineage != atHead {
+		it.Path = cmp.Or(l.src.renamed[it.Path], it.Path)
+	}
+	if l.scope != ScopeAll && !l.src.inDiff(it.Path) && !l.src.unseen(it.Path) {
+		it.Withhold(ReasonOutOfScope)
+		return
+	}
+	if l.lineage != atHead && !l.carry(it) {
+		return
 	}
 
-	switch {
-	case slices.ContainsFunc(found.maybe, func(path string) bool { return l.lineage != atHead || l.inScope(it, path) }):
-		l.takeFix(it, "")
-		it.ToSummary(ReasonAmbiguousPath)
-	case l.scope != ScopeAll && !l.src.inDiff(it.Path) && !l.src.unseen(it.Path):
-		it.Withhold(ReasonOutOfScope)
-	case l.lineage != atHead && !l.carry(it, analysed):
-	case it.Quote != "" && !it.unlinked:
-		l.takeFix(it, analysed)
+	// A quote may yet move the finding into the scope.
+	quoted := it.Quote != "" && !it.unlinked
+	if quoted || l.inScope(it, it.Path) {
+		l.takeFix(it)
+	}
+	if quoted {
 		l.followQuote(it)
-		if !l.inScope(it, it.Path) {
-			it.Withhold(ReasonOutOfScope)
-		}
-	case l.inScope(it, it.Path):
-		l.takeFix(it, analysed)
-	default:
+	}
+	if !l.inScope(it, it.Path) {
 		it.Withhold(ReasonOutOfScope)
 	}
+}
+
+func (l *locator) toSummary(it *Item, why Reason) {
+	l.takeFix(it)
+	it.ToSummary(why)
 }
 
 func (l *locator) inScope(it *Item, path string) bool {
@@ -82,49 +85,32 @@ func (l *locator) inScope(it *Item, path string) bool {
 
 // carry renumbers it from the analysed commit to the head. When that cannot be
 // done, it settles the finding's outcome and returns false.
-func (l *locator) carry(it *Item, analysed string) bool {
+func (l *locator) carry(it *Item) bool {
 	if it.Line == 0 {
 		return true
 	}
+	reason := ReasonNotInDiff
 	if l.src.inDiff(it.Path) {
-		if span, ok := l.carried(analysed, it.Path, it.firstLine(), it.Line); ok {
+		change := l.change(it)
+		if span, ok := change.carry(it.firstLine(), it.Line); ok {
 			it.moveTo(span)
 			return true
 		}
-		_, firstOurs := l.carried(analysed, it.Path, it.firstLine(), it.firstLine())
-		_, lastOurs := l.carried(analysed, it.Path, it.Line, it.Line)
-		fromTarget := l.lineage == trialMerge && l.moves[analysed] != nil && !firstOurs && !lastOurs
+		fromTarget := l.lineage == trialMerge && change != nil && change.line(it.firstLine()) == 0 && change.line(it.Line) == 0
 		if fromTarget && (l.scope == ScopeAdded || l.scope == ScopeHunks) {
 			it.Withhold(ReasonOutOfScope)
 			return false
 		}
+		reason = ReasonCodeChanged
 	}
-	reason := ReasonCodeChanged
-	if !l.src.inDiff(it.Path) {
-		reason = ReasonNotInDiff
-	}
-	it.Path, it.commit = analysed, l.in.HeadSHA
-	l.takeFix(it, analysed)
-	it.ToSummary(reason)
+	it.Path, it.commit = it.analysed, l.in.HeadSHA
+	l.toSummary(it, reason)
 	return false
 }
 
-func (l *locator) carried(from, to string, start, end int) (anchor.Span, bool) {
-	moves, ok := l.moves[from]
-	if !ok {
-		before, after := l.src.file(l.in.HeadSHA, from), l.src.file(l.head, to)
-		if before.state == FilePresent && after.state == FilePresent {
-			var diff bytes.Buffer
-			patch.Write(&diff, patch.Change{OldPath: from, NewPath: from, Old: before.content, New: after.content})
-			moves, _ = anchor.Parse(diff.Bytes()) // without it, nothing is carried
-		}
-		l.moves[from] = moves
-	}
-	if moves == nil {
-		return anchor.Span{}, false
-	}
-	_, span, err := moves.Carry(from, start, end)
-	return span, err == nil
+// change leads from a file as it was analysed to the same file at the head.
+func (l *locator) change(it *Item) *change {
+	return l.src.change(fileID{l.in.HeadSHA, it.analysed}, fileID{l.head, it.Path})
 }
 
 // followQuote checks the cited lines against the quoted code, and lets the quote win.
@@ -150,7 +136,7 @@ func (l *locator) followQuote(it *Item) {
 	}
 
 	spans := anchor.Locate(known.lines, quote)
-	touching := slices.DeleteFunc(slices.Clone(spans), func(s anchor.Span) bool { return s.End < it.firstLine() || it.Line < s.Start })
+	touching := slices.DeleteFunc(slices.Clone(spans), func(s anchor.Span) bool { return !it.touches(s) })
 	if len(touching) == 1 {
 		spans = touching
 	}

@@ -1,53 +1,40 @@
 package review
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/reviewpost/reviewpost/dedup"
+	"github.com/reviewpost/reviewpost/provider"
 )
 
 // match pairs the findings with their threads and summary entries, by key.
 func (p *planner) match() {
 	reported := slices.DeleteFunc(slices.Clone(p.slots), func(s *slot) bool { return !s.reported() })
-	p.matchPosts(reported, p.sightings(reported))
-	p.matchOutOfSight(reported)
-	p.matchListings(reported)
-}
 
-func (p *planner) sightings(slots []*slot) []dedup.Sighting {
-	all := make([]dedup.Sighting, len(slots))
-	for i, s := range slots {
-		all[i] = dedup.Sighting{Key: s.key, Path: s.Path, Line: s.Line}
+	posts := make([]candidate, len(p.posts))
+	for i, po := range p.posts {
+		posts[i] = candidate{
+			trace: &po.trace,
+			// A thread that a person resolved speaks only for the code that they saw.
+			fits: func(s *slot) bool { return !po.quiet() || p.sameCode(po, s.key) },
+			link: func(s *slot) { s.post = po },
+		}
 	}
-	return all
-}
+	p.pair(reported, posts)
 
-func (p *planner) matchPosts(slots []*slot, findings []dedup.Sighting) {
-	free := slices.DeleteFunc(slices.Clone(p.posts), func(po *post) bool { return po.by != nil })
-	for len(free) > 0 && len(slots) > 0 {
-		earlier := make([]dedup.Sighting, len(free))
-		for j, po := range free {
-			earlier[j] = p.sighting(&po.record, po.path)
+	// A finding with a thread takes an entry only if it can have left that entry
+	// behind, and after the findings without one.
+	listings := make([]candidate, len(p.listings))
+	for i, l := range p.listings {
+		listings[i] = candidate{
+			trace: &l.trace,
+			fits:  func(s *slot) bool { return s.post == nil || s.post.Promoted || provider.SameCommit(l.Head, p.head) },
+			link:  func(s *slot) { s.listed = l },
 		}
-		partners := dedup.Pair(findings, earlier)
-
-		// A thread that a person resolved speaks only for the code that they saw.
-		outworn := map[*post]bool{}
-		for i, j := range partners {
-			if j >= 0 && free[j].quiet() && !p.sameCode(free[j], findings[i].Key) {
-				outworn[free[j]] = true
-			}
-		}
-		if len(outworn) > 0 {
-			free = slices.DeleteFunc(free, func(po *post) bool { return outworn[po] })
-			continue
-		}
-		for i, j := range partners {
-			if j >= 0 {
-				slots[i].post, free[j].by = free[j], slots[i]
-			}
-		}
-		return
+	}
+	for _, threaded := range []bool{false, true} {
+		p.pair(slices.DeleteFunc(slices.Clone(reported), func(s *slot) bool { return (s.post != nil) != threaded }), listings)
 	}
 }
 
@@ -59,48 +46,88 @@ func (p *planner) sameCode(po *post, key dedup.Key) bool {
 	return unchanged
 }
 
-// matchOutOfSight finds the threads of findings whose lines have left the diff,
-// which takes reading the file.
-func (p *planner) matchOutOfSight(reported []*slot) {
+// A candidate is a trace that a finding may be paired with.
+type candidate struct {
+	*trace
+	fits func(*slot) bool
+	link func(*slot)
+}
+
+// A pairing holds the findings and candidates that have no partner yet.
+type pairing struct {
+	*facts
+	slots []*slot
+	free  []candidate
+
+	// doubted holds the candidates that keys led to the wrong finding.
+	doubted []candidate
+}
+
+// pair goes from the evidence that the diff holds to that which takes reading files.
+func (f *facts) pair(slots []*slot, all []candidate) {
+	free := slices.DeleteFunc(slices.Clone(all), func(c candidate) bool { return c.by != nil })
+	pg := &pairing{facts: f, slots: slots, free: free}
+	keyInDiff := func(s *slot) dedup.Key { return s.key }
+	pg.pass(keyInDiff, f.sighting)
+
+	if keyInFile, needed := pg.keysOutOfSight(); needed {
+		pg.pass(keyInFile, f.sighting)
+	}
+
+	pg.free = pg.doubted
+	pg.pass(keyInDiff, f.carried)
+}
+
+// pass pairs what it can. A candidate that gets the wrong finding is set aside, so
+// that the finding may go to the next best.
+func (pg *pairing) pass(key func(*slot) dedup.Key, sight func(*trace) dedup.Sighting) {
+	for again := true; again && len(pg.slots) > 0 && len(pg.free) > 0; {
+		findings, earlier := make([]dedup.Sighting, len(pg.slots)), make([]dedup.Sighting, len(pg.free))
+		for i, s := range pg.slots {
+			findings[i] = dedup.Sighting{Key: key(s), Path: s.Path, Line: s.Line}
+		}
+		for j, c := range pg.free {
+			earlier[j] = sight(c.trace)
+		}
+
+		var single []*slot
+		wrong := map[*trace]bool{}
+		for i, j := range dedup.Pair(findings, earlier) {
+			s := pg.slots[i]
+			if j < 0 {
+				single = append(single, s)
+			} else if c := pg.free[j]; c.fits(s) && pg.samePlace(c.trace, s.Item) {
+				c.by = s
+				c.link(s)
+			} else {
+				single, pg.doubted, wrong[c.trace] = append(single, s), append(pg.doubted, c), true
+			}
+		}
+		pg.free = slices.DeleteFunc(slices.Clone(pg.free), func(c candidate) bool { return c.by != nil || wrong[c.trace] })
+		pg.slots, again = single, len(wrong) > 0
+	}
+}
+
+// keysOutOfSight reads from the whole file the keys of findings whose lines have
+// left the diff, where some candidate says the same.
+func (pg *pairing) keysOutOfSight() (key func(*slot) dedup.Key, needed bool) {
 	type saying struct {
 		path string
 		text uint64
 	}
-	unclaimed := map[saying]bool{}
-	for _, po := range p.posts {
-		if po.by == nil && po.Key.Code != 0 {
-			unclaimed[saying{po.path, po.Key.Text}] = true
+	said := map[saying]bool{}
+	for _, c := range pg.free {
+		if c.Key.Code != 0 {
+			said[saying{c.path, c.Key.Text}] = true
 		}
 	}
-	var slots []*slot
-	var findings []dedup.Sighting
-	for _, s := range reported {
-		if s.post == nil && s.key.Code == 0 && s.Line > 0 && unclaimed[saying{s.Path, s.key.Text}] {
-			key := dedup.NewKey(&s.Finding, p.src.file(s.commit, s.Path).keys())
-			key.Text = s.key.Text
-			slots, findings = append(slots, s), append(findings, dedup.Sighting{Key: key, Path: s.Path, Line: s.Line})
+	keys := map[*slot]dedup.Key{}
+	for _, s := range pg.slots {
+		if s.key.Code == 0 && s.Line > 0 && said[saying{s.Path, s.key.Text}] {
+			k := dedup.NewKey(&s.Finding, pg.src.file(s.commit, s.Path).keys())
+			k.Text = s.key.Text
+			keys[s] = k
 		}
 	}
-	p.matchPosts(slots, findings)
-}
-
-// matchListings serves the findings without a thread first. One with a thread
-// takes an entry only if it can have left that entry behind, and not a twin's.
-func (p *planner) matchListings(reported []*slot) {
-	for _, threaded := range []bool{false, true} {
-		slots := slices.DeleteFunc(slices.Clone(reported), func(s *slot) bool { return (s.post != nil) != threaded })
-		free := slices.DeleteFunc(slices.Clone(p.listings), func(l *listing) bool { return l.by != nil })
-		if len(free) == 0 {
-			return
-		}
-		earlier := make([]dedup.Sighting, len(free))
-		for j, l := range free {
-			earlier[j] = p.sighting(&l.record, l.path)
-		}
-		for i, j := range dedup.Pair(p.sightings(slots), earlier) {
-			if s := slots[i]; j >= 0 && (!threaded || s.post.Promoted || earlier[j].Current) {
-				s.listed, free[j].by = free[j], s
-			}
-		}
-	}
+	return func(s *slot) dedup.Key { return cmp.Or(keys[s], s.key) }, len(keys) > 0
 }

@@ -25,11 +25,11 @@ func (p *planner) clearDraft() {
 // that nobody has answered, and repairs bodies that were garbled on their way.
 func (p *planner) mend() {
 	type identity struct {
-		key        dedup.Key
-		path, head string
-		line       int
+		key                 dedup.Key
+		variant, path, head string
+		line                int
 	}
-	identify := func(po *post) identity { return identity{po.Key, po.Path, po.Since, po.Line} }
+	identify := func(po *post) identity { return identity{po.Key, po.Variant, po.Path, po.Since, po.Line} }
 
 	// Of several copies, an answered one stays, or else the oldest.
 	kept := map[identity]*marked{}

@@ -4,8 +4,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/reviewpost/reviewpost/anchor"
 )
 
 // roots say what a reviewer's paths are relative to. Saved plans store them.
@@ -207,15 +205,4 @@ func (pf *pathFinder) rooted(spellings []string) []string {
 		}
 	}
 	return all
-}
-
-// renames maps the old names of renamed files to their new ones.
-func renames(diff *anchor.Map) map[string]string {
-	names := map[string]string{}
-	for _, f := range diff.Files() {
-		if _, reused := diff.File(f.OldPath); f.Status == anchor.Renamed && !reused {
-			names[f.OldPath] = f.Path
-		}
-	}
-	return names
 }

@@ -203,7 +203,7 @@ func (p *planner) ranked() []*slot {
 // record describes s as it is at the head.
 func (p *planner) record(s *slot) record {
 	return record{
-		Key: s.key, Path: s.Path, Line: s.Line, Head: s.commit, Since: p.head, Added: s.added,
+		Key: s.key, Variant: s.variant, Path: s.Path, Line: s.Line, Head: s.commit, Since: p.head, Added: s.added,
 		Kind: s.Kind, Severity: s.Severity, Blocks: s.Blocks(), Tags: s.Tags,
 	}
 }

@@ -4,25 +4,18 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/reviewpost/reviewpost/dedup"
 	"github.com/reviewpost/reviewpost/provider"
-	"github.com/reviewpost/reviewpost/verdict"
 )
 
 // A post is a finding of ours that has a thread. One round of planning changes
 // its record and resolved as it adds steps, so later stages see the pull request
 // as it will be.
 type post struct {
-	record
+	trace
 	root     *marked
 	resolved bool
 
-	// path is the file's name now.
-	path string
-
-	// by is the finding of this verdict that the post stands for, and reworded is
-	// true when one only resembles it.
-	by       *slot
+	// reworded is true when a finding of this verdict only resembles the post.
 	reworded bool
 }
 
@@ -39,35 +32,20 @@ func (po *post) url() string { return po.root.url }
 
 // postsIn returns the findings that these bodies started threads for.
 func (f *facts) postsIn(bodies []*marked) []*post {
-	renamed := renames(f.src.diff)
 	var posts []*post
 	for _, m := range withRole(bodies, roleFindings) {
 		if m.thread == nil || f.ledger.roots[m.thread.ID] != m {
 			continue
 		}
 		for _, rec := range m.Records {
-			po := &post{record: rec, root: m, resolved: m.thread.Resolved, path: rec.Path}
-			if name, ok := renamed[rec.Path]; ok {
-				po.path = name
-			} else if po.onCode() && !f.src.inDiff(rec.Path) && f.src.inDiff(m.thread.Path) {
+			po := &post{trace: f.traceOf(rec), root: m, resolved: m.thread.Resolved}
+			if po.onCode() && !f.src.inDiff(po.path) && f.src.inDiff(m.thread.Path) {
 				po.path = m.thread.Path
 			}
 			posts = append(posts, po)
 		}
 	}
 	return posts
-}
-
-// sighting says where a record's finding would be now, without reading a file.
-func (f *facts) sighting(rec *record, path string) dedup.Sighting {
-	s := dedup.Sighting{Key: rec.Key, Path: path, Line: rec.Line, Current: provider.SameCommit(rec.Head, f.head)}
-	if !s.Current {
-		s.Gone = !f.src.inDiff(path)
-		if line, ok := f.src.shown(path).keys().Find(rec.Key, rec.Line); ok {
-			s.Line = line
-		}
-	}
-	return s
 }
 
 // whereNow returns the line that a post's code stands on at the head, and
@@ -93,7 +71,7 @@ func (f *facts) whereNow(po *post) (line int, unchanged bool) {
 	now := f.src.file(f.head, po.path)
 	if key.Code == 0 {
 		then := f.src.file(po.Head, po.Path)
-		if key = dedup.NewKey(&verdict.Finding{Line: po.Line}, then.keys()); key.Code == 0 {
+		if key = then.keyOf(po.Line, po.Line); key.Code == 0 {
 			unknown := then.state == FileUnknown || now.state == FileUnknown
 			return po.Line, unknown || then.state == now.state && bytes.Equal(then.content, now.content)
 		}

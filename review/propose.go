@@ -3,6 +3,7 @@ package review
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"github.com/reviewpost/reviewpost/dedup"
 	"github.com/reviewpost/reviewpost/provider"
@@ -59,7 +60,7 @@ func (f *facts) propose() (*Proposal, error) {
 			it.Withhold(ReasonRejectedInTriage)
 		}
 	}
-	mergeRepeats(items)
+	mergeRepeats(items, loc)
 	for _, it := range items {
 		if it.outcome == "" {
 			f.place(it)
@@ -68,6 +69,7 @@ func (f *facts) propose() (*Proposal, error) {
 			f.identify(it)
 		}
 	}
+	tellApart(items)
 
 	p := &Proposal{
 		Verdict: f.in.Verdict, PullRequest: f.snap.PullRequest, Self: f.snap.Self, Diff: f.src.diff, Reviews: f.snap.Reviews,
@@ -79,7 +81,7 @@ func (f *facts) propose() (*Proposal, error) {
 	return p, f.applyRules(p)
 }
 
-func mergeRepeats(items []*Item) {
+func mergeRepeats(items []*Item, loc *locator) {
 	var live []*Item
 	var findings []*verdict.Finding
 	for _, it := range items {
@@ -87,10 +89,36 @@ func mergeRepeats(items []*Item) {
 			live, findings = append(live, it), append(findings, &it.Finding)
 		}
 	}
+	edits := make([][]verdict.Edit, len(live))
 	for i, kept := range dedup.Repeats(findings) {
-		if live[i].commit == live[kept].commit {
+		if i != kept && live[i].commit == live[kept].commit {
 			live[i].MergeInto(live[kept])
+			edits[kept] = append(edits[kept], live[i].Edits...)
 		}
+	}
+	for kept, more := range edits {
+		loc.joinEdits(live[kept], more)
+	}
+}
+
+// tellApart marks the findings that differ only in what a key leaves out, such as
+// a line number in their text. Their threads would pass for copies of each other.
+func tellApart(items []*Item) {
+	type identity struct {
+		key  dedup.Key
+		path string
+		line int
+	}
+	seen := map[identity]bool{}
+	for _, it := range items {
+		if !it.Live() {
+			continue
+		}
+		id := identity{it.key, it.Path, it.Line}
+		if seen[id] {
+			it.variant = fingerprint(string(it.Kind), it.Title, it.Body, it.Quote, strconv.Itoa(it.StartLine))
+		}
+		seen[id] = true
 	}
 }
 

@@ -15,8 +15,9 @@ type original struct {
 	thread string
 	url    string
 
-	// weight is that of our own finding, and 0 for someone else's.
+	// weight and key are those of our own finding, and zero for someone else's.
 	weight int
+	key    dedup.Key
 }
 
 // rewordings is the question for the matcher: the findings that match no key,
@@ -47,14 +48,14 @@ func (f *facts) listRewordings() (*rewordings, error) {
 	}
 	for _, po := range p.posts {
 		if po.by == nil && len(po.root.Records) == 1 {
-			line := p.sighting(&po.record, po.path).Line
+			line := p.sighting(&po.trace).Line
 			add(original{thread: po.root.thread.ID, url: po.url()}, dedup.Item{Path: po.path, Line: line, Body: withoutNote(po)})
 		}
 	}
 	for _, l := range p.listings {
 		if l.by == nil && l.Entry != nil && !l.Entry.Folded && !p.complete(l.path) {
-			line := p.sighting(&l.record, l.path).Line
-			add(original{url: l.page.url, weight: l.weight()}, dedup.Item{Path: l.path, Line: line, Body: dedup.Text(&l.Entry.Finding)})
+			line := p.sighting(&l.trace).Line
+			add(original{url: l.page.url, weight: l.weight(), key: l.Key}, dedup.Item{Path: l.path, Line: line, Body: dedup.Text(&l.Entry.Finding)})
 		}
 	}
 	for _, t := range f.snap.Threads {
@@ -112,7 +113,7 @@ func (p *planner) matchRewordings() {
 			continue
 		}
 		if po := posts[o.thread]; po != nil {
-			if !p.mayReword(s, po) {
+			if !p.mayReword(s, po.Key) || !po.open() && !p.sameCode(po, s.key) {
 				continue
 			}
 			po.reworded = true
@@ -125,12 +126,14 @@ func (p *planner) matchRewordings() {
 	}
 }
 
-func (p *planner) mayReword(s *slot, po *post) bool {
-	// A linter that says the same of other code has found something else.
-	if p.in.Format.Linter() && s.key.Code != po.Key.Code {
-		return false
+// mayReword overrules the matcher, which sees no code, on a finding of our own.
+func (p *planner) mayReword(s *slot, earlier dedup.Key) bool {
+	if s.key.Code != earlier.Code {
+		// A linter that says the same of other code has found something else.
+		return !p.in.Format.Linter()
 	}
-	return po.open() || p.sameCode(po, s.key)
+	// The same words about the same code are unpaired only if their places differ.
+	return s.key.Text != earlier.Text
 }
 
 // like gives someone's thread a thumbs-up, unless the summary shows that an

@@ -93,11 +93,15 @@ type Item struct {
 	// earlier is the body that shows the finding already, if one does.
 	earlier *marked
 
+	// analysed is the file's name in the analysed commit, or "" if that is in doubt.
+	analysed string
+
 	// commit is the one that the lines are numbered in: the head, unless they
 	// could not be carried there.
 	commit   string
 	unlinked bool
 	key      dedup.Key
+	variant  string
 	added    bool
 
 	// fix is numbered like the finding. Without a demotion, it is on offer.
@@ -211,3 +215,5 @@ func (it *Item) moveTo(s anchor.Span) {
 		it.StartLine = 0
 	}
 }
+
+func (it *Item) touches(s anchor.Span) bool { return s.Start <= it.Line && it.firstLine() <= s.End }

@@ -7,6 +7,7 @@ import (
 	"github.com/reviewpost/reviewpost/anchor"
 	"github.com/reviewpost/reviewpost/dedup"
 	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/verdict"
 )
 
 // sources is the code that planning may look at: the diff, and whole files.
@@ -18,9 +19,15 @@ type sources struct {
 	patch *provider.Diff
 	diff  *anchor.Map
 
-	hunks  map[string]*text
-	files  map[fileID]*text
-	wanted []fileID
+	// renamed maps old names to new ones, and withheld holds the changed files
+	// that the forge left out of the diff.
+	renamed  map[string]string
+	withheld map[string]bool
+
+	changes map[[2]fileID]*change
+	hunks   map[string]*text
+	files   map[fileID]*text
+	wanted  []fileID
 
 	// err is damage in a part of the diff that planning needed.
 	err error
@@ -55,7 +62,14 @@ func newSources(patch *provider.Diff) (*sources, error) {
 	if err != nil {
 		return nil, &Error{Reason: ReasonBadDiff, Err: err}
 	}
-	return &sources{patch: patch, diff: diff, hunks: map[string]*text{}, files: map[fileID]*text{}}, nil
+	s := &sources{
+		patch: patch, diff: diff, renamed: renames(diff), withheld: map[string]bool{},
+		changes: map[[2]fileID]*change{}, hunks: map[string]*text{}, files: map[fileID]*text{},
+	}
+	for _, path := range patch.Withheld {
+		s.withheld[path] = true
+	}
+	return s, nil
 }
 
 // inDiff reports whether the diff shows that path changed.
@@ -66,7 +80,7 @@ func (s *sources) inDiff(path string) bool {
 
 // unseen reports whether path may have changed in ways that the diff does not show.
 func (s *sources) unseen(path string) bool {
-	return !s.inDiff(path) && (s.patch.Truncated || slices.Contains(s.patch.Withheld, path))
+	return !s.inDiff(path) && (s.patch.Truncated || s.withheld[path])
 }
 
 // shown returns the new-side lines of path's hunks.
@@ -124,4 +138,19 @@ func (t *text) between(start, end int) ([]anchor.Line, bool) {
 
 func anyAdded(lines []anchor.Line) bool {
 	return slices.ContainsFunc(lines, func(l anchor.Line) bool { return l.Added })
+}
+
+func renames(diff *anchor.Map) map[string]string {
+	names := map[string]string{}
+	for _, f := range diff.Files() {
+		if _, reused := diff.File(f.OldPath); f.Status == anchor.Renamed && !reused {
+			names[f.OldPath] = f.Path
+		}
+	}
+	return names
+}
+
+// keyOf returns the part of a key that lines start to end give.
+func (t *text) keyOf(start, end int) dedup.Key {
+	return dedup.NewKey(&verdict.Finding{StartLine: start, Line: end}, t.keys())
 }

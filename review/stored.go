@@ -64,6 +64,9 @@ const (
 type record struct {
 	Key dedup.Key `json:"key"`
 
+	// Variant tells apart the findings of one verdict that share a key and a line.
+	Variant string `json:"variant,omitempty"`
+
 	// Path and Line are as of Head. Since is the head that first showed the finding.
 	Path  string `json:"path,omitempty"`
 	Line  int    `json:"line,omitempty"`

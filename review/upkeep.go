@@ -43,6 +43,7 @@ func (p *planner) update(po *post) (changed, reopen bool) {
 	}
 	now := p.record(s)
 	now.Since, now.Seat, now.Promoted, now.Announce, now.Closed = po.Since, po.Seat, po.Promoted, po.Announce, po.Closed
+	now.Variant = po.Variant
 	escalated := now.weight() > po.weight()
 	edited := now.Key.Code != 0 && po.Key.Code != 0 && now.Key.Code != po.Key.Code
 	switch {
@@ -73,9 +74,9 @@ func (p *planner) update(po *post) (changed, reopen bool) {
 // retire ends the threads that a complete run no longer reports.
 func (p *planner) retire() {
 	claimed := map[place]bool{}
-	for _, po := range p.posts {
-		if po.by != nil {
-			claimed[place{po.by.Path, po.by.Line, po.Key.Text}] = true
+	for _, s := range p.slots {
+		if s.reported() {
+			claimed[place{s.Path, s.Line, s.key.Text}] = true
 		}
 	}
 	for _, group := range p.comments() {
@@ -107,7 +108,7 @@ func (p *planner) isFixed(po *post, claimed map[place]bool) bool {
 		return true
 	}
 	line, unchanged := p.whereNow(po)
-	// Code that has its own thread for the same finding is a twin, not this code.
+	// Code that is reported in the same words, yet was not paired, is a twin of this code.
 	return !unchanged || claimed[place{po.path, line, po.Key.Text}]
 }
 
