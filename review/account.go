@@ -18,7 +18,7 @@ func account(first, last *planner, failure Reason) *Result {
 		Findings: make([]FindingResult, len(last.slots)), Actions: slices.Clone(last.actions),
 		Repairs: slices.Clone(last.in.repairs), Notes: slices.Clone(last.notes), Retired: first.retired,
 	}
-	if front := frontPage(last.ledger.ours); front != nil {
+	if front := last.ledger.front; front != nil {
 		r.URL, r.SummaryID = cmp.Or(front.url, r.URL), front.id
 	}
 	for i := range r.Findings {
@@ -49,63 +49,64 @@ func account(first, last *planner, failure Reason) *Result {
 	return r
 }
 
-func findingRow(first, s *slot, failure Reason) FindingResult {
+// findingRow reads a finding's fate from its slots in the call's first plan and its last.
+func findingRow(first, last *slot, failure Reason) FindingResult {
 	row := FindingResult{
-		ID: s.ID, Title: s.Title, Path: s.Path, StartLine: s.StartLine, Line: s.Line, Kind: s.Kind, Severity: s.Severity, Blocker: s.Blocks(),
-		Outcome: s.outcome, Reason: s.reason, Cut: s.cut,
+		ID: last.ID, Title: last.Title, Path: last.Path, StartLine: last.StartLine, Line: last.Line,
+		Kind: last.Kind, Severity: last.Severity, Blocker: last.Blocks(),
+		Outcome: last.outcome, Reason: last.reason, Cut: last.cut,
 	}
-	shown := s
+	unwritten := last.wantsThread() && last.sentAs == nil || last.outcome == InSummary && last.listed == nil
 	switch {
-	case s.outcome == Merged:
-		kept := s.into
-		for kept.into != nil {
-			kept = kept.into
-		}
-		row.MergedInto = new(kept.index)
-		return row
-	case s.outcome == Withheld:
-		return row
-	case s.post != nil && first.post != nil && first.post.root.id == s.post.root.id:
-		row.Outcome, row.Reason, row.URL = Duplicate, cmp.Or(first.reason, ReasonHasThread), s.post.url()
-		if row.Reason == first.Item.reason {
-			row.Reason = ReasonHasThread
-		}
-		return row
-	case s.post != nil:
-		shown = cmp.Or(s.sentAs, first)
-		row.Outcome, row.Reason, row.URL, row.Cut = s.post.outcome(), shown.reason, s.post.url(), shown.cut
-	case s.sentAs != nil && s.wantsThread():
-		shown = s.sentAs
-	case s.wantsThread() || s.outcome == InSummary && s.listed == nil:
-		if failure != "" {
-			row.Outcome, row.Reason = Failed, failure
-			return row
-		}
-	}
-
-	if row.Outcome == InSummary {
-		if s.listed != nil {
-			row.URL = s.listed.page.url
-		}
-		switch {
-		case s.original != nil && s.folded():
-			row.Outcome, row.URL = Duplicate, s.original.url
-		case first.listed != nil && s.reason != ReasonWriteFailed && first.listed.weight() >= s.weight():
-			row.Outcome, row.Reason = Duplicate, ReasonInSummary
-			return row
-		case first.outcome == InSummary && s.reason == ReasonInSummary:
-			row.Reason = first.reason
-		}
-	}
-	if row.Outcome == Inline {
-		row.Suggestion = shown.suggests()
-		row.Reindented = row.Suggestion && shown.offer.Reindented
-		if row.Reason == ReasonRangeNarrowed && !row.Suggestion {
-			row.StartLine = 0
-		}
-	}
-	if !row.Suggestion && (s.fix != nil || len(s.Edits) > 0) {
-		row.Demotion = cmp.Or(shown.demotion, suggest.Inexact)
+	case last.outcome == Merged:
+		row.MergedInto = new(last.keptAs().index)
+	case last.outcome == Withheld:
+	case last.post != nil && first.post != nil && first.post.root.id == last.post.root.id:
+		row.Outcome, row.Reason, row.URL = Duplicate, cmp.Or(first.upkeep, ReasonHasThread), last.post.url()
+	case last.post != nil:
+		sent := cmp.Or(last.sentAs, first)
+		row.Outcome, row.Reason, row.URL, row.Cut = last.post.outcome(), sent.reason, last.post.url(), sent.cut
+		row.describeFix(sent)
+	case unwritten && failure != "":
+		row.Outcome, row.Reason = Failed, failure
+	case last.wantsThread():
+		row.describeFix(cmp.Or(last.sentAs, last))
+	case last.outcome == InSummary:
+		row.describeEntry(first, last)
+	default:
+		row.describeFix(last)
 	}
 	return row
+}
+
+// describeEntry fills in the row of a finding that the summary shows.
+func (row *FindingResult) describeEntry(first, last *slot) {
+	if last.listed != nil {
+		row.URL = last.listed.page.url
+	}
+	switch {
+	case last.folded():
+		row.Outcome, row.URL = Duplicate, last.original.url
+	case first.listed != nil && last.reason != ReasonWriteFailed && first.listed.weight() >= last.weight():
+		row.Outcome, row.Reason = Duplicate, ReasonInSummary
+		return
+	case first.outcome == InSummary && last.reason == ReasonInSummary:
+		// The report that holds it is this call's own.
+		row.Reason = first.reason
+	}
+	row.describeFix(last)
+}
+
+// describeFix says how the body that was made from s offers its fix.
+func (row *FindingResult) describeFix(s *slot) {
+	if row.Outcome == Inline && s.suggests() {
+		row.Suggestion, row.Reindented = true, s.offer.Reindented
+		return
+	}
+	if row.Outcome == Inline && row.Reason == ReasonRangeNarrowed {
+		row.StartLine = 0
+	}
+	if s.fix != nil || len(s.Edits) > 0 {
+		row.Demotion = cmp.Or(s.demotion, suggest.Inexact)
+	}
 }

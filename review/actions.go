@@ -3,7 +3,6 @@ package review
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/reviewpost/reviewpost/internal/markdown"
 	"github.com/reviewpost/reviewpost/provider"
@@ -61,12 +60,8 @@ func (p *planner) mayTouch(t *provider.Thread) bool {
 	return p.cfg.othersThreads
 }
 
-// finished reports whether an earlier run saw a change of state through.
-func (p *planner) finished(key string) bool {
-	front := frontPage(p.ledger.ours)
-	return front != nil && slices.Contains(front.Done, key)
-}
-
+// An action is one of the verdict's, with the thread that it names: our posts in it,
+// and the answers that earlier actions gave there.
 type action struct {
 	*planner
 	verdict.Action
@@ -90,39 +85,30 @@ func (a *action) plan() {
 	// well mean to resolve a thread again.
 	key := fingerprint(a.thread.ID, string(a.Do), cmp.Or(a.Body, a.want.RunID))
 	replied := slices.IndexFunc(a.answers, func(m *marked) bool { return m.Answer.Action == key })
-	speak := a.Body != ""
 
-	changesState, resolved := true, true
-	switch a.Do {
-	case verdict.Leave:
+	if a.Do != verdict.Reply {
 		a.acted[a.thread.ID] = true
+	}
+	switch {
+	case a.Do == verdict.Leave:
 		a.row.Reason = ReasonLeft
 		return
-	case verdict.NeedsOurPushback:
-		a.acted[a.thread.ID] = true
-		if changesState = false; replied < 0 && !a.hasNews(others) {
-			a.row.Reason = ReasonNothingNew
-			return
-		}
-	case verdict.Reply:
-		changesState = false
-	case verdict.Reopen:
-		resolved = false
-	case verdict.AddressedByFix:
-		speak = speak && others > 0
+	case a.Do == verdict.NeedsOurPushback && replied < 0 && !a.hasNews(others):
+		a.row.Reason = ReasonNothingNew
+		return
 	}
 
 	a.row.Outcome = ActionAlreadyDone
-	if changesState {
-		a.acted[a.thread.ID] = true
-	}
-	if speak && replied < 0 && !a.reply(key, others) {
+	// A fix that nobody has spoken about needs no acknowledgement.
+	speaks := a.Body != "" && (a.Do != verdict.AddressedByFix || others > 0)
+	if speaks && replied < 0 && !a.reply(key, others) {
 		return
 	}
+	changesState := a.Do != verdict.Reply && a.Do != verdict.NeedsOurPushback
 	// Someone who spoke after our reply has seen the thread's state and left it so.
 	overtaken := replied >= 0 && a.answers[replied].Answer.Heard != others
 	if changesState && !overtaken && !a.finished(key) {
-		a.changeState(key, resolved)
+		a.changeState(key, a.Do != verdict.Reopen)
 	}
 }
 
@@ -137,15 +123,7 @@ func (a *action) hasNews(others int) bool {
 		return others > 0 || a.codeChanged(a.thread, po)
 	}
 	last := a.answers[len(a.answers)-1].Answer
-	return others > last.Heard || last.Code != a.hunksFingerprint() && a.codeChanged(a.thread, po)
-}
-
-func (a *action) hunksFingerprint() string {
-	var text strings.Builder
-	for _, l := range a.src.shown(a.thread.Path).lines {
-		text.WriteString(l.Text + "\n")
-	}
-	return fingerprint(text.String())
+	return others > last.Heard || last.Code != a.src.shown(a.thread.Path).fingerprint() && a.codeChanged(a.thread, po)
 }
 
 // reply answers in the thread or, where that cannot be done, in a general comment
@@ -164,7 +142,7 @@ func (a *action) reply(key string, others int) bool {
 	}
 	view.Body = markdown.Cut(a.render.text(a.Body), a.caps.MaxBody/2)
 	st := a.stamp(roleAnswer)
-	st.Answer = &answer{Thread: t.ID, Action: key, Heard: others, Code: a.hunksFingerprint()}
+	st.Answer = &answer{Thread: t.ID, Action: key, Heard: others, Code: a.src.shown(a.thread.Path).fingerprint()}
 	s.Body = a.seal(execute(a.planner, "reply", view), st)
 
 	a.planned[s.ID] = true
@@ -185,8 +163,7 @@ func (a *action) changeState(key string, resolved bool) {
 		} else {
 			done = a.setThreadResolved(t, resolved)
 		}
-		kind := map[bool]StepKind{true: StepResolve, false: StepReopen}[resolved]
-		if id := threadStep(kind, t).ID; !a.settle(id, done) && a.in.struck[id] {
+		if id := stateStep(t, resolved).ID; !a.settle(id, done) && a.in.struck[id] {
 			return
 		}
 	}

@@ -14,20 +14,14 @@ const (
 
 // decide settles the event, and the stance that the markers will store.
 func (p *planner) decide() {
-	var before stance
-	if front := frontPage(p.ledger.ours); front != nil {
-		before = *front.Stance
-	}
+	before := p.ledger.stance()
 	p.stance = stance{Asked: before.Asked, Approved: before.Approved}
 	for _, path := range before.Unlisted {
 		if !p.complete(path) {
 			p.stance.Unlisted = append(p.stance.Unlisted, path)
 		}
 	}
-	p.blocked = len(p.stance.Unlisted) > 0 ||
-		slices.ContainsFunc(p.slots, func(s *slot) bool { return s.reported() && s.Blocks() }) ||
-		slices.ContainsFunc(p.posts, func(po *post) bool { return po.open() && po.Blocks }) ||
-		slices.ContainsFunc(p.entries, func(l *listing) bool { return l.Blocks })
+	p.blocked = p.meetsBlocker()
 
 	p.event = provider.EventComment
 	requests := p.want.Decision == verdict.RequestChanges && !p.requestIsOutOfScope()
@@ -47,19 +41,48 @@ func (p *planner) decide() {
 	p.stance.Requested = requests || before.Requested && p.event != provider.EventApprove && !p.clears()
 }
 
+// meetsBlocker looks in the verdict, and in all that the run leaves standing.
+func (p *planner) meetsBlocker() bool {
+	return slices.ContainsFunc(p.slots, func(s *slot) bool { return s.reported() && s.Blocks() }) ||
+		slices.ContainsFunc(p.posts, (*post).blocking) ||
+		slices.ContainsFunc(p.entries, func(l *listing) bool { return l.Blocks }) ||
+		len(p.stance.Unlisted) > 0 || p.blockedInOtherSummary()
+}
+
+// blockedInOtherSummary looks in a summary that was edited in place, when this call
+// has another summary mode and so carries none of its entries.
+func (p *planner) blockedInOtherSummary() bool {
+	return !p.cfg.summary.edited() && slices.ContainsFunc(withRole(p.ledger.ours, roleSummary), func(m *marked) bool {
+		return slices.ContainsFunc(m.Records, func(rec record) bool { return rec.Blocks && !p.complete(rec.Path) })
+	})
+}
+
 // clears reports whether this run ends an earlier request for changes.
 func (p *planner) clears() bool {
-	whole := p.complete("") || slices.ContainsFunc(p.cfg.completePaths, func(path string) bool { return p.complete(slashed(path)) })
-	return whole && !p.blocked && p.want.Decision != verdict.RequestChanges
+	if p.blocked || p.want.Decision == verdict.RequestChanges {
+		return false
+	}
+	for path := range p.cfg.complete {
+		if p.complete(path) {
+			return true
+		}
+	}
+	return false
 }
 
 // requestIsOutOfScope is true when a request for changes rests only on findings
 // that the scope withholds.
 func (p *planner) requestIsOutOfScope() bool {
-	outside := func(s *slot) bool { return s.reason == ReasonOutOfScope }
-	return !p.blocked && len(p.slots) > 0 &&
-		(!slices.ContainsFunc(p.slots, func(s *slot) bool { return !outside(s) }) ||
-			slices.ContainsFunc(p.slots, func(s *slot) bool { return outside(s) && s.Blocks() }))
+	if p.blocked {
+		return false
+	}
+	outside, blockerOutside := 0, false
+	for _, s := range p.slots {
+		if s.reason == ReasonOutOfScope {
+			outside, blockerOutside = outside+1, blockerOutside || s.Blocks()
+		}
+	}
+	return blockerOutside || outside > 0 && outside == len(p.slots)
 }
 
 func (p *planner) holdApproval() Reason {
@@ -87,6 +110,7 @@ func (p *planner) holdRequest() Reason {
 	return p.holdVote(requestID, p.snap.Vote.Event == provider.EventRequestChanges)
 }
 
+// holdVote returns what prevents either vote. Little does once the vote is standing.
 func (p *planner) holdVote(id string, standing bool) Reason {
 	switch err := p.tried.abandoned[id]; {
 	case p.tried.interrupted != nil && (!standing || id == approveID && p.tried.pushed != ""):
@@ -107,37 +131,16 @@ func (p *planner) holdVote(id string, standing bool) Reason {
 	return ""
 }
 
-// otherBotBlocks reports whether another bot name on the account has a blocker or
-// wants changes.
-func (f *facts) otherBotBlocks() bool {
-	return f.anyBotBlocks(slices.DeleteFunc(slices.Clone(f.ledger.all), func(m *marked) bool { return m.bot == f.bot }))
-}
-
-func (f *facts) anyBotBlocks(bodies []*marked) bool {
-	if slices.ContainsFunc(f.postsIn(bodies), func(po *post) bool { return po.open() && po.Blocks }) {
-		return true
+// unlist remembers that path has a blocker which no stored record will speak for.
+func (p *planner) unlist(path string) {
+	const most = 50
+	paths := p.stance.Unlisted
+	switch {
+	case slices.Contains(paths, path) || slices.Contains(paths, ""):
+	case len(paths) < most && len(path) <= 200:
+		p.stance.Unlisted = append(p.stance.Unlisted, path)
+	default:
+		p.stance.Unlisted = []string{""}
 	}
-	byBot := map[string][]*marked{}
-	for _, m := range bodies {
-		byBot[m.bot] = append(byBot[m.bot], m)
-	}
-	for _, theirs := range byBot {
-		if slices.ContainsFunc(theirs, func(m *marked) bool { return m.newer }) {
-			return true
-		}
-		if front := frontPage(theirs); front != nil {
-			if front.Stance.Blocked || front.Stance.Requested {
-				return true
-			}
-		} else if f.snap.Vote.Event == provider.EventRequestChanges && anyStance(theirs, func(s *stance) bool { return s.Asked }) {
-			// A bot with no summary cannot take its word back, so that counts for
-			// as long as the vote does.
-			return true
-		}
-	}
-	return false
-}
-
-func anyStance(bodies []*marked, is func(*stance) bool) bool {
-	return slices.ContainsFunc(bodies, func(m *marked) bool { return m.Stance != nil && is(m.Stance) })
+	slices.Sort(p.stance.Unlisted)
 }

@@ -19,6 +19,9 @@ type ledger struct {
 
 	// roots maps a thread to its first comment, under any bot name.
 	roots map[string]*marked
+
+	// front is the body that holds this bot's stance, if any does.
+	front *marked
 }
 
 // A marked is a body that ends in a marker and was written by the account.
@@ -99,7 +102,16 @@ func readLedger(snap *provider.Snapshot, bot string, u unmarker) (*ledger, error
 	if i := slices.IndexFunc(l.ours, func(m *marked) bool { return m.newer }); i >= 0 {
 		return nil, refuse(ReasonNewerMarker, "%s was posted by a newer release of reviewpost; upgrade, or its findings would be posted twice", l.ours[i].url)
 	}
+	l.front = frontPage(l.ours)
 	return l, nil
+}
+
+// stance returns this bot's stance as the last run left it.
+func (l *ledger) stance() stance {
+	if l.front == nil {
+		return stance{}
+	}
+	return *l.front.Stance
 }
 
 func withRole(bodies []*marked, r role) []*marked {

@@ -3,7 +3,6 @@ package review
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"github.com/reviewpost/reviewpost/dedup"
 	"github.com/reviewpost/reviewpost/provider"
@@ -82,8 +81,16 @@ func (p *planner) carryListings() {
 	}
 }
 
+func (l *listing) folded() bool {
+	if l.by != nil {
+		return l.by.folded()
+	}
+	return l.Entry.Folded
+}
+
+// prominence is the weight, but with every folded entry below the others.
 func (l *listing) prominence() int {
-	if l.by != nil && l.by.folded() || l.by == nil && l.Entry.Folded {
+	if l.folded() {
 		return l.weight() - 100
 	}
 	return l.weight()
@@ -110,44 +117,7 @@ func (p *planner) newListing(s *slot) *listing {
 	}
 	arrives := before == nil || !before.Blocks || before.Entry.Folded
 	if l.Blocks && arrives && !s.folded() && p.cfg.summary.edited() && p.tried.hadSummary {
-		l.Announce = announcementID(&l.record)
+		l.Announce = l.name()
 	}
 	return l
 }
-
-func announcementID(r *record) string {
-	return fingerprint(strconv.FormatUint(r.Key.Text, 16), r.Path, strconv.Itoa(r.Line), r.Head[:min(len(r.Head), 7)])
-}
-
-// announce tells people of blockers that arrived by an edit, which notifies nobody.
-func (p *planner) announce() {
-	told := map[string]bool{"": true}
-	for _, m := range withRole(p.ledger.ours, roleAnnouncement) {
-		for _, id := range m.Announced {
-			told[id] = true
-		}
-	}
-	st := stamp{Role: roleAnnouncement, Head: p.head}
-	var news []FindingView
-	for _, po := range p.posts {
-		if (po.open() || po.by != nil) && po.Blocks && !told[po.Announce] {
-			st.Announced, news = append(st.Announced, po.Announce), append(news, p.postView(po))
-		}
-	}
-	for _, l := range p.entries {
-		if l.Blocks && !told[l.Announce] && l.Entry != nil {
-			v := p.recordView(&l.record, l.Entry.Unlinked)
-			if front := frontPage(p.ledger.ours); front != nil {
-				v.URL = cmp.Or(l.page, front).url
-			}
-			st.Announced, news = append(st.Announced, l.Announce), append(news, v)
-		}
-	}
-	if len(news) > 0 {
-		view := AnnouncementView{RunView: p.runView(p.event), Blockers: newGroup(news, maxLinks)}
-		body := p.seal(execute(p, "announcement", view), st)
-		p.add(&step{Step: Step{ID: "announce", Kind: StepAnnounce, Body: body}, phase: phaseSummary, informational: true})
-	}
-}
-
-func (p *planner) isNew(r *record) bool { return provider.SameCommit(r.Since, p.head) }

@@ -2,92 +2,13 @@ package review
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"log/slog"
 	"slices"
 	"strings"
-	"text/template"
 
 	"github.com/reviewpost/reviewpost/dedup"
-	"github.com/reviewpost/reviewpost/internal/markdown"
 	"github.com/reviewpost/reviewpost/verdict"
 )
-
-// An Option configures a [Poster]. Given to one call, it holds for that call
-// alone, on top of the Poster's own.
-type Option func(*config)
-
-type config struct {
-	bot, head string
-	roots     roots
-	scope     Scope
-	diff      []byte
-
-	complete      bool
-	completePaths []string
-	approve       bool
-	othersThreads bool
-	overrides     []Reason
-	strictBase    bool
-
-	triage   Triage
-	rules    []Rule
-	matcher  dedup.Matcher
-	ownOnly  bool
-	thumbsUp bool
-
-	maxThreads   int
-	summary      SummaryMode
-	summaryPages int
-	preamble     string
-	templates    *template.Template
-	policy       markdown.Policy
-	ascii        bool
-
-	limits       verdict.Limits
-	maxDiffBytes int
-	log          *slog.Logger
-
-	err error
-}
-
-func defaultConfig() config {
-	return config{
-		matcher:      dedup.Match,
-		maxThreads:   30,
-		summaryPages: 3,
-		templates:    defaultTemplates,
-		maxDiffBytes: 256 << 20,
-		log:          slog.New(slog.DiscardHandler),
-	}
-}
-
-func (c config) with(opts []Option) (config, error) {
-	Options(opts...)(&c)
-	if len(c.diff) > c.maxDiffBytes {
-		return c, &Error{Reason: ReasonLimitExceeded, Message: fmt.Sprintf("the diff has %d bytes; the limit is %d", len(c.diff), c.maxDiffBytes)}
-	}
-	if c.err != nil {
-		return c, &Error{Reason: ReasonInvalidArgument, Err: c.err}
-	}
-	return c, nil
-}
-
-func (c *config) require(ok bool, format string, args ...any) {
-	if !ok {
-		c.err = errors.Join(c.err, fmt.Errorf(format, args...))
-	}
-}
-
-// Options bundles several options into one.
-func Options(opts ...Option) Option {
-	return func(c *config) {
-		for _, opt := range opts {
-			opt(c)
-		}
-	}
-}
 
 // WithBotName names the bot. Bots that share an account leave each other's
 // comments alone. The default is the verdict's tool, followed by the root when
@@ -158,49 +79,6 @@ func WithDiff(diff []byte) Option {
 	return func(c *config) { c.diff = diff }
 }
 
-// WithComplete declares that the verdict holds everything the reviewer has to
-// say about the pull request, so what it no longer reports is retired. By default
-// nothing is. A review of only the newest commits is not complete.
-func WithComplete() Option { return func(c *config) { c.complete = true } }
-
-// WithCompletePaths is [WithComplete] for these files and folders of the repository.
-func WithCompletePaths(paths ...string) Option {
-	return func(c *config) { c.completePaths = slices.Concat(c.completePaths, paths) }
-}
-
-// WithApproval lets a verdict that approves, and meets no blocker, approve the
-// pull request. By default it only comments.
-func WithApproval() Option { return func(c *config) { c.approve = true } }
-
-// WithOthersThreads lets a verdict's actions reply to, resolve and reopen
-// threads that other people started. By default they are skipped.
-func WithOthersThreads() Option { return func(c *config) { c.othersThreads = true } }
-
-// WithOverrides lifts the guards that refuse with these reasons:
-//
-//   - [ReasonPRNotOpen] posts to a closed or merged pull request.
-//   - [ReasonStale] posts a verdict made on an older head. Findings whose code is
-//     unchanged move with it, the rest go to the summary, and nothing is
-//     approved or retired.
-//   - [ReasonHeadAdvanced] does the same when the push comes during the call.
-//   - [ReasonStaleBase], [ReasonBaseAdvanced] and [ReasonDiffDrifted] place the
-//     findings on the diff as it is now.
-func WithOverrides(guards ...Reason) Option {
-	known := []Reason{ReasonPRNotOpen, ReasonStale, ReasonHeadAdvanced, ReasonStaleBase, ReasonBaseAdvanced, ReasonDiffDrifted}
-	return func(c *config) {
-		for _, guard := range guards {
-			c.require(slices.Contains(known, guard), "%q cannot be overridden; these can: %v", guard, known)
-		}
-		c.overrides = slices.Concat(c.overrides, guards)
-	}
-}
-
-func (c *config) lifts(guard Reason) bool { return slices.Contains(c.overrides, guard) }
-
-// WithStrictBase refuses any move of the base and any change to the diff. By
-// default a moved base matters only when it changes the cited files' hunks.
-func WithStrictBase() Option { return func(c *config) { c.strictBase = true } }
-
 // A Triage accepts or rejects one finding, and may edit it first.
 type Triage func(ctx context.Context, f *verdict.Finding) (accept bool, err error)
 
@@ -228,65 +106,6 @@ func WithOwnThreadsOnly() Option { return func(c *config) { c.ownOnly = true } }
 
 // WithThumbsUp likes someone else's thread, once, when a finding repeats it.
 func WithThumbsUp() Option { return func(c *config) { c.thumbsUp = true } }
-
-// WithMaxThreads gives threads to the n most severe findings only, counting
-// those that have one already. The rest go to the summary. The default is 30.
-func WithMaxThreads(n int) Option {
-	return func(c *config) {
-		c.require(n >= 0, "the most threads cannot be %d", n)
-		c.maxThreads = n
-	}
-}
-
-// A SummaryMode says where the summary goes.
-type SummaryMode int
-
-// The summary modes.
-const (
-	// SummaryInPlace keeps one general comment and edits it.
-	SummaryInPlace SummaryMode = iota
-	// SummaryIfNeeded does the same, but starts one only for a finding that has
-	// no other place.
-	SummaryIfNeeded
-	// SummaryInReview gives each run its own summary, as the body of its review,
-	// or as a general comment on a forge without reviews.
-	SummaryInReview
-	// SummaryAsReply gives each run its own summary, as a reply to the first, or
-	// as a general comment on a forge where those take no replies.
-	SummaryAsReply
-)
-
-func (m SummaryMode) edited() bool { return m == SummaryInPlace || m == SummaryIfNeeded }
-
-// WithSummary says where the summary goes. The default is [SummaryInPlace].
-func WithSummary(mode SummaryMode) Option {
-	return func(c *config) {
-		c.require(SummaryInPlace <= mode && mode <= SummaryAsReply, "%d is not a summary mode", mode)
-		c.summary = mode
-	}
-}
-
-// WithSummaryPages lets a summary that is too long for the forge continue in n
-// further comments. Findings past those are only counted. The default is 3.
-func WithSummaryPages(n int) Option {
-	return func(c *config) {
-		c.require(n >= 0, "a summary cannot continue in %d comments", n)
-		c.summaryPages = n
-	}
-}
-
-// WithPreamble opens the summary with the host's own Markdown, which is posted
-// as it is.
-func WithPreamble(text string) Option { return func(c *config) { c.preamble = text } }
-
-// WithMentions lets findings notify the people that they mention.
-func WithMentions() Option { return func(c *config) { c.policy.Mentions = true } }
-
-// WithReferences lets findings link to the issues and pull requests they name.
-func WithReferences() Option { return func(c *config) { c.policy.References = true } }
-
-// WithASCII folds typographic punctuation to ASCII, outside code.
-func WithASCII() Option { return func(c *config) { c.ascii = true } }
 
 // WithLimits changes the limits that a verdict is validated against.
 func WithLimits(l verdict.Limits) Option { return func(c *config) { c.limits = l } }

@@ -53,22 +53,46 @@ func (p *planner) paginate(st stamp, first int) []*page {
 		pages, rest = append(pages, &page{number: n, entries: rest[:fit]}), rest[fit:]
 	}
 
-	for _, l := range rest {
-		if l.by != nil {
-			l.by.outcome, l.by.reason = Omitted, ReasonNoRoom
-		}
-		if l.Blocks {
-			p.unlist(l.Path)
-		}
-	}
 	p.entries = p.entries[:len(p.entries)-len(rest)]
-	p.omitted, st.Omitted = max(st.Omitted, len(rest)), max(st.Omitted, len(rest))
+	p.omit(rest, st.omission)
+	st.omission = p.omission
 	view.Counts = p.counts()
 	for _, pg := range pages {
 		view.Continued = len(p.entries) - len(pages[0].entries)
 		pg.body = p.pageBody(view, st, pg.number, pg.entries)
 	}
 	return pages
+}
+
+// omit adds entries to what was omitted before. Nothing is stored of those, so this
+// verdict's may be among them; the entries that earlier runs listed are not.
+func (p *planner) omit(entries []*listing, before omission) {
+	var own, displaced omission
+	var names []string
+	for _, l := range entries {
+		count := &own
+		if l.by != nil {
+			l.by.outcome, l.by.reason = Omitted, ReasonNoRoom
+		} else {
+			count, names = &displaced, append(names, l.name())
+		}
+		count.Omitted++
+		if l.folded() {
+			count.OmittedFolded++
+		}
+		if l.Blocks {
+			p.unlist(l.Path)
+		}
+	}
+
+	folded := max(before.OmittedFolded, own.OmittedFolded)
+	open := max(before.Omitted-before.OmittedFolded, own.Omitted-own.OmittedFolded)
+	p.omission = omission{Omitted: open + folded, OmittedFolded: folded, Displaced: before.Displaced}
+	if name := fingerprint(names...); len(names) > 0 && name != before.Displaced {
+		p.omission.Omitted += displaced.Omitted
+		p.omission.OmittedFolded += displaced.OmittedFolded
+		p.omission.Displaced = name
+	}
 }
 
 func (p *planner) emptyPage(st stamp, n int) *page {

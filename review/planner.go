@@ -4,10 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/reviewpost/reviewpost/anchor"
 	"github.com/reviewpost/reviewpost/provider"
-	"github.com/reviewpost/reviewpost/suggest"
-	"github.com/reviewpost/reviewpost/verdict"
 )
 
 // A planner works out the difference between what a proposal wants and what is
@@ -25,7 +22,7 @@ type planner struct {
 	// that the summary is to show.
 	listings []*listing
 	entries  []*listing
-	omitted  int
+	omission omission
 
 	// acted holds the threads that the verdict's actions name, which nothing
 	// else may touch, and done the actions that need never be repeated.
@@ -40,10 +37,10 @@ type planner struct {
 	blocked bool
 	stance  stance
 
-	// front is the step that writes the summary's first page, if that is needed,
-	// and summarized is true when some summary will hold the stance.
-	front      *step
-	summarized bool
+	// summaryRides is true when the summary is the body of a review that the run
+	// sends anyway, and summarized when some summary will hold the stance.
+	summaryRides bool
+	summarized   bool
 
 	steps   []*step
 	actions []ActionResult
@@ -51,42 +48,6 @@ type planner struct {
 	retired int
 
 	err error
-}
-
-// A slot is an item's place in one round of planning.
-type slot struct {
-	*Item
-
-	// These start as the item's, and move down the ladder.
-	outcome  Outcome
-	reason   Reason
-	anchor   anchor.Anchor
-	demotion suggest.Demotion
-
-	// post and listed are where the finding is already; original is what it rewords.
-	post     *post
-	listed   *listing
-	original *original
-
-	// sentAs is the slot of the round in which this call started the finding's thread.
-	sentAs *slot
-
-	cut bool
-}
-
-func (s *slot) live() bool { return s.outcome != Withheld && s.outcome != Merged }
-
-func (s *slot) wantsThread() bool {
-	return s.post == nil && (s.outcome == Inline || s.outcome == OnFile || s.outcome == General)
-}
-
-func (s *slot) suggests() bool { return s.outcome == Inline && s.offer != nil && s.demotion == "" }
-
-func (s *slot) moveTo(outcome Outcome, why Reason) {
-	s.outcome, s.reason, s.anchor.Lines = outcome, why, nil
-	if s.fix != nil {
-		s.demotion = cmp.Or(s.demotion, suggest.RangeNarrowed)
-	}
 }
 
 func newPlanner(f *facts, want *Proposal) *planner {
@@ -165,33 +126,9 @@ func (p *planner) pending() []*step {
 // complete reports whether the verdict is the last word on path. One about an
 // older commit never is.
 func (p *planner) complete(path string) bool {
-	if p.lineage == olderHead || p.tried.interrupted != nil || p.voteOnly || p.want.doubted[path] {
-		return false
-	}
-	return p.cfg.complete || slices.ContainsFunc(p.cfg.completePaths, func(named string) bool {
-		named = slashed(named)
-		_, inside := under(named, path)
-		return path != "" && (named == path || named == "." || inside)
-	})
+	conclusive := p.lineage != olderHead && p.tried.interrupted == nil && !p.voteOnly
+	return conclusive && !p.want.doubted[path] && p.cfg.completeOn(path)
 }
-
-// weight orders findings for the reader: blockers, then issues by severity, then
-// questions, then praise.
-func weight(kind verdict.Kind, severity verdict.Severity, blocks bool) int {
-	w := severity.Rank()
-	switch {
-	case blocks:
-		return w + 30
-	case kind == verdict.Praise:
-		return w
-	case kind == verdict.Question:
-		return w + 10
-	}
-	return w + 20
-}
-
-func (s *slot) weight() int   { return weight(s.Kind, s.Severity, s.Blocks()) }
-func (r *record) weight() int { return weight(r.Kind, r.Severity, r.Blocks) }
 
 // ranked returns the live findings, most severe first and otherwise in input order.
 func (p *planner) ranked() []*slot {

@@ -21,6 +21,8 @@ type post struct {
 
 func (po *post) open() bool { return !po.resolved && po.Closed == nil }
 
+func (po *post) blocking() bool { return po.open() && po.Blocks }
+
 func (po *post) retired() bool { return po.Closed != nil && !po.Closed.Settled }
 
 // quiet is true for a thread that a person, or an action, ended.
@@ -107,4 +109,24 @@ func byThread(posts []*post) map[string]*post {
 		index[po.root.thread.ID] = po
 	}
 	return index
+}
+
+func (po *post) outcome() Outcome {
+	switch t := po.root.thread; {
+	case t.Path == "":
+		return General
+	case po.Seat == nil:
+		return OnFile
+	}
+	return Inline
+}
+
+// comments groups the posts by the comment that shows them.
+func (p *planner) comments() [][]*post {
+	var groups [][]*post
+	for rest := p.posts; len(rest) > 0; {
+		n := len(rest[0].root.Records)
+		groups, rest = append(groups, rest[:n]), rest[n:]
+	}
+	return groups
 }

@@ -213,7 +213,7 @@ func (l *life) checkRow(p *problem, row review.FindingResult, fresh []fakeforge.
 	switch {
 	case p.thread != 0:
 		equal(l.scene, "the outcome of "+what, row.Outcome, review.Duplicate)
-		equal(l.scene, row.URL+" is the thread of "+what, strings.Contains(row.URL, strconv.FormatInt(p.thread, 10)) || l.forge.Name == "azuredevops", true)
+		equal(l.scene, row.URL+" is the thread of "+what, strings.Contains(row.URL, strconv.FormatInt(p.thread, 10)) || l.forge.Name == everyforge.AzureDevOps.Name, true)
 		p.retired = false
 	case row.Outcome == review.Inline || row.Outcome == review.OnFile:
 		i := slices.IndexFunc(fresh, func(t fakeforge.Thread) bool {
@@ -229,7 +229,7 @@ func (l *life) checkRow(p *problem, row review.FindingResult, fresh []fakeforge.
 			want = review.Duplicate
 		}
 		equal(l.scene, "the outcome of "+what, row.Outcome, want)
-		entry := regexp.MustCompile(fmt.Sprintf("`%s:%d`.*\n\n%s", l.path, row.Line, regexp.QuoteMeta(p.message)))
+		entry := regexp.MustCompile(fmt.Sprintf("`%s:%d`.*%.7s.*\n\n%s", l.path, row.Line, l.pr.Head(), regexp.QuoteMeta(p.message)))
 		equal(l.scene, "entries for "+what, len(entry.FindAllString(l.summary(), -1)), 1)
 		p.listed = true
 	}

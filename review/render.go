@@ -18,43 +18,6 @@ var defaultLayout string
 
 var defaultTemplates = template.Must(template.New("").Option("missingkey=zero").Funcs(new(renderer).funcs()).Parse(defaultLayout))
 
-// WithTemplates redefines some of the text/template blocks that bodies are made
-// from. The marker is added afterwards, and long findings are cut beforehand.
-//
-//	comment       a thread's first comment         FindingView
-//	batch         findings that share a comment    []FindingView
-//	summary       a summary's first page           SummaryView
-//	continued     its further pages                SummaryView
-//	note          a review that is no summary      NoteView
-//	announcement  blockers that arrived by an edit AnnouncementView
-//	reply         an answer in a thread            ReplyView
-//	closed        the line on an ended thread      ClosedView
-//
-// A template must show every finding that it is given, and pass raw text
-// through one of the first four functions:
-//
-//	text     untrusted Markdown, as blocks
-//	line     untrusted Markdown, on one line
-//	escape   plain text, shown literally
-//	code     plain text, as a code span
-//	hidden   a line that renders as nothing on this forge
-//	link     a label and an address, as a link
-//	lines    text split into its lines
-//	count    3 "finding" gives "3 findings"
-//	add      the sum of numbers
-//	upper    text in capitals
-func WithTemplates(text string) Option {
-	return func(c *config) {
-		t, err := c.templates.Clone()
-		if err == nil {
-			t, err = t.Parse(text)
-		}
-		if c.require(err == nil, "templates: %w", err); err == nil {
-			c.templates = t
-		}
-	}
-}
-
 // A renderer turns untrusted text into Markdown for one pull request.
 type renderer struct {
 	cfg       *config

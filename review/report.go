@@ -52,9 +52,7 @@ func (p *planner) report() {
 			}
 			return
 		}
-		if pg.number == 1 {
-			p.front = s
-		}
+		p.summaryRides = p.summaryRides || s.rides
 	}
 }
 
@@ -75,7 +73,7 @@ func (p *planner) ride(s *step, pages int) {
 	switch {
 	case !approves && p.hasLineComments():
 		s.phase, s.rides = phaseThreads, true
-	case requests && !approves && pages == 1, approves && len(p.entries) == 0:
+	case requests && pages == 1, approves && len(p.entries) == 0:
 		// Findings stay out of an approval, as withdrawing one may delete its body.
 		s.phase, s.rides = phaseVote, true
 	}
@@ -83,10 +81,7 @@ func (p *planner) ride(s *step, pages int) {
 
 // hasNews reports whether a report would tell the reader anything.
 func (p *planner) hasNews() bool {
-	var before stance
-	if front := frontPage(p.ledger.ours); front != nil {
-		before = *front.Stance
-	}
+	before := p.ledger.stance()
 	changed := !reflect.DeepEqual(before, p.stance)
 	if p.want.Quiet {
 		// Only a newer report can take back a block that an earlier one stored.

@@ -128,12 +128,14 @@ func (p *planner) matchRewordings() {
 
 // mayReword overrules the matcher, which sees no code, on a finding of our own.
 func (p *planner) mayReword(s *slot, earlier dedup.Key) bool {
-	if s.key.Code != earlier.Code {
+	otherCode := s.key.Code != earlier.Code
+	if otherCode && p.in.Format.Linter() {
 		// A linter that says the same of other code has found something else.
-		return !p.in.Format.Linter()
+		return false
 	}
-	// The same words about the same code are unpaired only if their places differ.
-	return s.key.Text != earlier.Text
+	// Pairing has placed the same words elsewhere, unless their code was rewritten.
+	rewritten := otherCode && s.key.Code != 0 && earlier.Code != 0
+	return s.key.Text != earlier.Text || rewritten
 }
 
 // like gives someone's thread a thumbs-up, unless the summary shows that an

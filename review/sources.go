@@ -3,6 +3,7 @@ package review
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/reviewpost/reviewpost/anchor"
 	"github.com/reviewpost/reviewpost/dedup"
@@ -43,7 +44,10 @@ type text struct {
 	state   FileState
 	content []byte
 	lines   []anchor.Line
-	source  *dedup.Source
+
+	// These are made on first use.
+	source *dedup.Source
+	digest string
 }
 
 // A FileState says whether a file could be read.
@@ -153,4 +157,15 @@ func renames(diff *anchor.Map) map[string]string {
 // keyOf returns the part of a key that lines start to end give.
 func (t *text) keyOf(start, end int) dedup.Key {
 	return dedup.NewKey(&verdict.Finding{StartLine: start, Line: end}, t.keys())
+}
+
+func (t *text) fingerprint() string {
+	if t.digest == "" {
+		var all strings.Builder
+		for _, l := range t.lines {
+			all.WriteString(l.Text + "\n")
+		}
+		t.digest = fingerprint(all.String())
+	}
+	return t.digest
 }

@@ -119,3 +119,11 @@ func threadStep(kind StepKind, t *provider.Thread) *step {
 	}
 	return s
 }
+
+// stateStep resolves or reopens a thread.
+func stateStep(t *provider.Thread, resolved bool) *step {
+	if resolved {
+		return threadStep(StepResolve, t)
+	}
+	return threadStep(StepReopen, t)
+}

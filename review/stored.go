@@ -36,17 +36,29 @@ type stamp struct {
 	Records []record `json:"records,omitempty"`
 
 	// Page counts from 1 the comments of a summary, or of a batch of findings. A
-	// summary's first holds the rest: how many findings found no room, the bot's stance, and the thread actions
-	// that are finished, so that they are not repeated when a person undoes one.
-	Page    int      `json:"page,omitempty"`
-	Omitted int      `json:"omitted,omitempty"`
-	Stance  *stance  `json:"stance,omitempty"`
-	Done    []string `json:"done,omitempty"`
+	// summary's first holds the rest: what found no room, the bot's stance, and the
+	// thread actions that are finished, so that they are not repeated when a person
+	// undoes one.
+	Page int `json:"page,omitempty"`
+	omission
+	Stance *stance  `json:"stance,omitempty"`
+	Done   []string `json:"done,omitempty"`
 
 	Answer *answer `json:"answer,omitempty"`
 
 	// Announced lists the [record.Announce] values that an announcement covers.
 	Announced []string `json:"announced,omitempty"`
+}
+
+// An omission counts the findings that a summary has no room for.
+type omission struct {
+	// Omitted includes the OmittedFolded, which only reword other findings.
+	Omitted       int `json:"omitted,omitempty"`
+	OmittedFolded int `json:"omitted_folded,omitempty"`
+
+	// Displaced is the fingerprint of the entries that were last pushed out, so that
+	// a run which is cut short does not count them twice.
+	Displaced string `json:"displaced,omitempty"`
 }
 
 type role string

@@ -48,7 +48,7 @@ func (p *planner) hasWords() bool {
 // words returns the reviewer's summary. A partial verdict without one, such as one
 // that only answers a thread, leaves standing what was said about the same head.
 func (p *planner) words() string {
-	front := frontPage(p.ledger.ours)
+	front := p.ledger.front
 	if p.want.Summary == "" && front != nil && provider.SameCommit(front.Head, p.head) && !p.complete("") {
 		return front.Words
 	}
@@ -79,7 +79,7 @@ func (p *planner) editSummary() {
 	}
 	if front := existing[1]; front != nil && !p.complete("") {
 		// The findings that found no room before may be other ones than now.
-		st.Omitted = front.Omitted
+		st.omission = front.omission
 	}
 	pages := p.paginate(st, 1)
 	for n := len(pages) + 1; existing[n] != nil; n++ {
@@ -113,41 +113,4 @@ func (p *planner) editSummary() {
 func (p *planner) shows(m *marked, body string) bool {
 	want := unmark(body)
 	return p.tried.intended(m.body) == body || sameText(m.text, want.text) && reflect.DeepEqual(m.stamp, want.stamp)
-}
-
-// maxDone is how many finished actions a summary keeps, so that its marker stays small.
-const maxDone = 200
-
-// recordsAllDone reports whether the summary has kept every finished action.
-func (p *planner) recordsAllDone() bool {
-	front := frontPage(p.ledger.ours)
-	return front != nil && front.Role == roleSummary && len(front.Done) < maxDone/2
-}
-
-// doneActions keeps the newest of the finished actions.
-func (p *planner) doneActions() []string {
-	var done []string
-	if front := frontPage(p.ledger.ours); front != nil {
-		done = front.Done
-	}
-	// A run with more than that would push out its own keys, and never settle.
-	if len(done) > 0 && len(p.done) >= maxDone/2 {
-		return done
-	}
-	done = slices.Concat(done, p.done)
-	return done[max(0, len(done)-maxDone):]
-}
-
-// unlist remembers that path has a blocker which no stored record will speak for.
-func (p *planner) unlist(path string) {
-	const most = 50
-	paths := p.stance.Unlisted
-	switch {
-	case slices.Contains(paths, path) || slices.Contains(paths, ""):
-	case len(paths) < most && len(path) <= 200:
-		p.stance.Unlisted = append(p.stance.Unlisted, path)
-	default:
-		p.stance.Unlisted = []string{""}
-	}
-	slices.Sort(p.stance.Unlisted)
 }

@@ -1,6 +1,7 @@
 package review_test
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -205,5 +206,42 @@ func TestTwoSummariesConvergeOnOne(t *testing.T) {
 		if s.caps().ReplyGeneral {
 			s.shownOnce("Noted.")
 		}
+	})
+}
+
+func TestEntriesThatAPartialRunPushesOutAreCounted(t *testing.T) {
+	on(t, everyforge.GitHub, func(s *scene) {
+		total := 0
+		for _, severity := range []verdict.Severity{verdict.Low, verdict.Medium, verdict.High} {
+			var all findings
+			for range 6 {
+				total++
+				all = append(all, finding{Path: fmt.Sprintf("old%d.go", total), Severity: severity, Body: strings.Repeat("Wrong. ", 1000)})
+			}
+			s.post(s.verdict(all...), review.WithSummaryPages(0))
+			s.holds(s.summary(), fmt.Sprintf(": %d open findings", total))
+		}
+		s.holds(s.summary(), "for lack of room")
+	})
+}
+
+func TestRewordingsThatFindNoRoomAreNotOpenFindings(t *testing.T) {
+	on(t, everyforge.GitHub, func(s *scene) {
+		s.post(s.verdict(at(11, leak)))
+		first := review.WithMatcher(func(_ context.Context, findings, _ []dedup.Item) ([]int, error) {
+			return make([]int, len(findings)), nil
+		})
+		for run := range 12 {
+			s.post(s.verdict(at(11, strings.Repeat(fmt.Sprintf("Take %d. ", run), 1000))), first, review.WithSummaryPages(0))
+		}
+		s.holds(s.summary(), ": 1 open finding\n", fmt.Sprintf("for lack of room: %d findings", 12-s.shown("may repeat")))
+	})
+}
+
+func TestABlockerInTheSummaryOutlastsAChangeOfSummaryMode(t *testing.T) {
+	on(t, everyforge.GitHub, func(s *scene) {
+		s.post(s.verdict(rated(verdict.High, elsewhere(1, leak))))
+		res := s.post(s.deciding(verdict.Approve), approval, review.WithSummary(review.SummaryInReview))
+		equal(s, "the event's reason", res.EventReason, review.ReasonBlocker)
 	})
 }

@@ -2,6 +2,7 @@ package review
 
 import (
 	"cmp"
+	"strconv"
 
 	"github.com/reviewpost/reviewpost/dedup"
 	"github.com/reviewpost/reviewpost/provider"
@@ -54,7 +55,7 @@ func (f *facts) samePlace(t *trace, it *Item) bool {
 	case t.Line == 0 || it.Line == 0 || provider.SameCommit(t.Head, f.head),
 		t.Key.Fingerprint != 0 && t.Key.Fingerprint == it.key.Fingerprint,
 		t.Key.Around != 0 && t.Key.Around == it.key.Around,
-		t.Key.Code == 0 && t.Line == it.Line:
+		t.Line == it.Line && !f.src.inDiff(t.path):
 		return true
 	}
 	change := f.src.change(fileID{t.Head, t.Path}, fileID{it.commit, it.Path})
@@ -84,4 +85,9 @@ func (f *facts) samePlace(t *trace, it *Item) bool {
 	}
 	span, replaced := change.replacement(t.firstLine(), t.Line)
 	return !replaced || it.touches(span)
+}
+
+// name identifies a finding at one commit.
+func (r *record) name() string {
+	return fingerprint(strconv.FormatUint(r.Key.Text, 16), r.Path, strconv.Itoa(r.Line), shortSHA(r.Head))
 }

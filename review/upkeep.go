@@ -5,195 +5,84 @@ import (
 	"strings"
 
 	"github.com/reviewpost/reviewpost/provider"
-	"github.com/reviewpost/reviewpost/verdict"
 )
 
 // refresh brings up to date the threads of findings that are reported again. One
 // whose finding only moved is left as it is.
 func (p *planner) refresh() {
 	for _, group := range p.comments() {
-		po := group[0]
-		if p.acted[po.root.thread.ID] {
+		if p.acted[group[0].root.thread.ID] {
 			continue
 		}
-		changed, reopen := false, false
+		changed := false
 		for _, po := range group {
-			c, r := p.update(po)
-			changed, reopen = changed || c, reopen || r
+			changed = p.update(po) || changed
 		}
-		if reopen && po.resolved {
+		if !changed {
+			continue
+		}
+		if group[0].resolved {
 			// Reopening comes first: until the marker is rewritten, the next run
 			// knows that there is something to finish.
 			p.setResolved(group, false)
 		}
-		if changed {
-			p.rewrite("update", group)
-		}
+		p.rewrite("update", group)
 	}
 }
 
-// update changes a post's record to match its finding.
-func (p *planner) update(po *post) (changed, reopen bool) {
+// update makes a post's record agree with its finding, and reports whether that
+// changed it. A post that changes is open again.
+func (p *planner) update(po *post) (changed bool) {
 	s := po.by
 	if s == nil || !s.live() {
-		if reopen = po.reworded && po.retired(); reopen {
+		returned := po.reworded && po.retired()
+		if returned {
 			po.Closed = nil
 		}
-		return reopen, reopen
+		return returned
 	}
+
 	now := p.record(s)
-	now.Since, now.Seat, now.Promoted, now.Announce, now.Closed = po.Since, po.Seat, po.Promoted, po.Announce, po.Closed
-	now.Variant = po.Variant
-	escalated := now.weight() > po.weight()
-	edited := now.Key.Code != 0 && po.Key.Code != 0 && now.Key.Code != po.Key.Code
-	switch {
-	case escalated:
-		s.reason = ReasonEscalated
-		if now.Blocks && !po.Blocks {
-			now.Announce = announcementID(&now)
-		}
-	case po.retired():
-		s.reason = ReasonReopened
-	case po.quiet():
-		s.reason = ReasonResolved
-		return false, false
-	default:
-		s.reason = ReasonHasThread
-		if now.weight() == po.weight() && !edited && now.Path == po.Path {
-			return false, false
-		}
-	}
+	now.Variant, now.Since, now.Seat, now.Promoted, now.Announce = po.Variant, po.Since, po.Seat, po.Promoted, po.Announce
 	if now.Key.Code == 0 && po.Key.Code != 0 {
+		// Its lines have left the diff, and the old key still knows them.
 		now.Key, now.Added = po.Key, po.Added
 	}
-	now.Closed = nil
-	po.record = now
-	return true, true
-}
-
-// retire ends the threads that a complete run no longer reports.
-func (p *planner) retire() {
-	claimed := map[place]bool{}
-	for _, s := range p.slots {
-		if s.reported() {
-			claimed[place{s.Path, s.Line, s.key.Text}] = true
+	edited := po.Key.Code != 0 && now.Key.Code != po.Key.Code
+	switch {
+	case now.weight() > po.weight():
+		s.upkeep = ReasonEscalated
+		if now.Blocks && !po.Blocks {
+			now.Announce = now.name()
 		}
-	}
-	for _, group := range p.comments() {
-		if p.acted[group[0].root.thread.ID] {
-			continue
-		}
-		var ended []*post
-		for _, po := range group {
-			if po.open() && po.by == nil && !po.reworded && p.complete(po.path) && p.isFixed(po, claimed) {
-				ended = append(ended, po)
-			}
-		}
-		if len(ended) > 0 && p.close(group, ended, false) {
-			p.retired += len(ended)
-		}
-		p.finishRetiring(group)
-	}
-}
-
-type place struct {
-	path string
-	line int
-	text uint64
-}
-
-// isFixed guards against a model that merely overlooks a finding this time.
-func (p *planner) isFixed(po *post, claimed map[place]bool) bool {
-	if p.in.Format.Linter() {
-		return true
-	}
-	line, unchanged := p.whereNow(po)
-	// Code that is reported in the same words, yet was not paired, is a twin of this code.
-	return !unchanged || claimed[place{po.path, line, po.Key.Text}]
-}
-
-// close marks posts as ended. The mark comes before resolving, since a thread that
-// is resolved without one looks like a person's doing.
-func (p *planner) close(group, ended []*post, settled bool) bool {
-	root := group[0].root
-	if !p.willRun("close:" + root.id) {
-		p.add(editStep("close:"+root.id, root, ""))
+	case po.retired():
+		s.upkeep = ReasonReopened
+	case po.quiet():
+		s.upkeep = ReasonResolved
+		return false
+	case now.weight() == po.weight() && !edited && now.Path == po.Path:
 		return false
 	}
-	for _, po := range ended {
-		po.Closed = &closure{Settled: settled, Head: p.head, Comments: len(root.thread.Comments)}
-	}
-	return p.rewrite("close", group)
-}
-
-// finishRetiring resolves a thread that is marked as retired, unless a person has
-// had a say since.
-func (p *planner) finishRetiring(group []*post) {
-	po, t := group[0], group[0].root.thread
-	if slices.ContainsFunc(group, func(po *post) bool { return !po.retired() }) {
-		return
-	}
-	// After a push, only a full record tells a crash from a person who reopened it.
-	if !provider.SameCommit(po.Closed.Head, p.head) && !p.recordsAllDone() {
-		return
-	}
-	key := fingerprint("retire", t.ID, po.Closed.Head)
-	if p.finished(key) || po.Closed.Comments != len(t.Comments) {
-		return
-	}
-	if po.resolved || p.setResolved(group, true) {
-		p.done = append(p.done, key)
-	}
-}
-
-// unblock resolves the informational threads that only our own replies have opened.
-func (p *planner) unblock() {
-	if !p.caps.ReplyOpens {
-		return
-	}
-	theirs := func(c provider.Comment) bool { return !c.Author.Is(p.snap.Self) }
-	for _, m := range p.ledger.ours {
-		t := m.thread
-		if t == nil || p.ledger.roots[t.ID] != m || t.Path != "" || t.Resolved || len(t.Comments) == 1 || p.acted[t.ID] {
-			continue
-		}
-		informational := m.Role != roleFindings || len(m.Records) == 1 && m.Records[0].Kind == verdict.Praise
-		if informational && !slices.ContainsFunc(t.Comments, theirs) {
-			p.setThreadResolved(t, true)
-		}
-	}
+	po.record = now
+	return true
 }
 
 func (p *planner) setResolved(group []*post, resolved bool) bool {
-	ok := p.setThreadResolved(group[0].root.thread, resolved)
-	for _, po := range group {
-		if ok {
-			po.resolved = resolved
-		}
+	if !p.setThreadResolved(group[0].root.thread, resolved) {
+		return false
 	}
-	return ok
+	for _, po := range group {
+		po.resolved = resolved
+	}
+	return true
 }
 
 func (p *planner) setThreadResolved(t *provider.Thread, resolved bool) bool {
-	kind := StepReopen
-	if resolved {
-		kind = StepResolve
-	}
 	if !p.caps.CanResolve(*t) || p.tried.denied[ReasonCannotResolve] {
 		p.note(ReasonCannotResolve)
 		return false
 	}
-	return p.add(threadStep(kind, t))
-}
-
-// comments groups the posts by the comment that shows them.
-func (p *planner) comments() [][]*post {
-	var groups [][]*post
-	for rest := p.posts; len(rest) > 0; {
-		n := len(rest[0].root.Records)
-		groups, rest = append(groups, rest[:n]), rest[n:]
-	}
-	return groups
+	return p.add(stateStep(t, resolved))
 }
 
 // rewrite edits a comment so that it agrees with its posts' records.

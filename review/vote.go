@@ -10,10 +10,9 @@ import (
 func (p *planner) vote() {
 	standing := p.snap.Vote
 	if s := p.withdrawal(p.blocked || p.stance.Requested); s != nil && p.event == provider.EventComment {
-		p.add(s)
-		// Nothing may delay taking back an approval.
-		if n := len(p.steps) - 1; n >= 0 && p.steps[n] == s {
-			p.steps = slices.Insert(p.steps[:n], 0, s)
+		if p.add(s) {
+			// Nothing may delay taking back an approval.
+			p.steps = slices.Insert(p.steps[:len(p.steps)-1], 0, s)
 		}
 	}
 
@@ -26,7 +25,12 @@ func (p *planner) vote() {
 		kind := StepKind(p.want.Decision)
 		p.add(&step{Step: Step{ID: string(kind), Kind: kind}, phase: phaseVote})
 	}
+	p.lift()
+}
 
+// lift takes back our request for changes, once nothing on the account backs it.
+func (p *planner) lift() {
+	standing := p.snap.Vote
 	// A request that no marker accounts for is a person's, made with this account.
 	ours := anyStance(p.ledger.all, func(s *stance) bool { return s.Asked })
 	if standing.Event != provider.EventRequestChanges || p.event != provider.EventComment || !ours || !p.clears() || p.otherBotBlocks() {
@@ -47,10 +51,12 @@ func (f *facts) withdrawal(blocked bool) *step {
 	}
 	ours := anyStance(f.ledger.all, func(s *stance) bool { return s.Approved != "" })
 	s := &step{Step: Step{ID: "withdraw", Kind: StepWithdraw}, vote: vote}
+	outrun := f.tried.pushed != "" && f.tried.approved
+	outlived := vote.Commit == "" && ours && (f.tried.pushed != "" || !f.approved())
 	switch {
 	case blocked:
 		s.Body = "A finding now blocks this change."
-	case f.tried.pushed != "" && f.tried.approved, vote.Commit == "" && ours && (f.tried.pushed != "" || !f.approved()):
+	case outrun, outlived:
 		s.Body = "The change has moved on since it was approved."
 	default:
 		return nil
@@ -83,7 +89,7 @@ func (p *planner) cast(id string, kind StepKind) {
 		p.noteVote()
 	case kind == StepRequestChanges && p.hasLineComments():
 		s.phase, s.rides = phaseThreads, true
-	case p.front != nil && p.front.rides:
+	case p.summaryRides:
 	default:
 		s.Body = p.noteBody(0, p.event)
 	}
