@@ -125,6 +125,8 @@ func TestCostOfAFirstPost(t *testing.T) {
 
 		// The aim is three requests more than the least that each API allows: 28 on
 		// Bitbucket and GitLab, and 31 on Azure DevOps. The last two are above it.
+		// GitLab writes its notice of an approval late, so the notes cannot stand in
+		// for the approvals. Azure DevOps gives the state and the true head apart.
 		"bitbucket":   {28, 25, 21},
 		"gitlab":      {29, 24, 21},
 		"azuredevops": {33, 27, 21},
