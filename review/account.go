@@ -21,11 +21,16 @@ func account(first, last *planner, failure Reason) *Result {
 	if front := last.ledger.front; front != nil {
 		r.URL, r.SummaryID = cmp.Or(front.url, r.URL), front.id
 	}
+	uncounted := last.ledger.front == nil || last.ledger.front.Omitted < last.omission.Omitted
 	for i := range r.Findings {
-		r.Findings[i] = findingRow(first.slots[i], last.slots[i], failure)
-		if r.Findings[i].Reason == ReasonAmbiguousPath && !slices.Contains(r.Notes, ReasonAmbiguousPath) {
-			r.Notes = append(r.Notes, ReasonAmbiguousPath)
+		row := findingRow(first.slots[i], last.slots[i], failure)
+		if row.Outcome == Omitted && uncounted && failure != "" {
+			row.Outcome, row.Reason = Failed, failure
 		}
+		if row.Reason == ReasonAmbiguousPath && !slices.Contains(r.Notes, row.Reason) {
+			r.Notes = append(r.Notes, row.Reason)
+		}
+		r.Findings[i] = row
 	}
 	for i, row := range r.Findings {
 		if into := row.MergedInto; into != nil {

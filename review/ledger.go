@@ -20,6 +20,9 @@ type ledger struct {
 	// roots maps a thread to its first comment, under any bot name.
 	roots map[string]*marked
 
+	// markers holds the last lines of ours.
+	markers map[string]bool
+
 	// front is the body that holds this bot's stance, if any does.
 	front *marked
 }
@@ -74,7 +77,7 @@ func unmark(body string) *unmarked {
 }
 
 func readLedger(snap *provider.Snapshot, bot string, u unmarker) (*ledger, error) {
-	l := &ledger{roots: map[string]*marked{}}
+	l := &ledger{roots: map[string]*marked{}, markers: map[string]bool{}}
 	add := func(author provider.Account, m marked) *marked {
 		if !author.Is(snap.Self) {
 			return nil
@@ -85,6 +88,7 @@ func readLedger(snap *provider.Snapshot, bot string, u unmarker) (*ledger, error
 		l.all = append(l.all, &m)
 		if m.bot == bot {
 			l.ours = append(l.ours, &m)
+			l.markers[markerLine(m.body)] = true
 		}
 		return &m
 	}

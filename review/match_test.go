@@ -126,3 +126,49 @@ func TestOneMessageTwiceOnALineKeepsBothEdits(t *testing.T) {
 		equal(s, "the file", s.file("a.go"), "// the one and the other\n")
 	})
 }
+
+func TestATwinWhoseNeighboursChangeIsNotFixed(t *testing.T) {
+	on(t, everyforge.GitHub, func(s *scene) {
+		lines := map[int]string{10: "f.Close()", 40: "f.Close()"}
+		s.open(files{}, files{"a.go": withLines(lines)})
+		s.post(s.verdict(at(10, unchecked)))
+		lines[9], lines[11] = "above()", "below()"
+		s.push("a.go", withLines(lines))
+		equal(s, "retired", s.post(s.verdict(), complete).Retired, 0)
+	})
+}
+
+func TestARewordedBlockerIsNotHiddenByAResolvedThread(t *testing.T) {
+	onEveryForge(t, func(s *scene) {
+		s.post(s.verdict(at(11, leak)))
+		s.pr.Resolve(fakeforge.Author, s.thread(leak).ID)
+		res := s.post(s.deciding(verdict.Approve, rated(verdict.High, at(11, leakToo))), approval)
+		s.expect(res, "summary:reworded")
+		equal(s, "the event's reason", res.EventReason, review.ReasonBlocker)
+		s.holds(s.summary(), leakToo, "1 open finding, 1 blocking")
+	})
+}
+
+func TestPeopleEditAndDeleteOurComments(t *testing.T) {
+	onEveryForge(t, func(s *scene) {
+		v := s.verdict(at(11, leak), at(40, overflow), elsewhere(1, unchecked))
+		s.post(v)
+		edited := s.thread(leak).Comments[0]
+		s.pr.EditComment(edited.ID, "See the design note.\n\n"+edited.Body)
+		s.pr.DeleteComment(s.thread(overflow).ID)
+		s.pr.DeleteComment(s.thread(unchecked).ID)
+
+		s.expect(s.post(v), "duplicate", "inline", "summary")
+		s.shownOnce(leak, overflow, unchecked, "See the design note.")
+	})
+}
+
+func TestAVerdictInAnotherFormatFindsItsThreads(t *testing.T) {
+	on(t, everyforge.GitHub, func(s *scene) {
+		s.post(s.verdict(at(11, leak)))
+		s.shift(2)
+		v := s.verdict(at(13, leak))
+		v.Format = verdict.SARIF
+		s.expect(s.post(v, complete), "duplicate:has_thread")
+	})
+}

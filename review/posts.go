@@ -65,7 +65,7 @@ func (f *facts) whereNow(po *post) (line int, unchanged bool) {
 		if line, ok := f.src.shown(po.path).keys().Find(key, po.Line); ok {
 			return line, true
 		}
-		if po.Added && !f.src.unseen(po.path) {
+		if po.Added && !key.Twins && !f.src.unseen(po.path) {
 			return 0, false
 		}
 	}
@@ -81,7 +81,12 @@ func (f *facts) whereNow(po *post) (line int, unchanged bool) {
 	if now.state == FileUnknown {
 		return po.Line, true
 	}
-	return now.keys().Find(key, po.Line)
+	if line, ok := now.keys().Find(key, po.Line); ok || !key.Twins {
+		return line, ok
+	}
+	// A twin is known by its neighbours, and those may be all that changed.
+	carried := f.carried(&po.trace)
+	return carried.Line, carried.Current
 }
 
 // codeChanged reports whether the code under any thread has changed.

@@ -67,8 +67,7 @@ func (a *applier) landed(s *step) bool {
 	case s.Kind == StepRequestChanges:
 		return a.snap.Vote.Event == provider.EventRequestChanges
 	case s.creates():
-		marker := markerLine(s.Body)
-		return slices.ContainsFunc(a.ledger.ours, func(m *marked) bool { return markerLine(m.body) == marker })
+		return a.ledger.markers[markerLine(s.Body)]
 	}
 	return !slices.ContainsFunc(a.plan.steps, func(next *step) bool { return next.ID == s.ID })
 }

@@ -29,6 +29,8 @@ type renderer struct {
 
 	// inert remembers defused text, since fitting a page renders it several times.
 	inert map[string]string
+
+	openings map[openingID]opening
 }
 
 func (r *renderer) bind() error {
@@ -36,7 +38,7 @@ func (r *renderer) bind() error {
 	if err != nil {
 		return err
 	}
-	r.templates, r.inert = t.Funcs(r.funcs()), map[string]string{}
+	r.templates, r.inert, r.openings = t.Funcs(r.funcs()), map[string]string{}, map[openingID]opening{}
 	return nil
 }
 

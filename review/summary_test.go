@@ -245,3 +245,15 @@ func TestABlockerInTheSummaryOutlastsAChangeOfSummaryMode(t *testing.T) {
 		equal(s, "the event's reason", res.EventReason, review.ReasonBlocker)
 	})
 }
+
+func TestAFindingIsNotOmittedUntilItIsCounted(t *testing.T) {
+	on(t, everyforge.GitHub, func(s *scene) {
+		var all findings
+		for n := range 12 {
+			all = append(all, elsewhere(n+1, strings.Repeat("Wrong. ", 1000)))
+		}
+		s.token = fakeforge.ReadOnlyToken
+		res, _ := s.try(s.verdict(all...), review.WithSummaryPages(0))
+		equal(s, "failed", res.Count(review.Failed), len(all))
+	})
+}

@@ -1,7 +1,6 @@
 package review
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,72 +9,6 @@ import (
 	"github.com/reviewpost/reviewpost/suggest"
 	"github.com/reviewpost/reviewpost/verdict"
 )
-
-// capThreads moves down the ladder the findings that cannot have the thread they
-// want, and then those that rank below the cap.
-func (p *planner) capThreads() {
-	// Threads that stay count against the cap, and win ties, so that neither a
-	// rerun nor a push releases more.
-	var standing []int
-	for _, po := range p.posts {
-		if po.onCode() && (po.open() || po.by != nil || po.reworded) {
-			standing = append(standing, po.weight())
-		}
-	}
-	slices.SortFunc(standing, func(a, b int) int { return cmp.Compare(b, a) })
-
-	onCode, general := 0, 0
-	for _, s := range p.ranked() {
-		if s.wantsThread() {
-			p.fallBack(s)
-		}
-		for len(standing) > 0 && standing[0] >= s.weight() {
-			standing = standing[1:]
-			onCode++
-		}
-		count := &onCode
-		switch {
-		case s.outcome == General && !s.batched:
-			count = &general
-		case !s.wantsThread() || s.batched:
-			continue
-		}
-		if *count++; *count > p.cfg.maxThreads && s.post == nil {
-			s.moveTo(InSummary, ReasonOverCap)
-		}
-	}
-}
-
-// fallBack applies what this run, or the last one at this head, has learnt about
-// where the forge will take s.
-func (p *planner) fallBack(s *slot) {
-	t := p.tried.threads[s.index]
-	if t.refusals > 0 && s.outcome == Inline && p.caps.FileComments {
-		s.moveTo(OnFile, ReasonRefusedByForge)
-		t.refusals--
-	}
-	switch before := s.listed; {
-	case t.sent != nil && !t.readBack:
-	case t.sent != nil && p.tried.pushed != "":
-		s.moveTo(InSummary, ReasonHeadAdvancedDuringPost)
-	case t.sent != nil:
-		s.moveTo(InSummary, ReasonNotConfirmed)
-	case t.refusals > 0:
-		s.moveTo(InSummary, ReasonRefusedByForge)
-	case before != nil && before.Entry == nil && s.weight() <= before.weight():
-		// A report is never edited, so a thread would show the finding a second time.
-		s.moveTo(InSummary, ReasonInSummary)
-	case before != nil && before.turnedAway(p.head):
-		s.moveTo(InSummary, before.Entry.Reason)
-	case t.failed || p.tried.noThreads:
-		s.moveTo(InSummary, ReasonWriteFailed)
-	case s.outcome == General:
-	case p.tried.interrupted != nil:
-		s.moveTo(InSummary, p.tried.interrupted.Reason)
-	case p.drafted:
-		s.moveTo(InSummary, ReasonDraftExists)
-	}
-}
 
 func threadID(index int) string { return fmt.Sprintf("finding:%d", index) }
 
@@ -121,21 +54,53 @@ func (p *planner) demoteOverlaps(ranked []*slot) {
 }
 
 func (p *planner) openThread(s *slot) {
-	rec := p.record(s)
-	rec.Promoted = s.listed != nil
-	if s.outcome == Inline {
-		last := s.anchor.Lines[len(s.anchor.Lines)-1]
-		rec.Seat = &seat{Line: last.Number, Code: lineFingerprint(last.Text)}
-	}
+	o := p.openingOf(s)
+	s.demotion, s.cut = o.demotion, o.cut
 	st := &step{
-		Step:   Step{ID: threadID(s.index), Kind: StepComment, Path: s.anchor.Path, Line: s.anchor.End(), Code: p.excerpt(s.anchor)},
+		Step:   Step{ID: threadID(s.index), Kind: StepComment, Path: s.anchor.Path, Line: s.anchor.End(), Code: o.excerpt, Body: o.body},
 		anchor: s.anchor, slots: []*slot{s}, informational: s.Kind == verdict.Praise,
 	}
 	if len(s.anchor.Lines) > 1 {
 		st.StartLine = s.anchor.Start()
 	}
-	st.Body = p.commentBody(s, p.stamp(roleFindings, rec))
 	p.addThread(st)
+}
+
+// An opening is a new thread's first comment, and what making it fit did to the finding.
+type opening struct {
+	body, excerpt string
+	demotion      suggest.Demotion
+	cut           bool
+}
+
+// An openingID is all that can change an opening from one round to the next.
+type openingID struct {
+	item     *Item
+	outcome  Outcome
+	reason   Reason
+	demotion suggest.Demotion
+	promoted bool
+}
+
+// openingOf renders a thread once, though it may wait through many rounds for its batch.
+func (p *planner) openingOf(s *slot) opening {
+	id := openingID{s.Item, s.outcome, s.reason, s.demotion, s.listed != nil}
+	o, ok := p.render.openings[id]
+	if ok {
+		return o
+	}
+	rec := p.record(s)
+	rec.Promoted = id.promoted
+	if s.outcome == Inline {
+		last := s.anchor.Lines[len(s.anchor.Lines)-1]
+		rec.Seat = &seat{Line: last.Number, Code: lineFingerprint(last.Text)}
+	}
+	o.body = p.commentBody(s, p.stamp(roleFindings, rec))
+	o.excerpt, o.demotion, o.cut = p.excerpt(s.anchor), s.demotion, s.cut
+	if p.err == nil {
+		p.render.openings[id] = o
+	}
+	return o
 }
 
 func (p *planner) addThread(st *step) {
