@@ -1,7 +1,5 @@
 package review
 
-import "cmp"
-
 // announce tells people of blockers that arrived by an edit, which notifies nobody.
 func (p *planner) announce() {
 	told := map[string]bool{"": true}
@@ -11,19 +9,15 @@ func (p *planner) announce() {
 		}
 	}
 	st := stamp{Role: roleAnnouncement, Head: p.head}
-	var news []FindingView
+	var news []lazyView
 	for _, po := range p.posts {
 		if (po.open() || po.by != nil) && po.Blocks && !told[po.Announce] {
-			st.Announced, news = append(st.Announced, po.Announce), append(news, p.postView(po))
+			st.Announced, news = append(st.Announced, po.Announce), append(news, func() FindingView { return p.postView(po) })
 		}
 	}
 	for _, l := range p.entries {
 		if l.Blocks && !told[l.Announce] && l.Entry != nil {
-			v := p.recordView(&l.record, l.Entry.Unlinked)
-			if front := p.ledger.front; front != nil {
-				v.URL = cmp.Or(l.page, front).url
-			}
-			st.Announced, news = append(st.Announced, l.Announce), append(news, v)
+			st.Announced, news = append(st.Announced, l.Announce), append(news, func() FindingView { return p.listingView(l) })
 		}
 	}
 	if len(news) > 0 {

@@ -5,7 +5,8 @@ import "github.com/reviewpost/reviewpost/verdict"
 // counts depends on the pull request and the run id, not on which call made which
 // write, so that a rerun arrives at the same summary.
 func (p *planner) counts() Counts {
-	c := Counts{Omitted: p.omission.Omitted, Open: p.omission.Omitted - p.omission.OmittedFolded}
+	o := p.omission
+	c := Counts{Omitted: o.Omitted, Open: o.Omitted - o.OmittedFolded, Blocking: o.OmittedBlocking}
 	stand := func(kind verdict.Kind, blocks bool) {
 		if kind != verdict.Praise {
 			c.Open++
@@ -28,8 +29,6 @@ func (p *planner) counts() Counts {
 		case s.wantsThread():
 			*started[s.outcome]++
 			stand(s.Kind, s.Blocks())
-		case s.outcome == Omitted && s.Blocks() && !s.folded():
-			c.Blocking++
 		case s.post != nil || s.original != nil:
 			c.Repeats++
 		case s.listed != nil && !p.cfg.summary.edited():

@@ -114,14 +114,14 @@ func TestFindingsThatShareAKeyAreNotCopies(t *testing.T) {
 
 func TestOneMessageTwiceOnALineKeepsBothEdits(t *testing.T) {
 	on(t, everyforge.GitHub, func(s *scene) {
-		misspelt := func(column int) finding {
-			f := at(1, "`teh` is misspelt.")
+		placeholder := func(column int) finding {
+			f := at(1, "`foo` is a placeholder.")
 			f.Edits = []verdict.Edit{{Start: verdict.Position{Line: 1, Column: column}, End: verdict.Position{Line: 1, Column: column + 3}, Unit: verdict.Bytes, Text: "the"}}
 			return f
 		}
-		s.open(files{}, files{"a.go": "// teh one and teh other\n"})
-		s.expect(s.post(s.verdict(misspelt(4), misspelt(16), misspelt(4))), "inline", "merged", "merged")
-		_, err := s.pr.ApplySuggestion(s.thread("misspelt").ID)
+		s.open(files{}, files{"a.go": "// foo one and foo other\n"})
+		s.expect(s.post(s.verdict(placeholder(4), placeholder(16), placeholder(4))), "inline", "merged", "merged")
+		_, err := s.pr.ApplySuggestion(s.thread("placeholder").ID)
 		s.must(err)
 		equal(s, "the file", s.file("a.go"), "// the one and the other\n")
 	})

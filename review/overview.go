@@ -19,33 +19,43 @@ func (p *planner) runView(event provider.Event) RunView {
 	}
 }
 
-// summaryView fills in all but the entries, cut down until it leaves them half a page.
-func (p *planner) summaryView(st stamp) SummaryView {
-	ranked := p.ranked()
-	var fresh, old, fixed []func() FindingView
-	file := func(isNew bool, view func() FindingView) {
-		if isNew {
-			fresh = append(fresh, view)
-		} else {
-			old = append(old, view)
-		}
-	}
+// A lazyView is rendered only if its list has room for it.
+type lazyView func() FindingView
+
+// threadLists sorts the threads into new, still open and fixed.
+func (p *planner) threadLists(ranked []*slot) (fresh, old, fixed []lazyView) {
 	for _, s := range ranked {
-		if s.wantsThread() || s.post != nil && s.post.open() {
-			file(s.post == nil || p.isNew(&s.post.record), func() FindingView { return p.threadView(s, minText) })
+		view := func() FindingView { return p.threadView(s, minText) }
+		switch {
+		case s.wantsThread():
+			fresh = append(fresh, view)
+		case s.post == nil || !s.post.open():
+		case p.isNew(&s.post.record):
+			fresh = append(fresh, view)
+		default:
+			old = append(old, view)
 		}
 	}
 	unreported := slices.DeleteFunc(slices.Clone(p.posts), func(po *post) bool { return po.by != nil && po.by.live() })
 	slices.SortStableFunc(unreported, func(a, b *post) int { return cmp.Compare(b.weight(), a.weight()) })
 	for _, po := range unreported {
-		switch view := func() FindingView { return p.postView(po) }; {
+		view := func() FindingView { return p.postView(po) }
+		switch {
+		case po.open() && p.isNew(&po.record):
+			fresh = append(fresh, view)
 		case po.open():
-			file(p.isNew(&po.record), view)
+			old = append(old, view)
 		case po.retired() && provider.SameCommit(po.Closed.Head, p.head):
 			fixed = append(fixed, view)
 		}
 	}
+	return fresh, old, fixed
+}
 
+// summaryView fills in all but the entries, cut down until it leaves them a third of a page.
+func (p *planner) summaryView(st stamp) SummaryView {
+	ranked := p.ranked()
+	fresh, old, fixed := p.threadLists(ranked)
 	view := SummaryView{RunView: p.runView(p.event)}
 	if first := p.firstReport(); first != nil && p.cfg.summary == SummaryAsReply && !p.caps.ReplyGeneral {
 		view.Follows = first.url
@@ -55,7 +65,7 @@ func (p *planner) summaryView(st stamp) SummaryView {
 		if view.Summary = markdown.Cut(summary, limit); len(summary) > limit {
 			view.Summary += "\n\n_The rest of this summary did not fit._"
 		}
-		view.New, view.StillOpen, view.Fixed = lazyGroup(fresh, links), lazyGroup(old, links), lazyGroup(fixed, links)
+		view.New, view.StillOpen, view.Fixed = newGroup(fresh, links), newGroup(old, links), newGroup(fixed, links)
 		view.filed = p.filer(ranked, links, max(minText, limit/maxLinks))
 		if len(p.pageBody(view, st, 1, nil)) <= p.caps.MaxBody*2/3 || limit < minText {
 			return view
@@ -68,19 +78,19 @@ func (p *planner) filer(ranked []*slot, links, limit int) func(string) Group {
 	groups := map[string]Group{}
 	return func(name string) Group {
 		if _, ok := groups[name]; !ok {
-			var views []func() FindingView
+			var views []lazyView
 			for _, s := range ranked {
 				if s.Group == name {
 					views = append(views, func() FindingView { return p.threadView(s, limit) })
 				}
 			}
-			groups[name] = lazyGroup(views, links)
+			groups[name] = newGroup(views, links)
 		}
 		return groups[name]
 	}
 }
 
-func lazyGroup(views []func() FindingView, limit int) Group {
+func newGroup(views []lazyView, limit int) Group {
 	g := Group{Count: len(views), More: max(0, len(views)-limit)}
 	for _, view := range views[:g.Count-g.More] {
 		g.Findings = append(g.Findings, view())

@@ -79,6 +79,8 @@ func (p *planner) omit(entries []*listing, before omission) {
 		count.Omitted++
 		if l.folded() {
 			count.OmittedFolded++
+		} else if l.Blocks {
+			count.OmittedBlocking++
 		}
 		if l.Blocks {
 			p.unlist(l.Path)
@@ -87,9 +89,11 @@ func (p *planner) omit(entries []*listing, before omission) {
 
 	folded := max(before.OmittedFolded, own.OmittedFolded)
 	open := max(before.Omitted-before.OmittedFolded, own.Omitted-own.OmittedFolded)
-	p.omission = omission{Omitted: open + folded, OmittedFolded: folded, Displaced: before.Displaced}
+	blocking := max(before.OmittedBlocking, own.OmittedBlocking)
+	p.omission = omission{Omitted: open + folded, OmittedBlocking: blocking, OmittedFolded: folded, Displaced: before.Displaced}
 	if name := fingerprint(names...); len(names) > 0 && name != before.Displaced {
 		p.omission.Omitted += displaced.Omitted
+		p.omission.OmittedBlocking += displaced.OmittedBlocking
 		p.omission.OmittedFolded += displaced.OmittedFolded
 		p.omission.Displaced = name
 	}

@@ -81,6 +81,15 @@ func (p *planner) postView(po *post) FindingView {
 	return v
 }
 
+// listingView shows an entry without its text. Its address is that of the summary.
+func (p *planner) listingView(l *listing) FindingView {
+	v := p.recordView(&l.record, l.Entry.Unlinked)
+	if page := cmp.Or(l.page, p.ledger.front); page != nil {
+		v.URL = page.url
+	}
+	return v
+}
+
 // threadView shows a finding of this verdict as a line in a list.
 func (p *planner) threadView(s *slot, limit int) FindingView {
 	rec := p.record(s)

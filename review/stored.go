@@ -52,9 +52,10 @@ type stamp struct {
 
 // An omission counts the findings that a summary has no room for.
 type omission struct {
-	// Omitted includes the OmittedFolded, which only reword other findings.
-	Omitted       int `json:"omitted,omitempty"`
-	OmittedFolded int `json:"omitted_folded,omitempty"`
+	// Omitted includes the other two: blockers, and folded rewordings.
+	Omitted         int `json:"omitted,omitempty"`
+	OmittedBlocking int `json:"omitted_blocking,omitempty"`
+	OmittedFolded   int `json:"omitted_folded,omitempty"`
 
 	// Displaced is the fingerprint of the entries that were last pushed out, so that
 	// a run which is cut short does not count them twice.

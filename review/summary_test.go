@@ -212,7 +212,7 @@ func TestTwoSummariesConvergeOnOne(t *testing.T) {
 func TestEntriesThatAPartialRunPushesOutAreCounted(t *testing.T) {
 	on(t, everyforge.GitHub, func(s *scene) {
 		total := 0
-		for _, severity := range []verdict.Severity{verdict.Low, verdict.Medium, verdict.High} {
+		for _, severity := range []verdict.Severity{verdict.Low, verdict.High, verdict.Critical} {
 			var all findings
 			for range 6 {
 				total++
@@ -221,7 +221,7 @@ func TestEntriesThatAPartialRunPushesOutAreCounted(t *testing.T) {
 			s.post(s.verdict(all...), review.WithSummaryPages(0))
 			s.holds(s.summary(), fmt.Sprintf(": %d open findings", total))
 		}
-		s.holds(s.summary(), "for lack of room")
+		s.holds(s.summary(), "for lack of room", ", 12 blocking")
 	})
 }
 

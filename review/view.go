@@ -69,11 +69,6 @@ type Group struct {
 // maxLinks bounds each list of links in a summary.
 const maxLinks = 60
 
-func newGroup(views []FindingView, limit int) Group {
-	n := min(len(views), limit)
-	return Group{Findings: views[:n], Count: len(views), More: len(views) - n}
-}
-
 // ByLabel splits the group into runs of findings with the same Label.
 func (g Group) ByLabel() [][]FindingView {
 	var runs [][]FindingView
