@@ -18,7 +18,7 @@ type body struct {
 	changes []change
 
 	// searchable is all the hunks' lines, made ready by the first search.
-	searchable func() haystack
+	searchable func() *Index
 }
 
 func parseBody(text []byte) (body, error) {
@@ -46,7 +46,7 @@ func parseBody(text []byte) (body, error) {
 		oldEnd, newEnd = oldStart+f.OldLines, newStart+f.NewLines
 		lines = b.addHunk(lines, f.Lines, int(oldStart), int(newStart))
 	}
-	b.searchable = sync.OnceValue(func() haystack { return newHaystack(lines, lookUp) })
+	b.searchable = sync.OnceValue(func() *Index { return NewIndex(lines) })
 	return b, nil
 }
 

@@ -11,7 +11,7 @@ var (
 	ErrOutsideHunks  = errors.New("the lines are outside the diff's hunks")
 	ErrAcrossHunks   = errors.New("the lines are in more than one hunk")
 	ErrBadRange      = errors.New("lines count from 1, and a range cannot end before it starts")
-	ErrQuoteNotFound = errors.New("the quoted code is not in the diff")
+	ErrQuoteNotFound = errors.New("the quoted code was not found")
 	ErrAmbiguous     = errors.New("the quoted code is in more than one place")
 	ErrChanged       = errors.New("the lines changed")
 )

@@ -32,14 +32,31 @@ func (m *Map) Find(path, quote string) (Anchor, error) {
 	if err != nil {
 		return Anchor{}, err
 	}
-	switch spans := b.searchable().locate(quote, 2); len(spans) {
+	span, err := b.searchable().Find(quote)
+	if err != nil {
+		return Anchor{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return m.Resolve(path, span.Start, span.End)
+}
+
+// An Index finds many quotes in the same lines without reading them for each. It
+// is safe for concurrent use.
+type Index struct{ haystack haystack }
+
+// NewIndex takes lines as [Locate] does.
+func NewIndex(lines []Line) *Index { return &Index{newHaystack(lines, lookUp)} }
+
+// Find returns the one place where quote stands, by the rules of [Locate].
+// Otherwise the error is [ErrQuoteNotFound] or [ErrAmbiguous].
+func (x *Index) Find(quote string) (Span, error) {
+	switch spans := x.haystack.locate(quote, 2); len(spans) {
 	case 0:
-		return Anchor{}, fmt.Errorf("%s: %w", path, ErrQuoteNotFound)
+		return Span{}, ErrQuoteNotFound
 	case 1:
-		return m.Resolve(path, spans[0].Start, spans[0].End)
+		return spans[0], nil
 	default:
 		one, other := spans[0].Start, spans[1].Start
-		return Anchor{}, fmt.Errorf("%s: %w, such as lines %d and %d", path, ErrAmbiguous, min(one, other), max(one, other))
+		return Span{}, fmt.Errorf("%w, such as lines %d and %d", ErrAmbiguous, min(one, other), max(one, other))
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/reviewpost/reviewpost/internal/markdown"
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/verdict"
 )
@@ -140,7 +139,7 @@ func (a *action) reply(key string, others int) bool {
 		a.row.Reason = ReasonCannotReply
 		a.note(ReasonCannotReply)
 	}
-	view.Body = markdown.Cut(a.render.text(a.Body), a.caps.MaxBody/2)
+	view.Body, _ = a.render.textWithin(a.Body, a.caps.MaxBody/2)
 	st := a.stamp(roleAnswer)
 	st.Answer = &answer{Thread: t.ID, Action: key, Heard: others, Code: a.src.shown(a.thread.Path).fingerprint()}
 	s.Body = a.seal(execute(a.planner, "reply", view), st)

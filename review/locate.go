@@ -2,6 +2,7 @@ package review
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -135,21 +136,29 @@ func (l *locator) followQuote(it *Item) {
 		return
 	}
 
-	spans := anchor.Locate(known.lines, quote)
-	touching := slices.DeleteFunc(slices.Clone(spans), func(s anchor.Span) bool { return !it.touches(s) })
-	if len(touching) == 1 {
-		spans = touching
-	}
+	span, err := findQuote(known, it, quote)
 	switch {
-	case len(spans) == 1:
-		moveToQuote(it, spans[0])
-		cited, _ = known.between(spans[0].Start, spans[0].End)
+	case err == nil:
+		moveToQuote(it, span)
+		cited, _ = known.between(span.Start, span.End)
 		checkFixAgainstQuote(it, cited, quote)
-	case len(spans) > 1:
+	case errors.Is(err, anchor.ErrAmbiguous):
 		it.loseLines(ReasonQuoteAmbiguous)
 	case known.state == FilePresent || len(cited) > 0:
 		it.loseLines(ReasonQuoteNotFound)
 	}
+}
+
+// findQuote prefers a place that overlaps the cited lines, as when a finding
+// quotes several lines and cites one of them.
+func findQuote(in *text, it *Item, quote string) (anchor.Span, error) {
+	reach := strings.Count(quote, "\n")
+	near, _ := in.between(it.firstLine()-reach, it.Line+reach)
+	touching := slices.DeleteFunc(anchor.Locate(near, quote), func(s anchor.Span) bool { return !it.touches(s) })
+	if len(touching) == 1 {
+		return touching[0], nil
+	}
+	return in.quotes().Find(quote)
 }
 
 func moveToQuote(it *Item, to anchor.Span) {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/reviewpost/reviewpost/internal/markdown"
 	"github.com/reviewpost/reviewpost/provider"
 )
 
@@ -61,8 +60,8 @@ func (p *planner) summaryView(st stamp) SummaryView {
 		view.Follows = first.url
 	}
 	for links, limit := maxLinks, p.caps.MaxBody/2; ; links, limit = links*2/3, limit*2/3 {
-		summary := p.render.text(p.words())
-		if view.Summary = markdown.Cut(summary, limit); len(summary) > limit {
+		var cut bool
+		if view.Summary, cut = p.render.textWithin(p.words(), limit); cut {
 			view.Summary += "\n\n_The rest of this summary did not fit._"
 		}
 		view.New, view.StillOpen, view.Fixed = newGroup(fresh, links), newGroup(old, links), newGroup(fixed, links)

@@ -166,7 +166,7 @@ func TestPathsAsPeopleWriteThem(t *testing.T) {
 		{"../svc/x.go", []string{"web"}, "inline"},
 		{"/builds/demo/svc/x.go", []string{"/builds/demo/"}, "inline"},
 		{"/builds/demo/svc/x.go", []string{"/builds/demo", "svc"}, "inline"},
-		{"c:/Work/demo/svc/x.go", []string{`C:\work\demo`}, "inline"},
+		{"c:/Build/demo/svc/x.go", []string{`C:\build\demo`}, "inline"},
 		{"/builds/demo/svc/x.go", nil, "summary:ambiguous_path"},
 		{"/builds/demo2/svc/x.go", []string{"/builds/demo"}, "summary:ambiguous_path"},
 		{"x.go", nil, "summary:ambiguous_path"},
@@ -244,15 +244,15 @@ func TestASuppressedFindingIsCountedAndDoesNotBlock(t *testing.T) {
 }
 
 func TestAWrongRootNeitherHidesFindingsNorRetiresThem(t *testing.T) {
-	for _, path := range []string{"/app/src/a.go", "/work/shop/src/a.go", "shop/src/a.go", "a.go"} {
+	for _, path := range []string{"/app/src/a.go", "/build/shop/src/a.go", "shop/src/a.go", "a.go"} {
 		onEveryForge(t, func(s *scene) {
 			s.open(files{"src/a.go": numbered(50)}, files{"src/a.go": numbered(50, 40)})
 			s.pr.MoveBase(fakeforge.Edit{Write: files{"src/a.go": "theirs()\n" + numbered(50)}})
 			lint := func(path string) *review.Result {
 				v := &verdict.Verdict{Format: verdict.SARIF, HeadSHA: s.pr.TrialMerge(), Findings: findings{{Path: path, Line: 41, Body: leak}}}
-				return s.post(v, complete, review.WithRoot("/work"))
+				return s.post(v, complete, review.WithRoot("/build"))
 			}
-			s.expect(lint("/work/src/a.go"), "inline")
+			s.expect(lint("/build/src/a.go"), "inline")
 			res := lint(path)
 			s.expect(res, "summary:ambiguous_path")
 			equal(s, "retired", res.Retired, 0)

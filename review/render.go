@@ -80,6 +80,13 @@ func (r *renderer) text(s string) string {
 	return inert
 }
 
+// textWithin cuts before defusing, which spares the work on the rest, and again
+// after, since defusing adds bytes.
+func (r *renderer) textWithin(s string, limit int) (inert string, cut bool) {
+	inert = r.text(markdown.Cut(s, limit))
+	return markdown.Cut(inert, limit), max(len(s), len(inert)) > limit
+}
+
 func (r *renderer) line(s string) string { return markdown.DefuseLine(r.folded(s), r.cfg.policy) }
 
 func (r *renderer) escape(s string) string { return markdown.Escape(r.folded(s)) }

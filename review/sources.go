@@ -47,6 +47,7 @@ type text struct {
 
 	// These are made on first use.
 	source *dedup.Source
+	index  *anchor.Index
 	digest string
 }
 
@@ -127,6 +128,13 @@ func (t *text) keys() *dedup.Source {
 		t.source = dedup.NewSource(t.lines)
 	}
 	return t.source
+}
+
+func (t *text) quotes() *anchor.Index {
+	if t.index == nil {
+		t.index = anchor.NewIndex(t.lines)
+	}
+	return t.index
 }
 
 // between returns the known lines from start to end, and whether that is all of them.

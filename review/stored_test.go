@@ -95,7 +95,6 @@ func TestWhatEveryReleasePostedIsRecognised(t *testing.T) {
 			}
 			// Replies come last, so that each thread has the id that it had.
 			for _, thread := range stored.Threads {
-				thread.Position.Commit = ""
 				if id := pr.Comment(thread.Comments[0].Author, thread.Position, thread.Comments[0].Body).ID; thread.Resolved {
 					pr.Resolve(fakeforge.Bot, id)
 				}

@@ -100,7 +100,7 @@ func TestSARIFPaths(t *testing.T) {
 		{"", `uri: "https://example.com/a%20b"`, "https://example.com/a%20b"},
 		{chain, `uri: a.go, uriBaseId: SRC`, "my src/a.go"},
 		{chain, `uri: "file:///w/a.go"`, "a.go"},
-		{chain, `uri: "file:///work/a.go"`, "/work/a.go"},
+		{chain, `uri: "file:///build/a.go"`, "/build/a.go"},
 		{chain, `uri: ../a.go, uriBaseId: TOP`, "/a.go"},
 		{two, `uri: a.go, uriBaseId: A`, "/w/a/a.go"},
 		{two + `, versionControlProvenance: [{mappedTo: {uri: "file:///w/"}}]`, `uri: a.go, uriBaseId: A`, "a/a.go"},

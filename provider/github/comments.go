@@ -149,7 +149,7 @@ func (s *session) SetResolved(ctx context.Context, t provider.Thread, resolved b
 }
 
 // threadNodeID returns the id by which GraphQL knows a thread. It costs a read
-// only for a thread that no snapshot of this session has held.
+// only for a thread that no earlier snapshot has held.
 func (s *session) threadNodeID(ctx context.Context, threadID string) (string, error) {
 	if id, ok := s.knownThread(threadID); ok {
 		return id, nil
