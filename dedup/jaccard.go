@@ -14,52 +14,86 @@ var jaccardToken = regexp.MustCompile(`[a-z_][a-z0-9_]+`)
 // token is a lower-cased ASCII identifier of two characters or more. An item
 // with no line or no token matches nothing.
 //
-// It finds few rewordings, joins linter messages that differ in one identifier,
-// and compares every pair of neighbours. Prefer [Match].
+// It finds few rewordings, and joins linter messages that differ in one
+// identifier. Prefer [Match].
 func MatchJaccard(ctx context.Context, findings, earlier []Item) ([]int, error) {
 	const reach = 5
 	type place struct {
 		path string
 		line int
 	}
-	at := map[place][]int{}
+	lines := map[place]*tokenIndex{}
 	for j, it := range earlier {
-		if it.Line > 0 {
-			at[place{it.Path, it.Line}] = append(at[place{it.Path, it.Line}], j)
+		at := place{it.Path, it.Line}
+		if lines[at] == nil {
+			lines[at] = &tokenIndex{}
 		}
+		lines[at].items = append(lines[at].items, j)
 	}
-	ours, theirs := make(tokenSets, len(findings)), make(tokenSets, len(earlier))
+
 	partners := make([]int, len(findings))
 	for i, it := range findings {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		partners[i] = -1
-		for offset := -reach; it.Line > 0 && offset <= reach; offset++ {
-			for _, j := range at[place{it.Path, it.Line + offset}] {
-				if partners[i] >= 0 && partners[i] < j {
-					break
-				}
-				a, b := ours.of(findings, i), theirs.of(earlier, j)
-				if shared := a.shared(b); shared > 0 && 5*shared >= 2*(len(a)+len(b)-shared) {
-					partners[i] = j
-				}
+		var tokens set
+		for line := max(1, it.Line-reach); it.Line > 0 && line <= it.Line+reach; line++ {
+			x := lines[place{it.Path, line}]
+			if x == nil {
+				continue
+			}
+			if tokens == nil {
+				tokens = jaccardTokens(it.Body)
+			}
+			if j := x.first(tokens, earlier); j >= 0 && (partners[i] < 0 || j < partners[i]) {
+				partners[i] = j
 			}
 		}
 	}
 	return partners, nil
 }
 
-// tokenSets holds the tokens of the items that have been compared so far.
-type tokenSets []set
+// A tokenIndex holds the earlier items on one line. It reads them when first asked.
+type tokenIndex struct {
+	items []int
 
-func (t tokenSets) of(items []Item, n int) set {
-	if t[n] == nil {
-		all := set{}
-		for _, token := range jaccardToken.FindAllString(strings.ToLower(items[n].Body), -1) {
-			all = append(all, digest(token))
+	// users lists the positions in items that have a token, and sizes counts
+	// each item's tokens.
+	users         map[uint64][]int
+	sizes, shared []int
+}
+
+// first returns the first item whose Jaccard index with tokens is 0.4 or more, or -1.
+func (x *tokenIndex) first(tokens set, earlier []Item) int {
+	if x.users == nil {
+		x.users, x.shared = map[uint64][]int{}, make([]int, len(x.items))
+		for n, j := range x.items {
+			theirs := jaccardTokens(earlier[j].Body)
+			for _, token := range theirs {
+				x.users[token] = append(x.users[token], n)
+			}
+			x.sizes = append(x.sizes, len(theirs))
 		}
-		t[n] = newSet(all)
 	}
-	return t[n]
+	clear(x.shared)
+	for _, token := range tokens {
+		for _, n := range x.users[token] {
+			x.shared[n]++
+		}
+	}
+	for n, shared := range x.shared {
+		if shared > 0 && 5*shared >= 2*(len(tokens)+x.sizes[n]-shared) {
+			return x.items[n]
+		}
+	}
+	return -1
+}
+
+func jaccardTokens(body string) set {
+	var all set
+	for _, token := range jaccardToken.FindAllString(strings.ToLower(body), -1) {
+		all = append(all, digest(token))
+	}
+	return newSet(all)
 }
