@@ -51,11 +51,11 @@ func TestTheTableOfCapabilitiesIsTrue(t *testing.T) {
 	}
 	page := pages(t)["docs/providers.md"]
 	for _, row := range rows {
-		line := "| " + row.name + " |"
+		cells := []string{row.name}
 		for _, c := range forges {
-			line += " " + row.cell(c) + " |"
+			cells = append(cells, row.cell(c))
 		}
-		if !strings.Contains(page, line) {
+		if line := "| " + strings.Join(cells, " | ") + " |"; !strings.Contains(page, line) {
 			t.Errorf("docs/providers.md lacks the row:\n%s", line)
 		}
 	}

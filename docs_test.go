@@ -44,13 +44,13 @@ func wholeFile(snippet string) string {
 	if regexp.MustCompile(`(?m)^package `).MatchString(snippet) {
 		return snippet
 	}
-	file := "package snippet\n"
+	lines := []string{"package snippet"}
 	for _, name := range usualImports {
 		if regexp.MustCompile(`(?m)^[^/"\n]*\b` + path.Base(name) + `\.[A-Z]`).MatchString(snippet) {
-			file += fmt.Sprintf("import %q\n", name)
+			lines = append(lines, fmt.Sprintf("import %q", name))
 		}
 	}
-	return file + snippet
+	return strings.Join(append(lines, snippet), "\n")
 }
 
 func TestGoSnippetsCompile(t *testing.T) {
