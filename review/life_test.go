@@ -105,6 +105,29 @@ func TestRenamesKeepTheirThreads(t *testing.T) {
 	})
 }
 
+func TestAFindingUnderAFilesFormerNameIsListedOnce(t *testing.T) {
+	onEveryForge(t, func(s *scene) {
+		s.pr.Push(fakeforge.Edit{Write: files{"b.go": s.file("a.go")}, Delete: []string{"a.go"}})
+		both := func() *verdict.Verdict {
+			return s.verdict(finding{Path: "b.go", Line: 11, Body: overflow}, at(11, leak))
+		}
+		s.expect(s.post(both()), "inline", "summary:file_not_in_diff")
+		s.push("new.go", numbered(3))
+		s.expect(s.post(both()), "duplicate:has_thread", "duplicate:in_summary")
+		s.shownOnce(leak, overflow)
+	})
+}
+
+func TestAnOlderHeadsFindingInARenamedAndEditedFileIsListedOnce(t *testing.T) {
+	onEveryForge(t, func(s *scene) {
+		v := s.verdict(at(11, leak))
+		edited := strings.Replace(s.file("a.go"), "changed(11)", "edited(11)", 1)
+		s.pr.Push(fakeforge.Edit{Write: files{"b.go": edited}, Delete: []string{"a.go"}})
+		s.expect(s.post(v, review.WithOverrides(review.ReasonStale)), "summary:code_changed")
+		s.shownOnce(leak)
+	})
+}
+
 func TestAFindingWhoseLineLeavesTheDiffKeepsItsThread(t *testing.T) {
 	onEveryForge(t, func(s *scene) {
 		s.post(s.verdict(at(42, leak)))

@@ -68,6 +68,9 @@ func (f *facts) pair(slots []*slot, all []candidate) {
 	free := slices.DeleteFunc(slices.Clone(all), func(c candidate) bool { return c.by != nil })
 	pg := &pairing{facts: f, slots: slots, free: free}
 	keyInDiff := func(s *slot) dedup.Key { return s.key }
+	if slices.ContainsFunc(slots, func(s *slot) bool { return f.src.renamed[s.Path] != "" }) {
+		pg.pass(keyInDiff, f.underFormerName)
+	}
 	pg.pass(keyInDiff, f.sighting)
 
 	if keyInFile, needed := pg.keysOutOfSight(); needed {

@@ -37,6 +37,14 @@ func (f *facts) sighting(t *trace) dedup.Sighting {
 	return s
 }
 
+// underFormerName is a sighting that does not follow a rename, for a finding that
+// cites the name which its file used to have.
+func (f *facts) underFormerName(t *trace) dedup.Sighting {
+	s := f.sighting(t)
+	s.Path = t.Path
+	return s
+}
+
 // carried is a sighting at the lines that the file's history leads to, if the
 // code there is untouched.
 func (f *facts) carried(t *trace) dedup.Sighting {
