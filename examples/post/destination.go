@@ -58,5 +58,9 @@ func inMemory(f *flags, v *verdict.Verdict) (*destination, error) {
 	if err != nil {
 		return nil, &review.Error{Reason: review.ReasonBadDiff, Message: f.diff, Err: err}
 	}
-	return &destination{forge: forge, ref: pr.Ref(), defaults: []review.Option{review.WithHead(pr.Head())}, preview: pr}, nil
+	to := &destination{forge: forge, ref: pr.Ref(), preview: pr}
+	if f.head == "" {
+		to.defaults = []review.Option{review.WithHead(pr.Head())}
+	}
+	return to, nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"slices"
 	"strings"
 
 	"github.com/reviewpost/reviewpost/review"
@@ -50,6 +51,7 @@ func parseFlags(args []string, help io.Writer) (*flags, error) {
 			set.PrintDefaults()
 			return f, err
 		} else if err != nil {
+			f.json = f.json || slices.Contains(set.Args(), "-json") || slices.Contains(set.Args(), "--json")
 			return f, badInput(fmt.Errorf("%w\n%s", err, usage))
 		}
 		n := min(1, set.NArg())
@@ -71,7 +73,7 @@ func (f *flags) options(p process) ([]review.Option, error) {
 	if f.preset != "" {
 		opt, err := preset.Named(f.preset)
 		if err != nil {
-			return nil, badInput(err)
+			return nil, err
 		}
 		opts = append(opts, opt)
 	}

@@ -191,6 +191,14 @@ func TestUsage(t *testing.T) {
 	}
 	s.run(2)
 	s.result(2, review.ReasonInvalidArgument, "-nonsense", native)
+	if out, _ := s.run(2, "-nonsense", "-json", native); !json.Valid([]byte(out)) {
+		t.Errorf("-json after a bad flag printed %q", out)
+	}
+	for flag, once := range map[string]string{"-preset": "invalid_argument", "-head": "hex digits"} {
+		if _, stderr := s.run(2, "-diff", sampleDiff, flag, "nonsense", native); strings.Count(stderr, once) != 1 {
+			t.Errorf("%s: want %q once in %q", flag, once, stderr)
+		}
+	}
 	s.run(2, "-diff", sampleDiff, "https://github.com/o/r/pull/1", native)
 }
 
