@@ -34,7 +34,7 @@ var (
 
 // usualImports are added to a snippet that is not a whole file.
 var usualImports = []string{
-	"context", "encoding/json", "errors", "fmt", "log", "os", "strings", "testing", "time",
+	"cmp", "context", "encoding/json", "errors", "fmt", "log", "os", "strings", "testing", "time",
 	module + "dedup", module + "review", module + "review/preset", module + "verdict",
 	module + "provider", module + "provider/connect", module + "provider/fakeforge", module + "provider/providertest",
 	module + "provider/github", module + "provider/github/githubtest", module + "provider/azuredevops",

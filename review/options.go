@@ -21,7 +21,8 @@ func WithBotName(name string) Option {
 }
 
 // WithHead names the commit that was analysed, for a verdict that does not. It
-// may be the pull request's head, or CI's trial merge of that head.
+// may be the pull request's head, or CI's trial merge of that head. A verdict that
+// names another commit is refused with [ReasonStale].
 func WithHead(sha string) Option {
 	return func(c *config) {
 		hex := strings.Trim(strings.ToLower(sha), "0123456789abcdef") == ""
