@@ -288,6 +288,15 @@ func TestARetirementIsFinishedAfterACrashAndAPush(t *testing.T) {
 	})
 }
 
+func TestASummaryWithoutFindingsBlocksNoMerge(t *testing.T) {
+	on(t, everyforge.AzureDevOps, func(s *scene) {
+		v := s.verdict()
+		v.Summary = "Nothing to report."
+		s.post(v)
+		equal(s, "resolved", s.thread(v.Summary).Resolved, true)
+	})
+}
+
 func TestOurReplyLeavesNoSummaryThatBlocksAMerge(t *testing.T) {
 	on(t, everyforge.GitLab, func(s *scene) {
 		asReply := review.WithSummary(review.SummaryAsReply)
