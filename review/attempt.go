@@ -45,6 +45,10 @@ func (a *applier) try(ctx context.Context, steps []*step, write func() error) (o
 			a.accepted = append(a.accepted, s)
 		}
 	}
+	if a.author.ID != "" && !a.author.Is(a.snap.Self) {
+		// No read will show these writes as ours, so going on would repeat them.
+		return false, refuse(ReasonUnknownAccount, "the token writes as the account %s, not as %s; state the right one", a.author.ID, a.snap.Self.ID)
+	}
 	return true, nil
 }
 

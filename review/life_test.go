@@ -282,3 +282,19 @@ func TestAMarkerFromANewerReleaseIsRefused(t *testing.T) {
 		s.refused(review.ReasonNewerMarker, s.verdict(at(11, leak)))
 	})
 }
+
+func TestAWronglyStatedAccountStopsAtTheFirstWrite(t *testing.T) {
+	on(t, everyforge.Bitbucket, func(s *scene) {
+		cfg := s.server.Config()
+		cfg.Token, cfg.Account = fakeforge.NoIdentityToken, fakeforge.Reviewer.UUID()
+		forge, err := s.forge.NewProvider(cfg)
+		s.must(err)
+		poster, err := review.NewPoster(forge)
+		s.must(err)
+		res, err := poster.Post(s.Context(), s.pr.Ref(), s.verdict(at(11, leak), at(40, overflow)))
+		equal(s, "reason", review.ReasonOf(err), review.ReasonUnknownAccount)
+		s.holds(err.Error(), fakeforge.Bot.UUID())
+		s.expect(res, "inline", "failed")
+		equal(s, "writes", len(s.server.Writes()), 1)
+	})
+}

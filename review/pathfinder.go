@@ -40,6 +40,11 @@ func (pf *pathFinder) find(written string) foundPath {
 	f, ok := pf.found[written]
 	if !ok {
 		f = pf.search(written)
+		for _, spelling := range normalForms(written) {
+			if other := pf.search(spelling); !pf.changed.whole[f.path] && pf.changed.whole[other.path] {
+				f = other
+			}
+		}
 		pf.found[written] = f
 	}
 	return f

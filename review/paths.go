@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // roots say what a reviewer's paths are relative to. Saved plans store them.
@@ -72,6 +74,12 @@ func (s *pathSet) tailsOf(p string) []string {
 
 // addWritten adds what a path could mean, as a reviewer wrote it.
 func (s *pathSet) addWritten(r roots, written string) {
+	for _, spelling := range append(normalForms(written), written) {
+		s.addSpelling(r, spelling)
+	}
+}
+
+func (s *pathSet) addSpelling(r roots, written string) {
 	p := slashed(written)
 	s.add(written)
 	s.add(p)
@@ -85,6 +93,12 @@ func (s *pathSet) addWritten(r roots, written string) {
 
 func (s *pathSet) mayName(p string) bool {
 	return s.whole[p] || len(s.tails[p]) > 0 || len(s.tailsOf(p)) > 0
+}
+
+// normalForms returns the other ways to encode p's accents. macOS lists files with
+// them decomposed, while git usually stores them composed.
+func normalForms(p string) []string {
+	return slices.DeleteFunc([]string{norm.NFC.String(p), norm.NFD.String(p)}, func(form string) bool { return form == p })
 }
 
 func cutDiffPrefix(p string) (string, bool) {

@@ -259,3 +259,15 @@ func TestAWrongRootNeitherHidesFindingsNorRetiresThem(t *testing.T) {
 		})
 	}
 }
+
+func TestAccentsMatchHoweverTheyAreEncoded(t *testing.T) {
+	const composed, decomposed = "caf\u00e9.go", "cafe\u0301.go"
+	for stored, written := range map[string]string{composed: decomposed, decomposed: "/build/" + composed} {
+		onEveryForge(t, func(s *scene) {
+			s.open(files{}, files{stored: "x\n"})
+			v := s.verdict(finding{Path: written, Line: 1, Body: "Here."})
+			s.expect(s.post(v, review.WithScope(review.ScopeAdded), review.WithRoot("/build")), "inline")
+			equal(s, "path", s.thread("Here.").Path, stored)
+		})
+	}
+}

@@ -26,6 +26,9 @@ type run struct {
 
 	baseUnverifiable bool
 
+	// author is who the forge says made our last comment or review.
+	author provider.Account
+
 	// seen is the pull request as last read. With the journal, it makes facts.snap.
 	seen    *provider.Snapshot
 	journal journal

@@ -69,6 +69,7 @@ func (a *applier) submit(ctx context.Context, sub submission) error {
 		return err
 	}
 	if p.caps.MaxBatch > 0 {
+		a.author = review.Author
 		a.journal.putReview(review, false)
 	}
 	if sub.vote != nil {

@@ -63,6 +63,9 @@ func (r *run) writeBody(ctx context.Context, s *step) error {
 		return err
 	}
 	t, err := r.session.Comment(ctx, r.newComment(s))
+	if err == nil {
+		r.author = t.Comments[0].Author
+	}
 	// A thread that shows findings is believed only once a read shows it.
 	if err == nil && len(s.slots) == 0 {
 		r.journal.addThread(t)
