@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/reviewpost/reviewpost/provider"
 )
@@ -143,10 +144,14 @@ func (p *PullRequest) Close(ctx context.Context) error {
 
 // Merge merges the pull request as its author.
 func (p *PullRequest) Merge(ctx context.Context) error {
-	if err := p.AwaitMergeable(ctx); err != nil {
-		return err
-	}
-	return p.Server.API(ctx, Author, http.MethodPost, p.pullPath("/merge"), object{"Do": "merge"}, nil)
+	// A check for conflicts can start again after the pull request reads as mergeable.
+	return await(ctx, "the merge", func() (bool, error) {
+		err := p.Server.API(ctx, Author, http.MethodPost, p.pullPath("/merge"), object{"Do": "merge"}, nil)
+		if err != nil && strings.Contains(err.Error(), "try again later") {
+			return false, nil
+		}
+		return true, err
+	})
 }
 
 // AwaitMergeable returns once Gitea has checked the latest push and found no conflict.
