@@ -43,20 +43,13 @@ func NewKey(f *verdict.Finding, src *Source) Key {
 	if f.Fingerprint != "" {
 		k.Fingerprint = digest(f.Rule, f.Fingerprint)
 	}
-	if first, last, ok := src.span(firstLine(f), f.Line); ok {
+	if first, last, ok := src.span(f.FirstLine(), f.Line); ok {
 		k.Lines = last - first + 1
 		k.Code = src.sum(first, last+1)
 		k.Top, k.Bottom, k.Around = src.surroundings(first, last)
 		k.Twins = len(src.occurrences(k)) > 1
 	}
 	return k
-}
-
-func firstLine(f *verdict.Finding) int {
-	if f.StartLine > 0 {
-		return f.StartLine
-	}
-	return f.Line
 }
 
 // Messages cite other lines ("declared on line 12", "cart.go:49:3"), and those

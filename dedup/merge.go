@@ -131,7 +131,7 @@ func quoteAsPlace(f *verdict.Finding) string {
 }
 
 func mayRepeat(a, b *verdict.Finding) bool {
-	return sortOf(a) == sortOf(b) && quoteAsPlace(a) == quoteAsPlace(b) && firstLine(a) <= b.Line && firstLine(b) <= a.Line
+	return sortOf(a) == sortOf(b) && quoteAsPlace(a) == quoteAsPlace(b) && a.FirstLine() <= b.Line && b.FirstLine() <= a.Line
 }
 
 // sameButForStyle is asked of findings with the same words. Within one input,
@@ -153,13 +153,13 @@ func sameButForStyle(a, b *verdict.Finding) bool {
 func clusters(findings []*verdict.Finding) [][]int {
 	order := inOrder(len(findings))
 	slices.SortFunc(order, func(a, b int) int {
-		return cmp.Or(cmp.Compare(findings[a].Path, findings[b].Path), cmp.Compare(firstLine(findings[a]), firstLine(findings[b])))
+		return cmp.Or(cmp.Compare(findings[a].Path, findings[b].Path), cmp.Compare(findings[a].FirstLine(), findings[b].FirstLine()))
 	})
 	var found [][]int
 	for len(order) > 0 {
 		first := findings[order[0]]
 		n, end := 1, first.Line
-		for ; n < len(order) && findings[order[n]].Path == first.Path && firstLine(findings[order[n]]) <= end; n++ {
+		for ; n < len(order) && findings[order[n]].Path == first.Path && findings[order[n]].FirstLine() <= end; n++ {
 			end = max(end, findings[order[n]].Line)
 		}
 		if n > 1 {

@@ -20,7 +20,7 @@ func (p *planner) commentBody(s *slot, st stamp) string {
 		if s.suggests() {
 			v.Fix, v.OneClick = s.offer.Fence, true
 		}
-		exact := s.anchor.End() == s.Line && s.anchor.Start() == s.firstLine() && (p.caps.Ranges || s.StartLine == 0)
+		exact := s.anchor.End() == s.Line && s.anchor.Start() == s.FirstLine() && (p.caps.Ranges || s.StartLine == 0)
 		if s.Line > 0 && !exact && !v.OneClick && (s.outcome != Inline || s.StartLine > 0) {
 			v.Lines = lineRange(s.StartLine, s.Line)
 		}

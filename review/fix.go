@@ -73,10 +73,7 @@ func carryFix(fix *suggest.Fix, c *change) bool {
 }
 
 func replacementFix(f *verdict.Finding) *suggest.Fix {
-	fix := &suggest.Fix{Start: f.StartLine, End: f.Line, Text: *f.Replacement}
-	if fix.Start == 0 {
-		fix.Start = f.Line
-	}
+	fix := &suggest.Fix{Start: f.FirstLine(), End: f.Line, Text: *f.Replacement}
 	switch {
 	case f.Line == 0:
 	case f.Insert == verdict.Before:
@@ -100,7 +97,7 @@ func (f *facts) offerFix(it *Item) {
 	switch {
 	case err != nil || f.render.redact(s.Fence) != s.Fence:
 		it.Demote(suggest.Inexact)
-	case s.Anchor.End() < it.firstLine()-1 || it.Line+1 < s.Anchor.Start():
+	case s.Anchor.End() < it.FirstLine()-1 || it.Line+1 < s.Anchor.Start():
 		// The thread belongs with the finding, even when the fix lies elsewhere.
 		it.Demote(suggest.RangeNarrowed)
 	default:

@@ -144,13 +144,6 @@ func (it *Item) reported() bool {
 	return it.outcome != Merged && it.reason != ReasonOutOfScope && it.Suppressed == ""
 }
 
-func (it *Item) firstLine() int {
-	if it.StartLine > 0 {
-		return it.StartLine
-	}
-	return it.Line
-}
-
 func (it *Item) moveTo(s anchor.Span) {
 	it.StartLine, it.Line = s.Start, s.End
 	if s.Start == s.End {
@@ -158,4 +151,4 @@ func (it *Item) moveTo(s anchor.Span) {
 	}
 }
 
-func (it *Item) touches(s anchor.Span) bool { return s.Start <= it.Line && it.firstLine() <= s.End }
+func (it *Item) touches(s anchor.Span) bool { return s.Start <= it.Line && it.FirstLine() <= s.End }

@@ -96,7 +96,7 @@ func (p *Plan) Annotations() string {
 		if insideRepository(f.Path) {
 			properties = append(properties, "file="+propertyEscaper.Replace(f.Path))
 			if f.Line > 0 {
-				properties = append(properties, fmt.Sprintf("line=%d,endLine=%d", cmp.Or(f.StartLine, f.Line), f.Line))
+				properties = append(properties, fmt.Sprintf("line=%d,endLine=%d", f.FirstLine(), f.Line))
 			}
 		}
 		properties = append(properties, "title="+propertyEscaper.Replace(cmp.Or(f.Title, f.Rule, findingLabel(&f))))

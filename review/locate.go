@@ -80,7 +80,7 @@ func (l *locator) inScope(it *Item, path string) bool {
 	if l.scope == ScopeAll || l.scope == ScopeFiles || it.Line == 0 || l.src.unseen(path) {
 		return true
 	}
-	lines, _ := l.src.shown(path).between(it.firstLine(), it.Line)
+	lines, _ := l.src.shown(path).between(it.FirstLine(), it.Line)
 	return anyAdded(lines) || l.scope == ScopeHunks && len(lines) > 0
 }
 
@@ -93,11 +93,11 @@ func (l *locator) carry(it *Item) bool {
 	reason := ReasonNotInDiff
 	if l.src.inDiff(it.Path) {
 		change := l.change(it)
-		if span, ok := change.carry(it.firstLine(), it.Line); ok {
+		if span, ok := change.carry(it.FirstLine(), it.Line); ok {
 			it.moveTo(span)
 			return true
 		}
-		fromTarget := l.lineage == trialMerge && change != nil && change.line(it.firstLine()) == 0 && change.line(it.Line) == 0
+		fromTarget := l.lineage == trialMerge && change != nil && change.line(it.FirstLine()) == 0 && change.line(it.Line) == 0
 		if fromTarget && (l.scope == ScopeAdded || l.scope == ScopeHunks) {
 			it.Withhold(ReasonOutOfScope)
 			return false
@@ -124,11 +124,11 @@ func (l *locator) followQuote(it *Item) {
 		return
 	}
 	known := l.src.shown(it.Path)
-	cited, whole := known.between(it.firstLine(), it.Line)
+	cited, whole := known.between(it.FirstLine(), it.Line)
 	if !whole || !anchor.Quotes(cited, quote) {
 		if file := l.src.file(l.head, it.Path); file.state == FilePresent {
 			known = file
-			cited, whole = known.between(it.firstLine(), it.Line)
+			cited, whole = known.between(it.FirstLine(), it.Line)
 		}
 	}
 	if whole && anchor.Quotes(cited, quote) {
@@ -153,7 +153,7 @@ func (l *locator) followQuote(it *Item) {
 // quotes several lines and cites one of them.
 func findQuote(in *text, it *Item, quote string) (anchor.Span, error) {
 	reach := strings.Count(quote, "\n")
-	near, _ := in.between(it.firstLine()-reach, it.Line+reach)
+	near, _ := in.between(it.FirstLine()-reach, it.Line+reach)
 	touching := slices.DeleteFunc(anchor.Locate(near, quote), func(s anchor.Span) bool { return !it.touches(s) })
 	if len(touching) == 1 {
 		return touching[0], nil

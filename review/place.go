@@ -30,7 +30,7 @@ func (f *facts) place(it *Item) {
 }
 
 func (f *facts) placeOnLines(it *Item) bool {
-	a, err := f.src.diff.Resolve(it.Path, it.firstLine(), it.Line)
+	a, err := f.src.diff.Resolve(it.Path, it.FirstLine(), it.Line)
 	if err != nil {
 		if a, err = f.src.diff.Resolve(it.Path, it.Line, it.Line); err != nil {
 			return false

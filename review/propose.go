@@ -133,7 +133,7 @@ func (f *facts) identify(it *Item) {
 		return
 	}
 	shown := f.src.shown(it.Path)
-	lines, whole := shown.between(it.firstLine(), it.Line)
+	lines, whole := shown.between(it.FirstLine(), it.Line)
 	if !whole {
 		cited.StartLine = 0
 		lines, _ = shown.between(it.Line, it.Line)

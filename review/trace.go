@@ -76,7 +76,7 @@ func (f *facts) samePlace(t *trace, it *Item) bool {
 
 	first := it.Line
 	if t.Key.Lines > 1 {
-		first = it.firstLine()
+		first = it.FirstLine()
 	}
 	then := f.src.file(t.Head, t.Path).keyOf(t.firstLine(), t.Line)
 	now := f.src.file(it.commit, it.Path).keyOf(first, it.Line)

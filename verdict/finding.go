@@ -71,6 +71,14 @@ type Finding struct {
 	Labels map[Label]string `json:"labels,omitempty"`
 }
 
+// FirstLine returns StartLine, or Line for a finding on one line.
+func (f *Finding) FirstLine() int {
+	if f.StartLine > 0 {
+		return f.StartLine
+	}
+	return f.Line
+}
+
 // Blocks reports whether f is an issue that is flagged as a blocker, critical
 // or high. A question, praise or a suppressed finding never blocks.
 func (f *Finding) Blocks() bool {

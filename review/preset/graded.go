@@ -107,10 +107,10 @@ func mergeByCategory(items []*review.Item) {
 	byTopic := func(a, b *review.Item) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(letters(a.Category), letters(b.Category)))
 	}
-	slices.SortStableFunc(items, func(a, b *review.Item) int { return cmp.Or(byTopic(a, b), cmp.Compare(firstLine(a), firstLine(b))) })
+	slices.SortStableFunc(items, func(a, b *review.Item) int { return cmp.Or(byTopic(a, b), cmp.Compare(a.FirstLine(), b.FirstLine())) })
 	for len(items) > 0 {
 		n, end := 1, items[0].Line
-		for ; n < len(items) && byTopic(items[0], items[n]) == 0 && firstLine(items[n]) <= end; n++ {
+		for ; n < len(items) && byTopic(items[0], items[n]) == 0 && items[n].FirstLine() <= end; n++ {
 			end = min(end, items[n].Line)
 		}
 		keepFullest(items[:n])

@@ -1,7 +1,6 @@
 package preset
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -25,8 +24,6 @@ func isNew(p *review.Proposal, it *review.Item) bool {
 func isLow(it *review.Item) bool {
 	return it.Kind != verdict.Question && it.Severity == verdict.Low && !it.Blocks()
 }
-
-func firstLine(it *review.Item) int { return cmp.Or(it.StartLine, it.Line) }
 
 // commentInsteadOfSummary gives each finding without a thread a general comment.
 func commentInsteadOfSummary(p *review.Proposal) {

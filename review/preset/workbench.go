@@ -142,7 +142,7 @@ func citesChange(p *review.Proposal, it *review.Item) bool {
 		return true
 	}
 	return slices.ContainsFunc(hunks, func(h anchor.Hunk) bool {
-		return h.Start <= it.Line && firstLine(it) < h.Start+max(1, len(h.Lines))
+		return h.Start <= it.Line && it.FirstLine() < h.Start+max(1, len(h.Lines))
 	})
 }
 
