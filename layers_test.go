@@ -17,7 +17,7 @@ var layers = [][]string{
 	{"encoding", "anchor"},
 	{"verdict"},
 	{"suggest", "dedup"},
-	{"provider"},
+	{"provider", "internal/pause"},
 	{"internal/transport", "provider/fakeforge", "provider/github/githubtest/internal/*"},
 	{"provider/github", "provider/azuredevops", "provider/bitbucket", "provider/gitlab", "provider/gitea", "provider/memory"},
 	{"provider/providertest", "provider/*/*test"},

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/reviewpost/reviewpost/internal/pause"
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/verdict"
 )
@@ -88,7 +89,7 @@ func (p *Poster) Merge(ctx context.Context, ref provider.Ref, head string, strat
 		return err
 	}
 	for _, wait := range patience {
-		if sleep(ctx, wait) != nil {
+		if pause.For(ctx, wait) != nil {
 			break
 		}
 		if pr, lookErr := r.session.PullRequest(ctx); lookErr == nil && merged(pr) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/reviewpost/reviewpost/internal/pause"
 	"github.com/reviewpost/reviewpost/provider"
 )
 
@@ -32,7 +33,7 @@ func (a *applier) readBack(ctx context.Context) error {
 		if len(missing)+len(a.doubtful) == 0 || look == len(patience) {
 			break
 		}
-		if err := sleep(ctx, patience[look]); err != nil {
+		if err := pause.For(ctx, patience[look]); err != nil {
 			return err
 		}
 	}
@@ -115,13 +116,4 @@ func mergeByID[T provider.Thread | provider.Review](old, fresh []T, id func(T) s
 		}
 	}
 	return merged
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/reviewpost/reviewpost/internal/pause"
 	"github.com/reviewpost/reviewpost/provider"
 )
 
@@ -42,9 +43,7 @@ func (c *call) awaitTurn() *provider.Error {
 			giveBack()
 			return &provider.Error{Kind: provider.ErrRateLimited, Message: "the wait is longer than MaxWait or the context allows", RetryAt: until}
 		}
-		select {
-		case <-time.After(time.Until(until)):
-		case <-c.req.Context().Done():
+		if pause.For(c.req.Context(), time.Until(until)) != nil {
 			giveBack()
 			return &provider.Error{Kind: provider.ErrRateLimited, RetryAt: until}
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/microsoft/azure-devops-go-api/azuredevops/v7/git"
 
+	"github.com/reviewpost/reviewpost/internal/pause"
 	"github.com/reviewpost/reviewpost/provider"
 )
 
@@ -106,13 +107,11 @@ func completionRefusal(pr *git.GitPullRequest, head string) error {
 // poll calls done, with growing pauses, until it says yes or fails.
 func poll(ctx context.Context, done func() (bool, error)) error {
 	deadline := time.Now().Add(maxMergeWait)
-	for pause := firstPollPause; time.Now().Before(deadline); pause = min(2*pause, maxPollPause) {
+	for wait := firstPollPause; time.Now().Before(deadline); wait = min(2*wait, maxPollPause) {
 		if ok, err := done(); ok || err != nil {
 			return err
 		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
+		if pause.For(ctx, wait) != nil {
 			return &provider.Error{Kind: provider.ErrUnavailable, Op: forgeName, Err: ctx.Err()}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/reviewpost/reviewpost/internal/pause"
 	"github.com/reviewpost/reviewpost/provider"
 )
 
@@ -78,11 +79,8 @@ func (s *session) awaitMerge(ctx context.Context, address string) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, maxMergeWait)
 	defer cancel()
-	for pause := firstPollPause; ; pause = min(2*pause, maxPollPause) {
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-		}
+	for wait := firstPollPause; ; wait = min(2*wait, maxPollPause) {
+		_ = pause.For(ctx, wait) // the read reports a context that has ended
 		task, err := get[mergeTask](ctx, s.conn, address)
 		switch status := statusOf(err); {
 		case status == http.StatusBadRequest, status == http.StatusConflict:

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/reviewpost/reviewpost/internal/pause"
 	"github.com/reviewpost/reviewpost/provider"
 )
 
@@ -45,9 +46,7 @@ func (s *session) Merge(ctx context.Context, head string, strategy provider.Merg
 		if !errors.Is(err, provider.ErrNotMergeable) || !strings.Contains(err.Error(), "try again later") || wait > lastMergeWait {
 			return err
 		}
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
+		if pause.For(ctx, wait) != nil {
 			return err
 		}
 	}

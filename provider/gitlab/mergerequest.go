@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/reviewpost/reviewpost/internal/pause"
 	"github.com/reviewpost/reviewpost/provider"
 )
 
@@ -105,10 +106,7 @@ func (s *session) lastRead(ctx context.Context) (mergeRequest, error) {
 func (s *session) await(ctx context.Context, mr mergeRequest, ready func(mergeRequest) bool) (mergeRequest, error) {
 	var err error
 	for wait := 250 * time.Millisecond; wait <= 16*time.Second && err == nil && !ready(mr); wait *= 2 {
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done(): // the read reports it
-		}
+		_ = pause.For(ctx, wait) // the read reports a context that has ended
 		mr, err = s.readMergeRequest(ctx)
 	}
 	return mr, err
