@@ -106,7 +106,7 @@ func (d *document) add(source value, f Finding) {
 	case d.textBytes/4 > d.limits.InputBytes: // Decoding and escaping alone stay below this.
 		d.stop(d.limits.expandsTooFar())
 	}
-	f.Severity, f.Kind = cmp.Or(f.Severity, Medium), cmp.Or(f.Kind, Issue)
+	f.SetDefaults()
 	d.verdict.Findings = append(d.verdict.Findings, f)
 	d.sources["findings"] = append(d.sources["findings"], source)
 }

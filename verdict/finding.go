@@ -19,6 +19,10 @@ type Finding struct {
 	// Quote is the code that the finding is about. It outranks the line numbers.
 	Quote string `json:"quote,omitempty"`
 
+	// Snippet is the code that a linter saw on the lines, or a part of it. It
+	// places the finding as a quote does, and is never shown.
+	Snippet string `json:"snippet,omitempty"`
+
 	// General asks for the finding to stay off the code, though it names a place.
 	General bool `json:"general,omitempty"`
 
@@ -28,6 +32,14 @@ type Finding struct {
 
 	// Blocker makes an issue of any severity block the change.
 	Blocker bool `json:"blocker,omitempty"`
+
+	// Fatal marks a syntax or compile error that stopped the analysis. A reader
+	// that finds one also sets [Verdict.Failure].
+	Fatal bool `json:"fatal,omitempty"`
+
+	// Secret marks a secret scanner's finding. The code that it cites holds a
+	// credential, which its quote, snippet and message may repeat.
+	Secret bool `json:"secret,omitempty"`
 
 	// Title is one line. Body says what is wrong, Impact why that matters, and
 	// Advice what to do, in prose. All four are Markdown.
@@ -40,6 +52,9 @@ type Finding struct {
 	// that the reviewer files the finding under.
 	Category string `json:"category,omitempty"`
 	Group    string `json:"group,omitempty"`
+
+	// Analysis is the one of [Verdict.Analyses] that reported the finding.
+	Analysis string `json:"analysis,omitempty"`
 
 	// Rule is a linter's name for its check, and HelpURL documents it.
 	Rule    string `json:"rule,omitempty"`
@@ -83,6 +98,21 @@ func (f *Finding) FirstLine() int {
 // or high. A question, praise or a suppressed finding never blocks.
 func (f *Finding) Blocks() bool {
 	return cmp.Or(f.Kind, Issue) == Issue && f.Suppressed == "" && (f.Blocker || f.Severity.Rank() >= High.Rank())
+}
+
+// Prose returns the fields that hold words and not code, for a caller that reads
+// or rewrites them all.
+func (f *Finding) Prose() []*string {
+	return []*string{&f.Title, &f.Body, &f.Impact, &f.Advice, &f.Category}
+}
+
+// SetDefaults fills in an empty kind and severity, and clears the StartLine of a
+// finding on one line. The readers call it.
+func (f *Finding) SetDefaults() {
+	f.Kind, f.Severity = cmp.Or(f.Kind, Issue), cmp.Or(f.Severity, Medium)
+	if f.StartLine == f.Line {
+		f.StartLine = 0
+	}
 }
 
 // A Kind says what a finding asks of the author.
@@ -176,9 +206,6 @@ const (
 // setLines records a range, of which either end may be 0 for unknown.
 func (f *Finding) setLines(first, last int) {
 	f.StartLine, f.Line = first, cmp.Or(last, first)
-	if f.StartLine == f.Line {
-		f.StartLine = 0
-	}
 }
 
 // setLabel records text, if there is any.

@@ -30,6 +30,7 @@ func readNativeHeader(root value) value {
 	findings := o.get("findings")
 	d.verdict = Verdict{
 		Tool:     o.get("tool").name(),
+		Failure:  oneLine(withoutNoise(o.get("failure").text())),
 		RunID:    o.get("run_id").name(),
 		HeadSHA:  strings.ToLower(o.get("head_sha").name()),
 		BaseSHA:  strings.ToLower(o.get("base_sha").name()),

@@ -35,8 +35,7 @@ func withoutNoise(text string) string {
 func (v *Verdict) dropNoise() {
 	v.Summary = withoutNoise(v.Summary)
 	for i := range v.Findings {
-		f := &v.Findings[i]
-		for _, text := range []*string{&f.Title, &f.Body, &f.Impact, &f.Advice, &f.Category} {
+		for _, text := range v.Findings[i].Prose() {
 			*text = withoutNoise(*text)
 		}
 	}

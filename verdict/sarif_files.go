@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"github.com/reviewpost/reviewpost/internal/repopath"
 )
 
 // maxPathBytes is the longest path of any system, which is Windows.
@@ -81,7 +83,7 @@ func (s *sarifFiles) path(location value) string {
 	if s.root == "" || s.root == "/" && isAbsolute(file.path) {
 		return p
 	}
-	if relative, ok := cutRoot(p, s.root); ok {
+	if relative, ok := repopath.Under(repopath.Slashed(s.root), repopath.Slashed(p)); ok {
 		return relative
 	}
 	return p

@@ -22,7 +22,7 @@ func Schema() []byte { return []byte(schema) }
 // writes null for what it has nothing to say about.
 //
 // It is [Schema] without the keys that a model could only invent: tool, run_id,
-// head_sha and base_sha, and a finding's id, rule, help_url, fingerprint and
+// head_sha, base_sha and failure, and a finding's id, rule, help_url, fingerprint and
 // tags. The host sets [Verdict.HeadSHA] to the commit that it showed the model.
 func ModelSchema() []byte {
 	d, _ := load(Schema(), limitsOf(nil)) // The embedded schema is valid,
@@ -31,7 +31,7 @@ func ModelSchema() []byte {
 	return out.Bytes()
 }
 
-var hostKeys = []string{"tool", "run_id", "head_sha", "base_sha", "id", "rule", "help_url", "fingerprint", "tags"}
+var hostKeys = []string{"tool", "run_id", "head_sha", "base_sha", "failure", "id", "rule", "help_url", "fingerprint", "tags"}
 
 // forModel rewrites a schema as text, which keeps the order of the keys: a model
 // writes them in that order, and so decides after it has reasoned.

@@ -48,7 +48,10 @@ func checkSchema(t *testing.T, schema []byte, input string) error {
 }
 
 func TestSchemaMatchesTheGoTypes(t *testing.T) {
-	notInput := []string{"format", "dual", "graded", "adk", "edits", "suppressed", "labels"}
+	notInput := []string{
+		"format", "linter", "summary_only", "analyses", "dual", "graded", "adk",
+		"snippet", "fatal", "secret", "analysis", "edits", "suppressed", "labels",
+	}
 	names := map[reflect.Kind]string{
 		reflect.String: "string", reflect.Pointer: "string", reflect.Int: "integer", reflect.Bool: "boolean", reflect.Slice: "array",
 	}

@@ -5,6 +5,8 @@ import (
 	"path"
 	"regexp"
 	"strings"
+
+	"github.com/reviewpost/reviewpost/internal/repopath"
 )
 
 var (
@@ -51,9 +53,8 @@ func uriPath(uri string) string {
 	return p
 }
 
-func isAbsolute(p string) bool {
-	return strings.HasPrefix(p, "/") || drive.MatchString(p) || uriScheme.MatchString(p)
-}
+// isAbsolute reports whether a result of uriPath needs no base.
+func isAbsolute(p string) bool { return repopath.Absolute(p) || uriScheme.MatchString(p) }
 
 // joinPath resolves p against a folder, which may be unknown.
 func joinPath(folder, p string) string {
@@ -64,18 +65,6 @@ func joinPath(folder, p string) string {
 		return strings.TrimSuffix(folder, "/") + "/" + p
 	}
 	return path.Join(folder, p)
-}
-
-// cutRoot makes p relative to root, if it lies there. Windows ignores case.
-func cutRoot(p, root string) (string, bool) {
-	if !uriScheme.MatchString(root) {
-		root, p = path.Clean(root), path.Clean(p)
-	}
-	root = strings.TrimSuffix(root, "/") + "/"
-	if strings.HasPrefix(p, root) || drive.MatchString(root) && hasPrefixFold(p, root) {
-		return p[len(root):], true
-	}
-	return "", false
 }
 
 func hasPrefixFold(s, prefix string) bool {

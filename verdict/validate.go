@@ -26,8 +26,7 @@ var (
 	inserts    = []Insert{Before, After}
 	units      = []Unit{Bytes, UTF16, CodePoints}
 
-	replyingVerbs = []Verb{Reply, AddressedByValidReply, FalsePositiveOrStale, NeedsOurPushback}
-	verbs         = []Verb{
+	verbs = []Verb{
 		Reply, Resolve, Reopen, Leave,
 		AddressedByFix, AddressedByValidReply, FalsePositiveOrStale, NeedsOurPushback,
 	}
@@ -113,6 +112,8 @@ func (c *checker) verdict(v *Verdict) {
 	c.text("tool", v.Tool)
 	c.text("run_id", v.RunID)
 	c.text("summary", v.Summary)
+	c.text("failure", v.Failure)
+	c.text("analyses", v.Analyses...)
 	c.commit("head_sha", v.HeadSHA)
 	c.commit("base_sha", v.BaseSHA)
 	if d := v.Dual; d != nil {
@@ -147,6 +148,7 @@ func (c *checker) finding(f *Finding) {
 		{"id", f.ID}, {"path", f.Path}, {"quote", f.Quote}, {"title", f.Title}, {"impact", f.Impact},
 		{"advice", f.Advice}, {"category", f.Category}, {"group", f.Group}, {"rule", f.Rule},
 		{"help_url", f.HelpURL}, {"fingerprint", f.Fingerprint}, {"suppressed", f.Suppressed},
+		{"snippet", f.Snippet}, {"analysis", f.Analysis},
 	} {
 		c.text(t.name, t.text)
 	}
@@ -246,7 +248,7 @@ func (c *checker) action(a Action) {
 	if !slices.Contains(verbs, a.Do) {
 		c.fail("do", wantOneOf(verbs, quoted(string(a.Do))))
 	}
-	if slices.Contains(replyingVerbs, a.Do) && blank(a.Body) {
+	if a.Do.Effect().NeedsBody && blank(a.Body) {
 		c.fail("body", fmt.Sprintf("is required, because %s posts a reply", a.Do))
 	}
 }

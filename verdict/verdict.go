@@ -12,6 +12,24 @@ type Verdict struct {
 	// Tool names the reviewer, and is the default name of the bot.
 	Tool string `json:"tool,omitempty"`
 
+	// Linter says that the reviewer reports the same about the same code every
+	// time, and reports on the whole repository. The SARIF and rdjson readers set
+	// it, and so may a host. A native file cannot.
+	Linter bool `json:"linter,omitempty"`
+
+	// Failure says why the reviewer's run did not finish, in one line of plain
+	// text. A verdict that has one proves nothing fixed and never approves.
+	Failure string `json:"failure,omitempty"`
+
+	// SummaryOnly says that the input had neither a list of findings nor a
+	// decision, so it is no evidence that there is nothing to find.
+	SummaryOnly bool `json:"summary_only,omitempty"`
+
+	// Analyses are the distinct SARIF categories that ran, sorted. Each speaks
+	// only for findings with that [Finding.Analysis]. A run without a category is
+	// listed as "", unless no run has one, and then Analyses is nil.
+	Analyses []string `json:"analyses,omitempty"`
+
 	// RunID tells one review from the next. The default is a hash of the content
 	// and the head.
 	RunID string `json:"run_id,omitempty"`
@@ -27,7 +45,9 @@ type Verdict struct {
 	// Summary is Markdown.
 	Summary string `json:"summary,omitempty"`
 
-	Findings []Finding `json:"findings,omitempty"`
+	// Findings from a reader is empty if the input has an empty list, and nil if
+	// it has no list.
+	Findings []Finding `json:"findings,omitzero"`
 
 	// Actions say what to do about threads that are already on the pull request.
 	Actions []Action `json:"actions,omitempty"`
@@ -52,8 +72,7 @@ const (
 	RDJSON    Format = "rdjson"
 )
 
-// Linter reports whether f comes from tools that say the same about the same
-// code every time, and say it about the whole repository.
+// Linter reports whether only linters write f. See [Verdict.Linter].
 func (f Format) Linter() bool { return f == SARIF || f == RDJSON }
 
 // A Decision is what the reviewer thinks should happen to the change.
