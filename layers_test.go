@@ -13,8 +13,8 @@ const module = "github.com/reviewpost/reviewpost/"
 // layers lists the packages from the bottom up. Each imports only from layers
 // below its own.
 var layers = [][]string{
-	{"internal/keylock", "internal/markdown", "internal/patch", "internal/repopath"},
-	{"encoding", "anchor"},
+	{"internal/keylock", "internal/markdown", "internal/patch", "internal/repopath", "dedup/internal/texthash"},
+	{"encoding", "anchor", "verdict/internal/tree", "dedup/internal/similar"},
 	{"verdict"},
 	{"suggest", "dedup"},
 	{"provider", "internal/pause"},

@@ -3,6 +3,7 @@ package dedup
 import (
 	"context"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -37,7 +38,7 @@ func MatchJaccard(ctx context.Context, findings, earlier []Item) ([]int, error) 
 			return nil, err
 		}
 		partners[i] = -1
-		var tokens set
+		var tokens []string
 		for line := max(1, it.Line-reach); it.Line > 0 && line <= it.Line+reach; line++ {
 			x := lines[place{it.Path, line}]
 			if x == nil {
@@ -60,14 +61,14 @@ type tokenIndex struct {
 
 	// users lists the positions in items that have a token, and sizes counts
 	// each item's tokens.
-	users         map[uint64][]int
+	users         map[string][]int
 	sizes, shared []int
 }
 
 // first returns the first item whose Jaccard index with tokens is 0.4 or more, or -1.
-func (x *tokenIndex) first(tokens set, earlier []Item) int {
+func (x *tokenIndex) first(tokens []string, earlier []Item) int {
 	if x.users == nil {
-		x.users, x.shared = map[uint64][]int{}, make([]int, len(x.items))
+		x.users, x.shared = map[string][]int{}, make([]int, len(x.items))
 		for n, j := range x.items {
 			theirs := jaccardTokens(earlier[j].Body)
 			for _, token := range theirs {
@@ -90,10 +91,9 @@ func (x *tokenIndex) first(tokens set, earlier []Item) int {
 	return -1
 }
 
-func jaccardTokens(body string) set {
-	var all set
-	for _, token := range jaccardToken.FindAllString(strings.ToLower(body), -1) {
-		all = append(all, digest(token))
-	}
-	return newSet(all)
+// jaccardTokens returns the distinct tokens of body.
+func jaccardTokens(body string) []string {
+	all := jaccardToken.FindAllString(strings.ToLower(body), -1)
+	slices.Sort(all)
+	return slices.Compact(all)
 }

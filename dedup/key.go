@@ -1,11 +1,7 @@
 package dedup
 
 import (
-	"hash/fnv"
-	"io"
-	"regexp"
-	"strings"
-
+	"github.com/reviewpost/reviewpost/dedup/internal/texthash"
 	"github.com/reviewpost/reviewpost/verdict"
 )
 
@@ -39,9 +35,9 @@ type Key struct {
 // NewKey returns the key of f, whose lines are numbered as in src. With a nil
 // src, or one that lacks those lines, the key covers the text alone.
 func NewKey(f *verdict.Finding, src *Source) Key {
-	k := Key{Text: digest(f.Rule, withoutPositions(f.Title), withoutPositions(f.Body))}
+	k := Key{Text: texthash.Sum(f.Rule, texthash.WithoutPositions(f.Title), texthash.WithoutPositions(f.Body))}
 	if f.Fingerprint != "" {
-		k.Fingerprint = digest(f.Rule, f.Fingerprint)
+		k.Fingerprint = texthash.Sum(f.Rule, f.Fingerprint)
 	}
 	if first, last, ok := src.span(f.FirstLine(), f.Line); ok {
 		k.Lines = last - first + 1
@@ -50,44 +46,4 @@ func NewKey(f *verdict.Finding, src *Source) Key {
 		k.Twins = len(src.occurrences(k)) > 1
 	}
 	return k
-}
-
-// Messages cite other lines ("declared on line 12", "cart.go:49:3"), and those
-// numbers shift with every push.
-var position = regexp.MustCompile(`(?i)(\blines?:? #?)\d+(?:\s?(?:[-–,]|to|,? ?and)\s?\d+)*|(\.[a-z]\w{0,9}:)\d+(?:[:-]\d+)*`)
-
-func withoutPositions(text string) string {
-	if !mayCitePosition(text) {
-		return text
-	}
-	return position.ReplaceAllString(text, "$1$2")
-}
-
-// mayCitePosition spares most texts the expression: it looks for a digit after a
-// colon or the word "line".
-func mayCitePosition(text string) bool {
-	digit := func(i int) bool { return '0' <= text[i] && text[i] <= '9' }
-	for i := 1; i < len(text); i++ {
-		if !digit(i) || digit(i-1) {
-			continue
-		}
-		if text[i-1] == ':' || strings.Contains(strings.ToLower(text[max(0, i-len("lines: #")):i]), "line") {
-			return true
-		}
-	}
-	return false
-}
-
-// digest hashes the words of each part, so that spacing makes no difference.
-// It is never 0.
-func digest(parts ...string) uint64 {
-	h := fnv.New64a()
-	for _, part := range parts {
-		for word := range strings.FieldsSeq(part) {
-			_, _ = io.WriteString(h, word)
-			_, _ = h.Write([]byte{' '})
-		}
-		_, _ = h.Write([]byte{0})
-	}
-	return h.Sum64() | 1
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reviewpost/reviewpost/dedup/internal/similar"
+	"github.com/reviewpost/reviewpost/dedup/internal/texthash"
 	"github.com/reviewpost/reviewpost/verdict"
 )
 
@@ -15,7 +17,7 @@ import (
 // A wrong merge loses a finding's text, so Repeats asks for more than [Same] does.
 func Repeats(findings []*verdict.Finding) []int {
 	keep := inOrder(len(findings))
-	lex := lexicon{}
+	lex := similar.Lexicon{}
 	for _, cluster := range clusters(findings) {
 		slices.SortFunc(cluster, func(a, b int) int {
 			return cmp.Or(cmp.Compare(fullness(findings[b]), fullness(findings[a])), cmp.Compare(a, b))
@@ -40,7 +42,7 @@ func withoutCopies(findings []*verdict.Finding, cluster, keep []int) []int {
 	var firsts []int
 	for _, i := range cluster {
 		f := findings[i]
-		id := identity{digest(f.Rule, f.Title, f.Body, quoteAsPlace(f)), f.Line, sortOf(f)}
+		id := identity{texthash.Sum(f.Rule, f.Title, f.Body, quoteAsPlace(f)), f.Line, sortOf(f)}
 		if first, ok := seen[id]; ok {
 			keep[i] = first
 		} else {
@@ -52,24 +54,24 @@ func withoutCopies(findings []*verdict.Finding, cluster, keep []int) []int {
 
 // keepFullest points keep at the fuller finding, if any, that each one rewords.
 // The cluster has the fullest first.
-func keepFullest(findings []*verdict.Finding, cluster, keep []int, lex lexicon) {
+func keepFullest(findings []*verdict.Finding, cluster, keep []int, lex similar.Lexicon) {
 	// A linter's differing messages are differing findings.
 	cluster = slices.DeleteFunc(cluster, func(i int) bool { return findings[i].Rule != "" })
 	if len(cluster) < 2 {
 		return
 	}
-	comments := make([]*comment, len(cluster))
+	comments := make([]*similar.Comment, len(cluster))
 	for n, i := range cluster {
-		comments[n] = lex.read(Item{Line: findings[i].Line, Body: Text(findings[i])})
+		comments[n] = lex.Read(Text(findings[i]), findings[i].Line)
 	}
-	x := newIndex(comments)
+	x := similar.NewIndex(comments)
 	for n, i := range cluster {
 		accept := func(m int) bool {
 			j := cluster[m]
 			return m < n && keep[j] == j && mayRepeat(findings[i], findings[j]) &&
-				(comments[m].wording != comments[n].wording || sameButForStyle(findings[i], findings[j]))
+				(!comments[m].SameWords(comments[n]) || sameButForStyle(findings[i], findings[j]))
 		}
-		if m, ok := x.find(comments[n], repeatThreshold, accept); ok {
+		if m, ok := x.Find(comments[n], repeatThreshold, accept); ok {
 			keep[i] = cluster[m]
 		}
 	}
@@ -137,15 +139,7 @@ func mayRepeat(a, b *verdict.Finding) bool {
 // sameButForStyle is asked of findings with the same words. Within one input,
 // what [Same] overlooks, such as a cited line or a link, is all that tells them apart.
 func sameButForStyle(a, b *verdict.Finding) bool {
-	bare := func(f *verdict.Finding) string {
-		return strings.Map(func(r rune) rune {
-			if classify(r) == separator {
-				return -1
-			}
-			return r
-		}, Text(f))
-	}
-	return strings.EqualFold(bare(a), bare(b))
+	return strings.EqualFold(similar.WithoutSeparators(Text(a)), similar.WithoutSeparators(Text(b)))
 }
 
 // clusters returns the groups of two or more findings whose lines chain
@@ -168,4 +162,13 @@ func clusters(findings []*verdict.Finding) [][]int {
 		order = order[n:]
 	}
 	return found
+}
+
+// inOrder returns 0 to n-1.
+func inOrder(n int) []int {
+	order := make([]int, n)
+	for i := range order {
+		order[i] = i
+	}
+	return order
 }

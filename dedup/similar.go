@@ -1,6 +1,10 @@
 package dedup
 
-import "context"
+import (
+	"context"
+
+	"github.com/reviewpost/reviewpost/dedup/internal/similar"
+)
 
 // An Item is a comment and its place. Line 0 means that the line is unknown.
 type Item struct {
@@ -30,26 +34,8 @@ func Same(a, b Item) bool {
 	if a.Path != b.Path {
 		return false
 	}
-	lex := lexicon{}
-	return similarity(lex.read(a), lex.read(b), sameThreshold) > 0
-}
-
-// similarity returns how alike a and b are, up to 1, or 0 if that is less than
-// least or they only look alike.
-func similarity(a, b *comment, least float64) float64 {
-	if a.wording == b.wording {
-		if onDifferentLines(a, b) || a.code != b.code && a.code != 0 && b.code != 0 {
-			return 0
-		}
-		return 1
-	}
-	// Two words in common are a subject, and not yet a claim about it.
-	const fewestShared = 3
-	score, shared := a.terms.cosine(b.terms)
-	if score < least || shared < fewestShared || lookalikes(a, b) {
-		return 0
-	}
-	return min(score, 0.999) // the very same words rank first
+	lex := similar.Lexicon{}
+	return similar.Score(lex.Read(a.Body, a.Line), lex.Read(b.Body, b.Line), sameThreshold) > 0
 }
 
 // Match is the default [Matcher]. It gives each finding the most similar of the
@@ -63,7 +49,7 @@ func Match(ctx context.Context, findings, earlier []Item) ([]int, error) {
 	for j, it := range earlier {
 		files[it.Path] = append(files[it.Path], j)
 	}
-	lex, indexes := lexicon{}, map[string]*index{}
+	lex, indexes := similar.Lexicon{}, map[string]*similar.Index{}
 	partners := make([]int, len(findings))
 	for i, it := range findings {
 		if err := ctx.Err(); err != nil {
@@ -75,16 +61,16 @@ func Match(ctx context.Context, findings, earlier []Item) ([]int, error) {
 			continue
 		}
 		if indexes[it.Path] == nil {
-			comments := make([]*comment, len(file))
+			comments := make([]*similar.Comment, len(file))
 			for n, j := range file {
 				if err := ctx.Err(); err != nil {
 					return nil, err
 				}
-				comments[n] = lex.read(earlier[j])
+				comments[n] = lex.Read(earlier[j].Body, earlier[j].Line)
 			}
-			indexes[it.Path] = newIndex(comments)
+			indexes[it.Path] = similar.NewIndex(comments)
 		}
-		if n, ok := indexes[it.Path].find(lex.read(it), sameThreshold, func(int) bool { return true }); ok {
+		if n, ok := indexes[it.Path].Find(lex.Read(it.Body, it.Line), sameThreshold, func(int) bool { return true }); ok {
 			partners[i] = file[n]
 		}
 	}

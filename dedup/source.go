@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/reviewpost/reviewpost/anchor"
+	"github.com/reviewpost/reviewpost/dedup/internal/texthash"
 )
 
 // A Source is the known lines of one file, prepared so that any run of them is
@@ -21,7 +22,7 @@ type Source struct {
 }
 
 const (
-	base          = 0x100000001b3
+	base          = texthash.Base
 	neighbours    = 2
 	longestWindow = 16
 )
@@ -36,7 +37,7 @@ func NewSource(lines []anchor.Line) *Source {
 	}
 	s.power[0] = 1
 	for i, l := range lines {
-		s.prefix[i+1] = s.prefix[i]*base + digest(l.Text)
+		s.prefix[i+1] = s.prefix[i]*base + texthash.Sum(l.Text)
 		s.power[i+1] = s.power[i] * base
 	}
 	return s

@@ -1,10 +1,42 @@
 package verdict
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/reviewpost/reviewpost/verdict/internal/tree"
+)
 
 // ParseADK reads the findings.json of adk-pr-review, or its audited or triaged
 // copy. It keeps the findings that the workflow would drop.
 func ParseADK(data []byte, opts ...Option) (*Verdict, error) { return parse(data, ADK, opts) }
+
+// ADKDetails is what an [ADK] verdict says besides its findings.
+type ADKDetails struct {
+	// FindingSetHash is as the file gave it. Nothing checks it.
+	FindingSetHash string `json:"finding_set_hash,omitempty"`
+
+	// Evidence backs the verdict's actions, and is keyed by [Action.Thread].
+	Evidence map[string]ActionEvidence `json:"evidence,omitempty"`
+}
+
+// ActionEvidence is what an [ADK] reviewer offers in support of an action.
+type ActionEvidence struct {
+	// Ref is a place, such as "shop/cart.go:44".
+	Ref string `json:"ref,omitempty"`
+
+	// OfflineAlignment claims that the thread was settled elsewhere.
+	OfflineAlignment bool `json:"offline_alignment,omitempty"`
+}
+
+func (a *ADKDetails) check(c *checker) {
+	if a == nil {
+		return
+	}
+	c.text("adk.finding_set_hash", a.FindingSetHash)
+	for thread, evidence := range a.Evidence {
+		c.text("adk.evidence", thread, evidence.Ref)
+	}
+}
 
 var (
 	adkSeverities = []string{"blocker", "critical", "should-have", "may-have", "nitpick", "question", "appreciation"}
@@ -21,60 +53,60 @@ var (
 
 func readADK(d *document) {
 	const commentOnly Decision = "comment_only"
-	o := d.root().object()
+	o := d.root().Object()
 	d.verdict = Verdict{
-		Decision: enum(o.get("recommendation").required(), []Decision{Approve, RequestChanges, commentOnly}),
-		Summary:  o.get("summary").text(),
-		ADK:      &ADKDetails{FindingSetHash: o.get("finding_set_hash").name()},
+		Decision: tree.Enum(o.Get("recommendation").Required(), []Decision{Approve, RequestChanges, commentOnly}),
+		Summary:  o.Get("summary").Text(),
+		ADK:      &ADKDetails{FindingSetHash: o.Get("finding_set_hash").Name()},
 	}
 	if d.verdict.Decision == commentOnly {
 		d.verdict.Decision = Comment
 	}
-	for item := range o.get("findings").required().items() {
-		d.add(item, adkFinding(item.required().object()))
+	for item := range o.Get("findings").Required().Items() {
+		d.add(item, adkFinding(item.Required().Object()))
 	}
-	for item := range o.get("existing_comment_actions").items() {
-		readADKAction(item.required().object())
+	for item := range o.Get("existing_comment_actions").Items() {
+		readADKAction(d, item.Required().Object())
 	}
-	o.refuseLookalikes()
-	o.refuseStrayFindings()
+	o.RefuseLookalikes(standIns)
+	refuseStrayFindings(o)
 }
 
-func adkFinding(o *object) Finding {
-	severity := enum(o.get("severity").required(), adkSeverities)
+func adkFinding(o *tree.Object) Finding {
+	severity := tree.Enum(o.Get("severity").Required(), adkSeverities)
 	f := adkMeanings[severity]
-	f.ID = o.get("id").name()
-	f.Title = o.get("title").text()
-	f.Category = o.get("dimension").text()
-	f.Path = o.get("file").required().name()
-	f.Body = o.get("body").required().text()
-	f.Impact = o.get("impact_if_unfixed").text()
-	f.setFix(o.get("suggestion").text())
+	f.ID = o.Get("id").Name()
+	f.Title = o.Get("title").Text()
+	f.Category = o.Get("dimension").Text()
+	f.Path = o.Get("file").Required().Name()
+	f.Body = o.Get("body").Required().Text()
+	f.Impact = o.Get("impact_if_unfixed").Text()
+	f.setFix(o.Get("suggestion").Text())
 	f.setLabel(LabelSeverity, severity)
-	f.setLabel(LabelConfidence, o.get("confidence").name())
-	if first, last := o.get("line_start").required().atLeast(1), o.get("line_end").required().atLeast(1); first <= last {
+	f.setLabel(LabelConfidence, o.Get("confidence").Name())
+	if first, last := o.Get("line_start").Required().AtLeast(1), o.Get("line_end").Required().AtLeast(1); first <= last {
 		f.setLines(first, last)
 	} else {
 		f.setLabel(LabelReversedRange, fmt.Sprintf("%d-%d", first, last))
 	}
-	o.refuseLookalikes()
+	o.RefuseLookalikes(standIns)
 	return f
 }
 
-func readADKAction(o *object) {
+func readADKAction(d *document, o *tree.Object) {
 	const leaveAsIs Verb = "leave-as-is"
 	a := Action{
-		Thread: o.get("comment_id").required().name(),
-		Do:     enum(o.get("decision").required(), []Verb{Resolve, Reopen, leaveAsIs}),
-		Body:   o.get("reason").text(),
+		Thread: o.Get("comment_id").Required().Name(),
+		Do:     tree.Enum(o.Get("decision").Required(), []Verb{Resolve, Reopen, leaveAsIs}),
+		Body:   o.Get("reason").Text(),
 	}
 	if a.Do == leaveAsIs {
 		a.Do = Leave
 	}
-	o.doc.addAction(o.value, a)
+	d.addAction(o.Value, a)
 
-	evidence := ActionEvidence{Ref: o.get("evidence_ref").text(), OfflineAlignment: o.get("offline_alignment_detected").boolean()}
-	if details := o.doc.verdict.ADK; evidence != (ActionEvidence{}) {
+	evidence := ActionEvidence{Ref: o.Get("evidence_ref").Text(), OfflineAlignment: o.Get("offline_alignment_detected").Bool()}
+	if details := d.verdict.ADK; evidence != (ActionEvidence{}) {
 		if details.Evidence == nil {
 			details.Evidence = map[string]ActionEvidence{}
 		}

@@ -1,15 +1,88 @@
 package verdict
 
 import (
+	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
+
+	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
 
 // ParseDual reads the verdict of a review by two models, as
 // post-dual-review-as-pr-comments defines it. Keys, words and types must be
 // exact. Nine guards run in order, and [Error.Guard] names the first that fails.
-func ParseDual(data []byte, opts ...Option) (*Verdict, error) { return parse(data, Dual, opts) }
+func ParseDual(data []byte, opts ...Option) (*Verdict, error) {
+	v, err := parse(data, Dual, opts)
+	if e, ok := errors.AsType[*Error](err); ok && e.Reason == Malformed && e.Guard == 0 {
+		e.Guard = lastGuard // The text is not YAML, so no guard has run.
+	}
+	return v, err
+}
+
+// The buckets of a [Dual] verdict, as values of [Finding.Group].
+const (
+	GroupAgreed        = "agreed_findings"
+	GroupUniqueToA     = "unique_to_a"
+	GroupUniqueToB     = "unique_to_b"
+	GroupDisagreements = "disagreements"
+)
+
+// DualDetails is what a [Dual] verdict says besides its findings.
+type DualDetails struct {
+	Verdict   DualVerdict `json:"verdict"`
+	Round     int         `json:"round"`
+	ReviewerA Reviewer    `json:"reviewer_a"`
+	ReviewerB Reviewer    `json:"reviewer_b"`
+	Drift     *Drift      `json:"drift,omitempty"`
+
+	// Steer is the suggested focus of the next round.
+	Steer string `json:"steer,omitempty"`
+}
+
+// A DualVerdict is the word that sums up a review by two models.
+type DualVerdict string
+
+// The words. A fifth, INCOMPLETE, is reported as an [Error].
+const (
+	DualConverged      DualVerdict = "CONVERGED"
+	DualCriticalsFound DualVerdict = "CRITICALS_FOUND"
+	DualDisagreement   DualVerdict = "DISAGREEMENT"
+	DualFindingsFound  DualVerdict = "FINDINGS_FOUND"
+)
+
+// A Reviewer is one of the two models of a [Dual] verdict.
+type Reviewer struct {
+	Model string `json:"model"`
+
+	// Outcome is "greenlight" or "findings".
+	Outcome string `json:"outcome"`
+}
+
+// Drift says how far one model rates shared findings above the other.
+type Drift struct {
+	// Direction is "a_higher" or "b_higher".
+	Direction   string  `json:"direction"`
+	Magnitude   float64 `json:"magnitude"`
+	Count       int     `json:"count"`
+	SharedTotal int     `json:"shared_total"`
+}
+
+func (d *DualDetails) check(c *checker) {
+	if d == nil {
+		return
+	}
+	checkEnum(c, "dual.verdict", d.Verdict, dualVerdicts)
+	c.number("dual.round", d.Round)
+	c.text("dual", d.ReviewerA.Model, d.ReviewerA.Outcome, d.ReviewerB.Model, d.ReviewerB.Outcome, d.Steer)
+	if d.Drift != nil {
+		checkEnum(c, "dual.drift.direction", d.Drift.Direction, driftDirections)
+		if m := d.Drift.Magnitude; math.IsNaN(m) || math.IsInf(m, 0) {
+			c.fail("dual.drift.magnitude", "want a finite number")
+		}
+	}
+}
 
 const (
 	dualIncomplete DualVerdict = "INCOMPLETE"
@@ -34,7 +107,7 @@ var (
 
 type dualReader struct {
 	*document
-	top     *object
+	top     *tree.Object
 	details DualDetails
 
 	// incomplete is the refusal that guard 6 prepares for guard 8.
@@ -42,71 +115,70 @@ type dualReader struct {
 }
 
 func readDual(d *document) {
-	d.strict = true
-	r := dualReader{document: d, top: d.root().object()}
-	// A repeated key makes the text no YAML mapping, so it comes before guard 1.
+	d.Strict = true
+	r := dualReader{document: d, top: d.root().Object()}
+	// YAML forbids a repeated key, so that is refused before guard 1, like bad syntax.
 	for _, key := range slices.Concat(dualBuckets, dualReviewers,
 		[]string{"run_id", "round", "verdict", "head_sha", "base_sha", "incomplete_reason"}) {
-		r.top.get(key)
+		r.top.Get(key)
 	}
-	if d.err() != nil {
+	if r.refusedBy(lastGuard) {
 		return
 	}
 	for i, guard := range []func(){
 		r.runID, r.round, r.word, r.commits, r.bothRan, r.soundReason, r.bucketsAgree, r.complete, r.structure,
 	} {
 		guard()
-		if err := d.err(); err != nil {
-			if err.Reason != LimitExceeded {
-				err.Guard = i + 1
-			}
-			d.stop(err)
+		if r.refusedBy(i + 1) {
 			return
 		}
 	}
-	d.verdict.Dual = new(r.details)
 	d.verdict.Decision = map[DualVerdict]Decision{DualConverged: Approve, DualCriticalsFound: RequestChanges}[r.details.Verdict]
 }
 
-func (v value) matching(pattern *regexp.Regexp, form string) string {
-	if v.kind != text || !pattern.MatchString(v.scalar()) {
-		v.want(form)
+// refusedBy reports whether anything is wrong so far, and blames it on the guard.
+func (r *dualReader) refusedBy(guard int) bool {
+	r.refusal = r.err()
+	if r.refusal != nil && r.refusal.Reason != LimitExceeded {
+		r.refusal.Guard = guard
 	}
-	return v.scalar()
+	return r.refusal != nil
+}
+
+// matching returns a string that must match the pattern, which form describes.
+func matching(v tree.Value, pattern *regexp.Regexp, form string) string {
+	if v.Kind != tree.Text || !pattern.MatchString(v.Scalar()) {
+		v.Want(form)
+	}
+	return v.Scalar()
 }
 
 func (r *dualReader) runID() {
-	r.verdict.RunID = r.top.get("run_id").matching(runIDPattern, "a string of 1 to 128 characters from A-Z a-z 0-9 _ . : -")
+	r.verdict.RunID = matching(r.top.Get("run_id"), runIDPattern, "a string of 1 to 128 characters from A-Z a-z 0-9 _ . : -")
 }
 
-func (r *dualReader) round() { r.details.Round = r.top.get("round").required().atLeast(0) }
+func (r *dualReader) round() { r.details.Round = r.top.Get("round").Required().AtLeast(0) }
 
 func (r *dualReader) word() {
-	r.details.Verdict = enum(r.top.get("verdict").required(), append(slices.Clip(dualVerdicts), dualIncomplete))
+	r.details.Verdict = tree.Enum(r.top.Get("verdict").Required(), append(slices.Clip(dualVerdicts), dualIncomplete))
 }
 
 func (r *dualReader) commits() {
 	const form = "a string of 40 lowercase hex digits"
-	r.verdict.HeadSHA = r.top.get("head_sha").matching(sha1Pattern, form)
-	if base := r.top.get("base_sha"); base.present() {
-		r.verdict.BaseSHA = base.matching(sha1Pattern, form)
+	r.verdict.HeadSHA = matching(r.top.Get("head_sha"), sha1Pattern, form)
+	if base := r.top.Get("base_sha"); base.Present() {
+		r.verdict.BaseSHA = matching(base, sha1Pattern, form)
 	}
 }
 
-// peek returns the scalar under a key, leaving a wrong type to the last guard.
-func (v value) peek(key string) string {
-	if v.kind != mapping {
-		return ""
-	}
-	return v.get(key).scalar()
+func (r *dualReader) outcome(reviewer string) string {
+	return r.top.Get(reviewer).Peek("outcome").Scalar()
 }
-
-func (r *dualReader) outcome(reviewer string) string { return r.top.get(reviewer).peek("outcome") }
 
 func (r *dualReader) bothRan() {
 	for _, reviewer := range dualReviewers {
 		if r.outcome(reviewer) == notRun && r.details.Verdict != dualIncomplete {
-			r.top.get(reviewer).get("outcome").fail("is not_run, so the verdict must be INCOMPLETE")
+			r.top.Get(reviewer).Get("outcome").Fail("is not_run, so the verdict must be INCOMPLETE")
 		}
 	}
 }
@@ -115,18 +187,18 @@ func (r *dualReader) soundReason() {
 	if r.details.Verdict != dualIncomplete {
 		return
 	}
-	reason := r.top.get("incomplete_reason").required().object()
+	reason := r.top.Get("incomplete_reason").Required().Object()
 	e := &r.incomplete
-	e.Code = enum(reason.get("code").required(), incompleteCodes)
-	e.Message = reason.get("message").required().text()
-	missing := reason.get("missing").required()
-	for item := range missing.items() {
-		switch reviewer := enum(item.required(), dualReviewers); {
+	e.Code = tree.Enum(reason.Get("code").Required(), incompleteCodes)
+	e.Message = reason.Get("message").Required().Text()
+	missing := reason.Get("missing").Required()
+	for item := range missing.Items() {
+		switch reviewer := tree.Enum(item.Required(), dualReviewers); {
 		case reviewer == "":
 		case slices.Contains(e.Missing, reviewer):
-			item.fail("repeats " + reviewer)
+			item.Fail("repeats " + reviewer)
 		case r.outcome(reviewer) != notRun:
-			item.fail("lists " + reviewer + ", whose outcome is not not_run")
+			item.Fail("lists " + reviewer + ", whose outcome is not not_run")
 		default:
 			e.Missing = append(e.Missing, reviewer)
 		}
@@ -134,7 +206,7 @@ func (r *dualReader) soundReason() {
 	blamesReviewer := e.Code == "reviewer_timeout" || e.Code == "reviewer_error"
 	for _, reviewer := range dualReviewers {
 		if blamesReviewer && r.outcome(reviewer) == notRun && !slices.Contains(e.Missing, reviewer) {
-			missing.fail("must list " + reviewer + ", whose outcome is not_run")
+			missing.Fail("must list " + reviewer + ", whose outcome is not_run")
 		}
 	}
 }
@@ -142,13 +214,13 @@ func (r *dualReader) soundReason() {
 func (r *dualReader) bucketsAgree() {
 	var total, severe, disputed int
 	for _, name := range dualBuckets {
-		bucket := r.top.get(name)
-		if bucket.kind != list {
+		bucket := r.top.Get(name)
+		if bucket.Kind != tree.List {
 			continue
 		}
-		for item := range bucket.items() {
+		for item := range bucket.Items() {
 			total++
-			if s := Severity(item.peek("severity")); s == Critical || s == High {
+			if s := Severity(item.Peek("severity").Scalar()); s == Critical || s == High {
 				severe++
 			}
 			if name == GroupDisagreements {
@@ -169,61 +241,65 @@ func (r *dualReader) bucketsAgree() {
 	default:
 		return
 	}
-	r.top.get("verdict").fail(fmt.Sprintf("%s needs %s", r.details.Verdict, needs))
+	r.top.Get("verdict").Fail(fmt.Sprintf("%s needs %s", r.details.Verdict, needs))
 }
 
 func (r *dualReader) complete() {
 	if r.details.Verdict == dualIncomplete {
 		r.incomplete.Reason = Incomplete
-		r.stop(new(r.incomplete))
+		r.refusal = new(r.incomplete)
 	}
 }
 
 func (r *dualReader) structure() {
-	r.details.ReviewerA = dualReviewer(r.top.get("reviewer_a"))
-	r.details.ReviewerB = dualReviewer(r.top.get("reviewer_b"))
+	r.details.ReviewerA = dualReviewer(r.top.Get("reviewer_a"))
+	r.details.ReviewerB = dualReviewer(r.top.Get("reviewer_b"))
 	for _, bucket := range dualBuckets {
-		for item := range r.top.get(bucket).items() {
-			r.add(item, dualFinding(item.required().object(), bucket))
+		for item := range r.top.Get(bucket).Items() {
+			r.add(item, dualFinding(item.Required().Object(), bucket))
 		}
 	}
-	if drift := r.top.get("severity_drift").object(); drift.present() {
+	if drift := r.top.Get("severity_drift").Object(); drift.Present() {
 		r.details.Drift = &Drift{
-			Direction:   enum(drift.get("direction").required(), driftDirections),
-			Magnitude:   drift.get("magnitude").number(),
-			Count:       drift.get("count").integer(),
-			SharedTotal: drift.get("shared_total").integer(),
+			Direction:   tree.Enum(drift.Get("direction").Required(), driftDirections),
+			Magnitude:   drift.Get("magnitude").Float(),
+			Count:       drift.Get("count").Int(),
+			SharedTotal: drift.Get("shared_total").Int(),
 		}
 	}
-	r.details.Steer = r.top.get("suggested_next_prompt_steer").text()
-	if reason := r.top.get("incomplete_reason"); reason.present() {
-		reason.fail("belongs only to an INCOMPLETE verdict")
+	r.details.Steer = r.top.Get("suggested_next_prompt_steer").Text()
+	if reason := r.top.Get("incomplete_reason"); reason.Present() {
+		reason.Fail("belongs only to an INCOMPLETE verdict")
+	}
+	r.verdict.Dual = new(r.details)
+	if r.Err() == nil {
+		r.validate()
 	}
 }
 
-func dualReviewer(v value) Reviewer {
-	o := v.required().object()
+func dualReviewer(v tree.Value) Reviewer {
+	o := v.Required().Object()
 	return Reviewer{
-		Model:   o.get("model").required().text(),
-		Outcome: enum(o.get("outcome").required(), []string{greenlight, "findings"}),
+		Model:   o.Get("model").Required().Text(),
+		Outcome: tree.Enum(o.Get("outcome").Required(), []string{greenlight, "findings"}),
 	}
 }
 
-func dualFinding(o *object, bucket string) Finding {
+func dualFinding(o *tree.Object, bucket string) Finding {
 	f := Finding{
 		Group:    bucket,
-		Path:     o.get("file").required().text(),
-		Severity: enum(o.get("severity").required(), severities),
-		Body:     o.get("scenario").required().text(),
+		Path:     o.Get("file").Required().Text(),
+		Severity: tree.Enum(o.Get("severity").Required(), severities),
+		Body:     o.Get("scenario").Required().Text(),
 	}
-	f.setFix(o.get("fix").required().text())
-	start := o.get("start_line")
-	f.setLines(start.atLeast(1), o.get("line").required().atLeast(1))
+	f.setFix(o.Get("fix").Required().Text())
+	start := o.Get("start_line")
+	f.setLines(start.AtLeast(1), o.Get("line").Required().AtLeast(1))
 	if f.StartLine > f.Line {
-		start.want(fmt.Sprintf("at most %d, the line that ends the range", f.Line))
+		start.Want(fmt.Sprintf("at most %d, the line that ends the range", f.Line))
 	}
-	f.setLabel(LabelSeverityA, string(enum(o.get("severity_a"), severities)))
-	f.setLabel(LabelSeverityB, string(enum(o.get("severity_b"), severities)))
-	o.get("diff_anchorable").boolean() // Only its type matters: the diff decides.
+	f.setLabel(LabelSeverityA, string(tree.Enum(o.Get("severity_a"), severities)))
+	f.setLabel(LabelSeverityB, string(tree.Enum(o.Get("severity_b"), severities)))
+	o.Get("diff_anchorable").Bool() // Only its type matters: the diff decides.
 	return f
 }

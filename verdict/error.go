@@ -3,6 +3,8 @@ package verdict
 import (
 	"fmt"
 	"strings"
+
+	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
 
 // An Error says why a verdict was refused.
@@ -51,10 +53,7 @@ type Problem struct {
 	Message string `json:"message"`
 }
 
-const (
-	problemsKept  = 1000
-	problemsShown = 20
-)
+const problemsShown = 20
 
 // Error gives the reason and the first 20 problems.
 func (e *Error) Error() string {
@@ -101,27 +100,17 @@ func (p Problem) String() string {
 	return s
 }
 
-func malformed(p Problem) *Error { return &Error{Reason: Malformed, Problems: []Problem{p}} }
-
-func overLimit(path, format string, limit ...any) *Error {
-	return &Error{Reason: LimitExceeded, Problems: []Problem{{Path: path, Message: fmt.Sprintf(format, limit...)}}}
-}
-
-// wantOneOf words the complaint about a value outside an enumeration.
-func wantOneOf[T ~string](words []T, got string) string {
-	names := make([]string, len(words))
-	for i, w := range words {
-		names[i] = string(w)
+// errorOf gives an error of the tree its public form. Nil stays nil.
+func errorOf(e *tree.Error) *Error {
+	if e == nil {
+		return nil
 	}
-	return fmt.Sprintf("want one of %s; got %s", strings.Join(names, ", "), got)
-}
-
-// quoted shows the start of a piece of input, safely for a terminal.
-func quoted(s string) string {
-	const most = 60
-	short := fmt.Sprintf("%.*s", most, s)
-	if len(short) < len(s) {
-		return fmt.Sprintf("%q...", short)
+	public := &Error{Reason: Malformed, More: e.More}
+	if e.OverLimit {
+		public.Reason = LimitExceeded
 	}
-	return fmt.Sprintf("%q", s)
+	for _, p := range e.Problems {
+		public.Problems = append(public.Problems, Problem(p))
+	}
+	return public
 }

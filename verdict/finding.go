@@ -1,6 +1,10 @@
 package verdict
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/reviewpost/reviewpost/verdict/internal/tree"
+)
 
 // A Finding is one thing that a reviewer has to say. Only Body is required.
 type Finding struct {
@@ -152,7 +156,7 @@ func (s Severity) Rank() int {
 
 // severityOf ranks a word from a format that has words of its own.
 func severityOf(word string) Severity {
-	switch fold(word) {
+	switch tree.Fold(word) {
 	case "critical", "blocker", "fatal":
 		return Critical
 	case "high", "major", "error":
@@ -172,9 +176,6 @@ const (
 	Before Insert = "before"
 	After  Insert = "after"
 )
-
-// A Label names a value in [Finding.Labels].
-type Label string
 
 // An Edit replaces the text from Start up to, but not including, End.
 type Edit struct {
@@ -206,15 +207,4 @@ const (
 // setLines records a range, of which either end may be 0 for unknown.
 func (f *Finding) setLines(first, last int) {
 	f.StartLine, f.Line = first, cmp.Or(last, first)
-}
-
-// setLabel records text, if there is any.
-func (f *Finding) setLabel(label Label, text string) {
-	if text == "" {
-		return
-	}
-	if f.Labels == nil {
-		f.Labels = map[Label]string{}
-	}
-	f.Labels[label] = text
 }

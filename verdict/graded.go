@@ -3,11 +3,57 @@ package verdict
 import (
 	"cmp"
 	"strings"
+
+	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
 
 // ParseGraded reads the input of post-pr-review, with either generation of
 // findings. Its questions follow the findings, with the kind [Question].
 func ParseGraded(data []byte, opts ...Option) (*Verdict, error) { return parse(data, Graded, opts) }
+
+// GradedDetails is what a [Graded] verdict says besides its findings.
+type GradedDetails struct {
+	PRNumber   int           `json:"pr_number"`
+	Repository string        `json:"repository"`
+	Project    string        `json:"project,omitempty"`
+	BotPrefix  string        `json:"bot_prefix"`
+	Verdict    GradedVerdict `json:"verdict"`
+
+	// ReviewType is "initial" or "re-review".
+	ReviewType string `json:"review_type"`
+
+	// SmallDelta asks for SmallDeltaSummary in place of [Verdict.Summary].
+	SmallDelta        bool   `json:"small_delta,omitempty"`
+	SmallDeltaSummary string `json:"small_delta_summary,omitempty"`
+
+	// ApproveAfterPosting, MergeAfterApproval and MergeStrategy are the file's
+	// wishes, for the host to weigh. They grant nothing. The strategy is "squash",
+	// "noFastForward", "rebase" or "rebaseMerge".
+	ApproveAfterPosting bool   `json:"approve_after_posting,omitempty"`
+	MergeAfterApproval  bool   `json:"merge_after_approval,omitempty"`
+	MergeStrategy       string `json:"merge_strategy,omitempty"`
+}
+
+// A GradedVerdict is the word that sums up a [Graded] review.
+type GradedVerdict string
+
+// The words.
+const (
+	GradedApprove             GradedVerdict = "APPROVE"
+	GradedApproveWithComments GradedVerdict = "APPROVE_WITH_COMMENTS"
+	GradedRequestChanges      GradedVerdict = "REQUEST_CHANGES"
+)
+
+func (g *GradedDetails) check(c *checker) {
+	if g == nil {
+		return
+	}
+	checkEnum(c, "graded.verdict", g.Verdict, gradedVerdicts)
+	checkEnum(c, "graded.review_type", g.ReviewType, reviewTypes)
+	checkEnum(c, "graded.merge_strategy", g.MergeStrategy, mergeStrategies)
+	c.number("graded.pr_number", g.PRNumber)
+	c.text("graded", g.Repository, g.Project, g.BotPrefix, g.SmallDeltaSummary)
+}
 
 var (
 	gradedVerdicts  = []GradedVerdict{GradedApprove, GradedApproveWithComments, GradedRequestChanges}
@@ -16,84 +62,82 @@ var (
 )
 
 func readGraded(d *document) {
-	o := d.root().object()
+	o := d.root().Object()
 	g := gradedDetails(o)
 	d.verdict = Verdict{
 		Graded:   g,
-		Summary:  o.get("outputFormatMarkdown").required().text(),
+		Summary:  o.Get("outputFormatMarkdown").Required().Text(),
 		Decision: map[GradedVerdict]Decision{GradedApprove: Approve, GradedRequestChanges: RequestChanges}[g.Verdict],
 	}
-	for item := range o.get("findings").required().items() {
-		d.add(item, gradedFinding(item.required().object()))
+	for item := range o.Get("findings").Required().Items() {
+		d.add(item, gradedFinding(item.Required().Object()))
 	}
-	for item := range o.get("questions").items() {
-		d.add(item, gradedQuestion(item.required().object()))
+	for item := range o.Get("questions").Items() {
+		d.add(item, gradedQuestion(item.Required().Object()))
 	}
-	o.refuseLookalikes()
+	o.RefuseLookalikes(standIns)
 }
 
-func gradedDetails(o *object) *GradedDetails {
-	smallDelta, deltaSummary := o.get("isSmallDelta"), o.get("smallDeltaSummary")
+func gradedDetails(o *tree.Object) *GradedDetails {
+	smallDelta, deltaSummary := o.Get("isSmallDelta"), o.Get("smallDeltaSummary")
 	g := &GradedDetails{
-		PRNumber:            o.get("prNumber").required().atLeast(1),
-		Repository:          o.get("repository").required().name(),
-		Project:             o.get("project").name(),
-		BotPrefix:           o.get("botPrefix").required().text(),
-		Verdict:             enum(o.get("verdict").required(), gradedVerdicts),
-		ReviewType:          enum(o.get("reviewType").required(), reviewTypes),
-		SmallDelta:          smallDelta.boolean(),
-		SmallDeltaSummary:   deltaSummary.text(),
-		ApproveAfterPosting: o.get("approveAfterPosting").boolean(),
-		MergeAfterApproval:  o.get("mergeAfterApproval").boolean(),
-		MergeStrategy:       cmp.Or(enum(o.get("mergeStrategy"), mergeStrategies), "squash"),
+		PRNumber:            o.Get("prNumber").Required().AtLeast(1),
+		Repository:          o.Get("repository").Required().Name(),
+		Project:             o.Get("project").Name(),
+		BotPrefix:           o.Get("botPrefix").Required().Text(),
+		Verdict:             tree.Enum(o.Get("verdict").Required(), gradedVerdicts),
+		ReviewType:          tree.Enum(o.Get("reviewType").Required(), reviewTypes),
+		SmallDelta:          smallDelta.Bool(),
+		SmallDeltaSummary:   deltaSummary.Text(),
+		ApproveAfterPosting: o.Get("approveAfterPosting").Bool(),
+		MergeAfterApproval:  o.Get("mergeAfterApproval").Bool(),
+		MergeStrategy:       cmp.Or(tree.Enum(o.Get("mergeStrategy"), mergeStrategies), "squash"),
 	}
 	if g.SmallDelta {
-		deltaSummary.required()
+		deltaSummary.Required()
 		if g.ReviewType == "initial" {
-			smallDelta.fail(`needs the reviewType "re-review"`)
+			smallDelta.Fail(`needs the reviewType "re-review"`)
 		}
 	}
 	return g
 }
 
-func gradedFinding(o *object) Finding {
+func gradedFinding(o *tree.Object) Finding {
 	f := Finding{
-		ID:       o.get("id").name(),
-		Path:     o.get("file").required().name(),
-		Line:     o.get("line").atLeast(0),
-		Severity: enum(o.get("severity").required(), severities),
-		Blocker:  o.get("blocker").required().boolean(),
-		Category: o.get("category").required().text(),
-		Body:     o.get("issue").required().text(),
-		Impact:   o.get("whyItMatters").text(),
+		ID:       o.Get("id").Name(),
+		Path:     o.Get("file").Required().Name(),
+		Line:     o.Get("line").AtLeast(0),
+		Severity: tree.Enum(o.Get("severity").Required(), severities),
+		Blocker:  o.Get("blocker").Required().Bool(),
+		Category: o.Get("category").Required().Text(),
+		Body:     o.Get("issue").Required().Text(),
+		Impact:   o.Get("whyItMatters").Text(),
 	}
-	f.setFix(o.get("suggestion").text())
-	f.setFix(o.get("suggestedPath").text())
+	f.setFix(o.Get("suggestion").Text())
+	f.setFix(o.Get("suggestedPath").Text())
 	f.setLabel(LabelSeverity, strings.ToUpper(string(f.Severity)))
-	f.setLabel(LabelRequiredOutcome, o.get("requiredOutcome").text())
-	f.setLabel(LabelDoneWhen, o.get("doneWhen").text())
-	o.refuseLookalikes()
+	f.setLabel(LabelRequiredOutcome, o.Get("requiredOutcome").Text())
+	f.setLabel(LabelDoneWhen, o.Get("doneWhen").Text())
+	o.RefuseLookalikes(standIns)
 	return f
 }
 
-func gradedQuestion(o *object) Finding {
+func gradedQuestion(o *tree.Object) Finding {
 	f := Finding{
 		Kind:     Question,
 		Severity: Low,
-		ID:       o.get("id").name(),
-		Path:     o.get("file").required().name(),
-		Line:     o.get("line").atLeast(0),
-		Body:     o.get("uncertainty").required().text(),
-		Impact:   o.get("whatAnsweringUnlocks").text(),
+		ID:       o.Get("id").Name(),
+		Path:     o.Get("file").Required().Name(),
+		Line:     o.Get("line").AtLeast(0),
+		Body:     o.Get("uncertainty").Required().Text(),
+		Impact:   o.Get("whatAnsweringUnlocks").Text(),
 	}
-	answers := o.get("suggestedAnswers").texts()
+	answers := o.Get("suggestedAnswers").Texts()
 	for i, answer := range answers {
 		answers[i] = oneLine(answer)
 	}
 	f.setLabel(LabelSuggestedAnswers, strings.Join(answers, "\n"))
-	f.setLabel(LabelCodeContext, o.get("codeContext").text())
-	o.refuseLookalikes()
+	f.setLabel(LabelCodeContext, o.Get("codeContext").Text())
+	o.RefuseLookalikes(standIns)
 	return f
 }
-
-func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }

@@ -3,6 +3,8 @@ package verdict
 import (
 	"slices"
 	"strings"
+
+	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
 
 // ParseNative reads this package's own format, as JSON or YAML. [Schema]
@@ -12,107 +14,107 @@ func ParseNative(data []byte, opts ...Option) (*Verdict, error) { return parse(d
 func readNative(d *document) {
 	root := d.root()
 	findings := root
-	if root.kind != list {
-		findings = readNativeHeader(root)
+	if root.Kind != tree.List {
+		findings = readNativeHeader(d, root)
 	}
-	for item := range findings.items() {
-		d.add(item, nativeFinding(item.required().object()))
+	for item := range findings.Items() {
+		d.add(item, nativeFinding(item.Required().Object()))
 	}
 }
 
 // readNativeHeader reads all but the findings, which it returns.
-func readNativeHeader(root value) value {
+func readNativeHeader(d *document, root tree.Value) tree.Value {
 	const notVerdict = `not a verdict in any known format; want a mapping with a list of "findings", which may be empty`
-	if root.kind != mapping {
-		root.fail(notVerdict + "; got " + root.describe())
+	if root.Kind != tree.Mapping {
+		root.Fail(notVerdict + "; got " + root.Describe())
 	}
-	d, o := root.doc, root.object()
-	findings := o.get("findings")
+	o := root.Object()
+	findings := o.Get("findings")
 	d.verdict = Verdict{
-		Tool:     o.get("tool").name(),
-		Failure:  oneLine(withoutNoise(o.get("failure").text())),
-		RunID:    o.get("run_id").name(),
-		HeadSHA:  strings.ToLower(o.get("head_sha").name()),
-		BaseSHA:  strings.ToLower(o.get("base_sha").name()),
-		Decision: enum(o.get("decision"), decisions),
-		Summary:  o.get("summary").text(),
+		Tool:     o.Get("tool").Name(),
+		Failure:  oneLine(withoutNoise(o.Get("failure").Text())),
+		RunID:    o.Get("run_id").Name(),
+		HeadSHA:  strings.ToLower(o.Get("head_sha").Name()),
+		BaseSHA:  strings.ToLower(o.Get("base_sha").Name()),
+		Decision: tree.Enum(o.Get("decision"), decisions),
+		Summary:  o.Get("summary").Text(),
 	}
-	for item := range o.get("actions").items() {
-		a := item.required().object()
-		d.addAction(item, Action{Thread: a.get("thread").name(), Do: nativeVerb(a.get("do")), Body: a.get("body").text()})
-		a.refuseLookalikes()
+	for item := range o.Get("actions").Items() {
+		a := item.Required().Object()
+		d.addAction(item, Action{Thread: a.Get("thread").Name(), Do: nativeVerb(a.Get("do")), Body: a.Get("body").Text()})
+		a.RefuseLookalikes(standIns)
 	}
-	o.refuseLookalikes()
-	o.refuseStrayFindings()
-	if o.has("findings") {
+	o.RefuseLookalikes(standIns)
+	refuseStrayFindings(o)
+	if o.Has("findings") {
 		return findings
 	}
 
 	// Without findings this is a clean review, so it must be a review beyond doubt.
 	alone := true
-	for _, v := range o.unused() {
+	for _, v := range o.Unused() {
 		alone = false
-		if v.kind == list && v.first().kind == mapping && d.verdict.Decision != "" {
-			v.fail(`unknown key, and "findings" is missing; if there are none, write "findings": []`)
+		if v.Kind == tree.List && v.First().Kind == tree.Mapping && d.verdict.Decision != "" {
+			v.Fail(`unknown key, and "findings" is missing; if there are none, write "findings": []`)
 		}
 	}
-	if !o.get("decision").present() && (!alone || !o.has("summary", "actions", "head_sha")) {
-		root.fail(notVerdict)
+	if !o.Get("decision").Present() && (!alone || !o.Has("summary", "actions", "head_sha")) {
+		root.Fail(notVerdict)
 	}
 	return findings
 }
 
-func nativeFinding(o *object) Finding {
+func nativeFinding(o *tree.Object) Finding {
 	f := Finding{
-		ID:          o.get("id").name(),
-		Path:        o.get("path", "file", "file_path", "file_name").name(),
-		Quote:       o.get("quote").text(),
-		General:     o.get("general").boolean(),
-		Kind:        enum(o.get("kind"), kinds),
-		Severity:    enum(o.get("severity"), severities),
-		Blocker:     o.get("blocker", "blocking", "is_blocker").boolean(),
-		Title:       o.get("title").text(),
-		Impact:      o.get("impact").text(),
-		Advice:      o.get("advice").text(),
-		Category:    o.get("category").text(),
-		Group:       o.get("group").text(),
-		Rule:        o.get("rule").name(),
-		HelpURL:     helpURL(o.get("help_url").text()),
-		Fingerprint: o.get("fingerprint").name(),
-		Insert:      enum(o.get("insert"), inserts),
-		Tags:        o.get("tags").texts(),
+		ID:          o.Get("id").Name(),
+		Path:        o.Get("path", "file", "file_path", "file_name").Name(),
+		Quote:       o.Get("quote").Text(),
+		General:     o.Get("general").Bool(),
+		Kind:        tree.Enum(o.Get("kind"), kinds),
+		Severity:    tree.Enum(o.Get("severity"), severities),
+		Blocker:     o.Get("blocker", "blocking", "is_blocker").Bool(),
+		Title:       o.Get("title").Text(),
+		Impact:      o.Get("impact").Text(),
+		Advice:      o.Get("advice").Text(),
+		Category:    o.Get("category").Text(),
+		Group:       o.Get("group").Text(),
+		Rule:        o.Get("rule").Name(),
+		HelpURL:     helpURL(o.Get("help_url").Text()),
+		Fingerprint: o.Get("fingerprint").Name(),
+		Insert:      tree.Enum(o.Get("insert"), inserts),
+		Tags:        o.Get("tags").Texts(),
 	}
 	for _, key := range [...]string{"body", "message", "comment", "description"} {
-		if s := o.get(key).text(); s != f.Body {
+		if s := o.Get(key).Text(); s != f.Body {
 			f.Body = paragraphs(f.Body, s)
 		}
 	}
-	if replacement := o.get("replacement"); replacement.present() {
-		f.Replacement = new(replacement.text())
+	if replacement := o.Get("replacement"); replacement.Present() {
+		f.Replacement = new(replacement.Text())
 	}
 	for _, key := range [...]string{"suggestion", "fix", "suggested_fix", "recommendation"} {
-		f.setFix(o.get(key).text())
+		f.setFix(o.Get(key).Text())
 	}
 	f.setLines(nativeLines(o))
-	if side := o.get("side"); strings.EqualFold(side.scalar(), "left") {
-		side.fail("lines count in the reviewed commit, not the old side; leave the lines out, or cite new ones")
+	if side := o.Get("side"); strings.EqualFold(side.Scalar(), "left") {
+		side.Fail("lines count in the reviewed commit, not the old side; leave the lines out, or cite new ones")
 	}
-	o.refuseLookalikes()
+	o.RefuseLookalikes(standIns)
 	return f
 }
 
 // nativeLines reads a range. Beside an end_line, line is its start.
-func nativeLines(o *object) (first, last int) {
-	first = o.get("start_line", "line_start").atLeast(0)
-	line := o.get("line", "line_number", "line_no", "line_num").atLeast(0)
-	end := o.get("end_line", "line_end", "last_line", "to_line")
-	switch last = end.atLeast(0); {
+func nativeLines(o *tree.Object) (first, last int) {
+	first = o.Get("start_line", "line_start").AtLeast(0)
+	line := o.Get("line", "line_number", "line_no", "line_num").AtLeast(0)
+	end := o.Get("end_line", "line_end", "last_line", "to_line")
+	switch last = end.AtLeast(0); {
 	case last == 0:
 		return first, line
 	case first == 0:
 		return line, last
 	case line != 0 && line != first && line != last:
-		end.fail(`disagrees with "line", which ends the range; keep one`)
+		end.Fail(`disagrees with "line", which ends the range; keep one`)
 	}
 	return first, last
 }
@@ -126,9 +128,9 @@ func helpURL(link string) string {
 	return link
 }
 
-func nativeVerb(v value) Verb {
+func nativeVerb(v tree.Value) Verb {
 	const stillPending Verb = "still-pending"
-	if verb := enum(v, append(slices.Clip(verbs), stillPending)); verb != stillPending {
+	if verb := tree.Enum(v, append(slices.Clip(verbs), stillPending)); verb != stillPending {
 		return verb
 	}
 	return Leave

@@ -6,6 +6,8 @@ import (
 	"io"
 	"math"
 	"slices"
+
+	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
 
 var readers = map[Format]func(*document){
@@ -35,17 +37,16 @@ func Read(r io.Reader, opts ...Option) (*Verdict, error) {
 
 // parse reads data in the given format, or in the one that it detects.
 func parse(data []byte, format Format, opts []Option) (*Verdict, error) {
-	d, err := load(data, limitsOf(opts))
-	if err == nil {
-		if format == "" {
-			format = d.detect()
-		}
-		err = d.read(format)
-	}
+	limits := limitsOf(opts)
+	loaded, err := tree.Load(data, limits)
 	if err != nil {
-		if format == Dual && err.Reason == Malformed {
-			err.Guard = cmp.Or(err.Guard, lastGuard)
-		}
+		return nil, errorOf(err)
+	}
+	d := &document{Document: loaded, limits: limits, sources: map[string][]tree.Value{}}
+	if format == "" {
+		format = d.detect()
+	}
+	if err := d.read(format); err != nil {
 		return nil, err
 	}
 	return new(d.verdict), nil // A copy, which does not keep the input alive.
@@ -57,7 +58,7 @@ func (d *document) read(format Format) *Error {
 	d.verdict.Format, d.verdict.Decision = format, cmp.Or(d.verdict.Decision, Comment)
 	// Validation names native fields. In another format it would repeat the
 	// reader's complaints under names that the input does not have.
-	if d.fatal == nil && (format == Native || len(d.problems) == 0) {
+	if !d.Stopped() && (format == Native || d.err() == nil) {
 		d.validate()
 	}
 	return d.err()
@@ -66,46 +67,46 @@ func (d *document) read(format Format) *Error {
 // detect tells the format by keys that no other format has. What it does not
 // recognise is left to the native reader to explain.
 func (d *document) detect() Format {
-	if len(d.roots) == 0 {
+	if len(d.Roots) == 0 {
 		return Native
 	}
-	root := d.roots[0]
-	if root.kind == list {
-		return detectList(root)
+	root := d.Roots[0]
+	if root.Kind == tree.List {
+		return d.detectList(root)
 	}
-	if root.kind != mapping {
+	if root.Kind != tree.Mapping {
 		return Native
 	}
-	o := root.object()
+	o := root.Object()
 	// The first three have no "findings", so beside it their keys are harmless extras.
-	bare := !o.has("findings")
-	dual := o.has("reviewer_a", "reviewer_b", "incomplete_reason") || o.has(dualBuckets...)
+	bare := !o.Has("findings")
+	dual := o.Has("reviewer_a", "reviewer_b", "incomplete_reason") || o.Has(dualBuckets...)
 	switch {
-	case dual && (bare || o.has("verdict")), bare && o.has("verdict") && o.has("round"):
+	case dual && (bare || o.Has("verdict")), bare && o.Has("verdict") && o.Has("round"):
 		return Dual
-	case bare && o.has("runs"):
+	case bare && o.Has("runs"):
 		return SARIF
-	case bare && slices.ContainsFunc(d.roots, isRDJSON):
+	case bare && slices.ContainsFunc(d.Roots, isRDJSON):
 		return RDJSON
-	case o.has("botPrefix", "outputFormatMarkdown"), o.has("prNumber") && o.has("reviewType") && o.has("verdict"):
+	case o.Has("botPrefix", "outputFormatMarkdown"), o.Has("prNumber") && o.Has("reviewType") && o.Has("verdict"):
 		return Graded
-	case o.has("existing_comment_actions", "finding_set_hash"):
+	case o.Has("existing_comment_actions", "finding_set_hash"):
 		return ADK
 	}
 	return Native
 }
 
-func detectList(root value) Format {
+func (d *document) detectList(root tree.Value) Format {
 	format := Workbench // Its clean review is an empty list.
-	for row := range root.items() {
-		if row.kind == mapping && row.object().has("anchor") {
+	for row := range root.Items() {
+		if row.Kind == tree.Mapping && row.Object().Has("anchor") {
 			return Workbench
 		}
-		if row.index == 0 && isRDJSON(row) && row.get("location").object().has("path") {
+		if row.Index == 0 && isRDJSON(row) && row.Get("location").Object().Has("path") {
 			return RDJSON
 		}
 		format = Native
-		if row.index >= root.doc.limits.Findings {
+		if row.Index >= d.limits.Findings {
 			break
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/reviewpost/reviewpost/internal/markdown"
 )
 
 var (
@@ -55,9 +57,9 @@ func escapeText(plain string) string {
 		if i > 0 {
 			b.WriteByte('\n')
 		}
-		if open, _ := fenceOf(lines[i]); fences && strings.HasPrefix(open, "`") {
+		if open, _ := markdown.OpeningFence(lines[i]); fences && strings.HasPrefix(open, "`") {
 			end := i + 1
-			for end < len(lines) && !closes(lines[end], open) {
+			for end < len(lines) && !markdown.ClosesFence(lines[end], open) {
 				end++
 			}
 			if fences = end < len(lines); fences {
@@ -81,22 +83,16 @@ func escapeLine(b *strings.Builder, line string) {
 	if m := blockMark.FindString(line); m != "" {
 		mark = strings.IndexAny(m, "-+=#|.)")
 	}
-	lastRun := lastBacktickRuns(line)
+	// In plain text a backslash escapes nothing, so it must not hide a backtick.
+	spans := map[int]int{}
+	markdown.EachCodeSpan(strings.ReplaceAll(line, `\`, " "), func(start, end int) { spans[start] = end - start })
 	for i := 0; i < len(line); {
-		c, keep := line[i], 0
-		switch c {
-		case '`':
-			n := backticks(line[i:])
-			if lastRun[n] <= i {
-				b.WriteString(strings.Repeat("\\`", n))
-				i += n
-				continue
-			}
-			keep = codeSpan(line[i:], n)
-		case 'h':
-			if strings.HasPrefix(line[i:], "http") {
-				keep = len(bareURL.FindString(line[i:]))
-			}
+		keep := 0
+		switch {
+		case line[i] == '`':
+			keep = spans[i]
+		case strings.HasPrefix(line[i:], "http"):
+			keep = len(bareURL.FindString(line[i:]))
 		}
 		if keep > 0 {
 			b.WriteString(line[i : i+keep])
@@ -106,7 +102,7 @@ func escapeLine(b *strings.Builder, line string) {
 		if i == mark || isMarkup(line, i) {
 			b.WriteByte('\\')
 		}
-		b.WriteByte(c)
+		b.WriteByte(line[i])
 		i++
 	}
 }
@@ -114,7 +110,7 @@ func escapeLine(b *strings.Builder, line string) {
 // isMarkup reports whether Markdown could give the byte at i a meaning.
 func isMarkup(line string, i int) bool {
 	switch line[i] {
-	case '\\', '*', '[', ']', '<', '>', '~', '$':
+	case '\\', '`', '*', '[', ']', '<', '>', '~', '$':
 		return true
 	case '&':
 		return entity.MatchString(line[i:])
@@ -128,32 +124,4 @@ func isMarkup(line string, i int) bool {
 
 func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
-func backticks(s string) int { return len(s) - len(strings.TrimLeft(s, "`")) }
-
-// lastBacktickRuns maps each length of a run of backticks to where the last one starts.
-func lastBacktickRuns(line string) map[int]int {
-	var last map[int]int
-	for i := 0; i < len(line); i++ {
-		if line[i] == '`' {
-			n := backticks(line[i:])
-			if last == nil {
-				last = map[int]int{}
-			}
-			last[n] = i
-			i += n - 1
-		}
-	}
-	return last
-}
-
-// codeSpan returns the length of the span that n backticks open at the start of
-// s. The caller knows that it is closed.
-func codeSpan(s string, n int) int {
-	for end := n; ; {
-		end += strings.IndexByte(s[end:], '`')
-		run := backticks(s[end:])
-		if end += run; run == n {
-			return end
-		}
-	}
-}
+func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
 
 // ParseRDJSON reads reviewdog's rdjson, or rdjsonl with one diagnostic on each
@@ -19,52 +21,52 @@ var rdjsonLevels = []string{"UNKNOWN_SEVERITY", "ERROR", "WARNING", "INFO"}
 
 // isRDJSON reports whether v is a result or a diagnostic with a location. A
 // message alone could be any server's error reply.
-func isRDJSON(v value) bool {
-	if v.kind != mapping {
+func isRDJSON(v tree.Value) bool {
+	if v.Kind != tree.Mapping {
 		return false
 	}
-	o := v.object()
-	return isRDJSONResult(o) || o.has("message") && o.get("location").kind == mapping
+	o := v.Object()
+	return isRDJSONResult(o) || o.Has("message") && o.Get("location").Kind == tree.Mapping
 }
 
 // isRDJSONResult allows for a clean result, whose empty list may be left out.
-func isRDJSONResult(o *object) bool {
-	if o.has("diagnostics") {
+func isRDJSONResult(o *tree.Object) bool {
+	if o.Has("diagnostics") {
 		return true
 	}
-	source := o.get("source")
-	o.get("severity")
-	for range o.unused() {
+	source := o.Get("source")
+	o.Get("severity")
+	for range o.Unused() {
 		return false
 	}
-	return source.kind == mapping
+	return source.Kind == tree.Mapping
 }
 
 func readRDJSON(d *document) {
 	tools, declared := map[string]bool{}, map[string]bool{}
-	add := func(item value, tool, level string) {
-		f := rdjsonFinding(item.required().object(), tool, level)
+	add := func(item tree.Value, tool, level string) {
+		f := rdjsonFinding(item.Required().Object(), tool, level)
 		tools[f.Category] = true
 		d.add(item, f)
 	}
-	for _, root := range d.roots {
-		if d.fatal != nil {
+	for _, root := range d.Roots {
+		if d.Stopped() {
 			return
 		}
-		if root.kind == list {
-			for item := range root.items() {
+		if root.Kind == tree.List {
+			for item := range root.Items() {
 				add(item, "", "")
 			}
 			continue
 		}
-		o := root.object()
+		o := root.Object()
 		if !isRDJSONResult(o) {
 			add(root, "", "")
 			continue
 		}
-		tool, level := o.get("source").get("name").name(), rdjsonLevel(o.get("severity"))
+		tool, level := o.Get("source").Get("name").Name(), rdjsonLevel(o.Get("severity"))
 		declared[tool] = true
-		for item := range o.get("diagnostics").items() {
+		for item := range o.Get("diagnostics").Items() {
 			add(item, tool, level)
 		}
 	}
@@ -76,12 +78,12 @@ func readRDJSON(d *document) {
 }
 
 // rdjsonLevel returns the name of a severity, or "" for none.
-func rdjsonLevel(v value) string {
+func rdjsonLevel(v tree.Value) string {
 	var level string
-	if v.kind == integer {
+	if v.Kind == tree.Integer {
 		level, _ = indexed(rdjsonLevels, v)
 	} else {
-		level = v.name()
+		level = v.Name()
 	}
 	if level == rdjsonLevels[0] {
 		return ""
@@ -90,53 +92,53 @@ func rdjsonLevel(v value) string {
 }
 
 // rdjsonFinding reads a diagnostic, with the result's tool and level as defaults.
-func rdjsonFinding(o *object, tool, level string) Finding {
-	if !o.has("message", "location") {
-		o.fail(`want an rdjson result with "diagnostics", or a diagnostic with "message" and "location"`)
+func rdjsonFinding(o *tree.Object, tool, level string) Finding {
+	if !o.Has("message", "location") {
+		o.Fail(`want an rdjson result with "diagnostics", or a diagnostic with "message" and "location"`)
 	}
-	level = cmp.Or(rdjsonLevel(o.get("severity")), level)
-	code, location := o.get("code").object(), o.get("location").object()
+	level = cmp.Or(rdjsonLevel(o.Get("severity")), level)
+	code, location := o.Get("code").Object(), o.Get("location").Object()
 	f := Finding{
-		Path:     linterPath(location.get("path").text()),
+		Path:     linterPath(location.Get("path").Text()),
 		Severity: severityOf(level),
-		Category: cmp.Or(o.get("source").get("name").name(), tool),
-		Rule:     code.get("value").name(),
-		HelpURL:  helpURL(code.get("url").text()),
+		Category: cmp.Or(o.Get("source").Get("name").Name(), tool),
+		Rule:     code.Get("value").Name(),
+		HelpURL:  helpURL(code.Get("url").Text()),
 	}
-	f.Body = linterBody(o.get("message").text(), f.Rule)
+	f.Body = linterBody(o.Get("message").Text(), f.Rule)
 	f.setLabel(LabelSeverity, level)
-	f.setRegion(rdjsonRange(location.get("range")))
-	for item := range o.get("related_locations").items() {
-		if item.index == mostListed {
+	f.setRegion(rdjsonRange(location.Get("range")))
+	for item := range o.Get("related_locations").Items() {
+		if item.Index == mostListed {
 			break
 		}
-		related := item.object()
-		place := related.get("location").object()
-		start, _ := rdjsonRange(place.get("range"))
-		f.addRelated(linterPath(place.get("path").text()), start.Line, related.get("message").text())
+		related := item.Object()
+		place := related.Get("location").Object()
+		start, _ := rdjsonRange(place.Get("range"))
+		f.addRelated(linterPath(place.Get("path").Text()), start.Line, related.Get("message").Text())
 	}
-	f.setSuggestions(o.get("suggestions"))
-	location.refuseLookalikes()
-	o.refuseLookalikes()
+	f.setSuggestions(o.Get("suggestions"))
+	location.RefuseLookalikes(standIns)
+	o.RefuseLookalikes(standIns)
 	return f
 }
 
-func rdjsonRange(v value) (start, end Position) {
-	position := func(v value) Position {
-		o := v.object()
-		return Position{Line: o.get("line").integer(), Column: o.get("column").integer()}
+func rdjsonRange(v tree.Value) (start, end Position) {
+	position := func(v tree.Value) Position {
+		o := v.Object()
+		return Position{Line: o.Get("line").Int(), Column: o.Get("column").Int()}
 	}
-	o := v.object()
-	return position(o.get("start")), position(o.get("end"))
+	o := v.Object()
+	return position(o.Get("start")), position(o.Get("end"))
 }
 
 // setSuggestions picks the fix. To reviewdog each suggestion is a fix of its
 // own, but Ruff lists the parts of one. From another tool, suggestions that do
 // not meet could be either, so none of them is applied.
-func (f *Finding) setSuggestions(suggestions value) {
+func (f *Finding) setSuggestions(suggestions tree.Value) {
 	var edits []Edit
-	for item := range suggestions.items() {
-		edits = append(edits, rdjsonEdit(item.object(), columnUnit(f.Category, RDJSON)))
+	for item := range suggestions.Items() {
+		edits = append(edits, rdjsonEdit(item.Object(), columnUnit(f.Category, RDJSON)))
 	}
 	if f.Path == "" || !usable(edits) {
 		return
@@ -166,9 +168,9 @@ func describeEdit(e Edit) string {
 
 // rdjsonEdit reads a suggestion. One without columns replaces whole lines, or
 // deletes them. With columns and no end, it inserts.
-func rdjsonEdit(o *object, unit Unit) Edit {
-	start, end := rdjsonRange(o.get("range"))
-	e := Edit{Start: start, End: end, Unit: unit, Text: o.get("text").text()}
+func rdjsonEdit(o *tree.Object, unit Unit) Edit {
+	start, end := rdjsonRange(o.Get("range"))
+	e := Edit{Start: start, End: end, Unit: unit, Text: o.Get("text").Text()}
 	e.Start.Column, e.End.Line = cmp.Or(start.Column, 1), cmp.Or(end.Line, start.Line)
 	switch {
 	case start.Column == 0 && end.Column == 0 && e.Text == "":

@@ -3,6 +3,8 @@ package verdict
 import (
 	"cmp"
 	"strings"
+
+	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
 
 // ParseSARIF reads a SARIF 2.1.0 log, with one finding for each result of each
@@ -24,53 +26,53 @@ type sarifRun struct {
 }
 
 func readSARIF(d *document) {
-	o := d.root().object()
-	version := o.get("version")
-	if version.present() && !strings.HasPrefix(version.scalar(), "2.1") {
-		version.want("SARIF 2.1.0")
+	o := d.root().Object()
+	version := o.Get("version")
+	if version.Present() && !strings.HasPrefix(version.Scalar(), "2.1") {
+		version.Want("SARIF 2.1.0")
 		return
 	}
-	runs := o.get("runs")
-	if version.present() && o.has("runs") && !runs.present() {
-		d.stop(analysisFailed("the log has no runs, which means that the tool failed"))
+	runs := o.Get("runs")
+	if version.Present() && o.Has("runs") && !runs.Present() {
+		d.refusal = analysisFailed("the log has no runs, which means that the tool failed")
 	}
-	if !runs.first().present() {
-		version.required() // Nothing else shows that this is SARIF.
+	if !runs.First().Present() {
+		version.Required() // Nothing else shows that this is SARIF.
 	}
 	tools := map[string]bool{}
-	for run := range runs.required().items() {
-		tools[readSARIFRun(run.required().object())] = true
+	for run := range runs.Required().Items() {
+		tools[readSARIFRun(d, run.Required().Object())] = true
 	}
 	d.nameTools(joinTools(tools))
 }
 
 // readSARIFRun adds the results of a run, and returns the name of its tool.
-func readSARIFRun(o *object) string {
-	if !o.has("tool", "results") {
-		o.fail(`want a SARIF run with "tool" and "results"`)
+func readSARIFRun(d *document, o *tree.Object) string {
+	if !o.Has("tool", "results") {
+		o.Fail(`want a SARIF run with "tool" and "results"`)
 	}
-	if external := o.get("externalPropertyFileReferences").get("results"); external.first().present() {
-		external.fail("results in other files cannot be read; merge them into the log")
+	if external := o.Get("externalPropertyFileReferences").Get("results"); external.First().Present() {
+		external.Fail("results in other files cannot be read; merge them into the log")
 	}
-	tool, invocations := o.get("tool").object(), o.get("invocations")
+	tool, invocations := o.Get("tool").Object(), o.Get("invocations")
 	r := sarifRun{
-		document: o.doc,
-		tool:     tool.get("driver").get("name").name(),
+		document: d,
+		tool:     tool.Get("driver").Get("name").Name(),
 		rules:    readSARIFRules(tool, invocations),
 		files:    readSARIFFiles(o),
 	}
-	declared := enum(o.get("columnKind"), []string{"utf16CodeUnits", "unicodeCodePoints"})
+	declared := tree.Enum(o.Get("columnKind"), []string{"utf16CodeUnits", "unicodeCodePoints"})
 	r.unit = cmp.Or(map[string]Unit{"utf16CodeUnits": UTF16, "unicodeCodePoints": CodePoints}[declared], columnUnit(r.tool, SARIF))
 
 	before := len(r.verdict.Findings)
-	for result := range o.get("results").items() {
-		r.add(result, r.finding(result.required().object()))
+	for result := range o.Get("results").Items() {
+		r.add(result, r.finding(result.Required().Object()))
 	}
-	if !o.has("results") {
-		o.refuseStrayFindings()
+	if !o.Has("results") {
+		refuseStrayFindings(o)
 	}
 	if failure := r.failure(invocations); failure != "" && len(r.verdict.Findings) == before {
-		r.stop(analysisFailed(failure))
+		r.refusal = analysisFailed(failure)
 	} else if failure != "" && r.verdict.Summary == "" {
 		r.verdict.Summary = "Findings may be missing: " + escapeText(failure)
 	}
@@ -82,17 +84,17 @@ func analysisFailed(message string) *Error {
 }
 
 // failure describes the first invocation that did not succeed, if there is one.
-func (r *sarifRun) failure(invocations value) string {
-	for item := range invocations.items() {
-		invocation := item.object()
-		if succeeded := invocation.get("executionSuccessful"); !succeeded.present() || succeeded.boolean() {
+func (r *sarifRun) failure(invocations tree.Value) string {
+	for item := range invocations.Items() {
+		invocation := item.Object()
+		if succeeded := invocation.Get("executionSuccessful"); !succeeded.Present() || succeeded.Bool() {
 			continue
 		}
 		failure := cmp.Or(r.tool, "the tool") + " reports that its run failed"
 		for _, key := range [...]string{"toolExecutionNotifications", "toolConfigurationNotifications"} {
-			for note := range invocation.get(key).items() {
-				if why := note.get("message").get("text").text(); note.get("level").text() == "error" && why != "" {
-					return failure + ": " + quoted(oneLine(why))
+			for note := range invocation.Get(key).Items() {
+				if why := note.Get("message").Get("text").Text(); note.Get("level").Text() == "error" && why != "" {
+					return failure + ": " + tree.Quote(oneLine(why))
 				}
 			}
 		}
@@ -101,10 +103,10 @@ func (r *sarifRun) failure(invocations value) string {
 	return ""
 }
 
-func (r *sarifRun) finding(o *object) Finding {
+func (r *sarifRun) finding(o *tree.Object) Finding {
 	id, rule := r.rules.find(o)
-	kind := cmp.Or(enum(o.get("kind"), sarifKinds), "fail")
-	level := enum(o.get("level"), sarifLevels)
+	kind := cmp.Or(tree.Enum(o.Get("kind"), sarifKinds), "fail")
+	level := tree.Enum(o.Get("level"), sarifLevels)
 	if level == "" && kind != "fail" {
 		level = "none"
 	}
@@ -119,26 +121,26 @@ func (r *sarifRun) finding(o *object) Finding {
 	}
 	f.setLabel(LabelSeverity, level)
 	links := r.place(&f, o)
-	f.Body = r.body(o.get("message").object(), rule, id, links)
-	r.setFixes(&f, o.get("fixes"))
+	f.Body = r.body(o.Get("message").Object(), rule, id, links)
+	r.setFixes(&f, o.Get("fixes"))
 	return f
 }
 
 // place puts f at its first location in a file and lists the others. It returns
 // the ids by which the message can link to them.
-func (r *sarifRun) place(f *Finding, result *object) map[string]bool {
+func (r *sarifRun) place(f *Finding, result *tree.Object) map[string]bool {
 	var ids map[string]bool
 	listed := 0
 	for _, key := range [...]string{"locations", "relatedLocations"} {
-		for item := range result.get(key).items() {
-			location := item.object()
-			physical := location.get("physicalLocation").object()
-			path, region := r.files.path(physical.get("artifactLocation")), physical.get("region").object()
-			if id := location.get("id"); id.present() {
+		for item := range result.Get(key).Items() {
+			location := item.Object()
+			physical := location.Get("physicalLocation").Object()
+			path, region := r.files.path(physical.Get("artifactLocation")), physical.Get("region").Object()
+			if id := location.Get("id"); id.Present() {
 				if ids == nil {
 					ids = map[string]bool{}
 				}
-				ids[id.name()] = true
+				ids[id.Name()] = true
 			}
 			switch {
 			case key == "locations" && f.Path == "" && path != "":
@@ -146,44 +148,44 @@ func (r *sarifRun) place(f *Finding, result *object) map[string]bool {
 				f.setRegion(sarifLines(region))
 			case listed < mostListed:
 				listed++
-				f.addRelated(path, region.get("startLine").integer(), location.get("message").get("text").text())
+				f.addRelated(path, region.Get("startLine").Int(), location.Get("message").Get("text").Text())
 			}
 		}
 	}
 	if f.Path == "" {
-		f.Path = r.files.path(result.get("analysisTarget"))
+		f.Path = r.files.path(result.Get("analysisTarget"))
 	}
 	return ids
 }
 
 // sarifLines reads a region by lines. Without an end it runs to the end of its
 // first line.
-func sarifLines(region *object) (start, end Position) {
-	start = Position{Line: region.get("startLine").integer(), Column: cmp.Or(region.get("startColumn").integer(), 1)}
-	end = Position{Line: cmp.Or(region.get("endLine").integer(), start.Line), Column: region.get("endColumn").integer()}
+func sarifLines(region *tree.Object) (start, end Position) {
+	start = Position{Line: region.Get("startLine").Int(), Column: cmp.Or(region.Get("startColumn").Int(), 1)}
+	end = Position{Line: cmp.Or(region.Get("endLine").Int(), start.Line), Column: region.Get("endColumn").Int()}
 	return start, end
 }
 
 // sarifSuppression says why a result is not to be posted. One suppression that
 // is rejected or under review outweighs the others.
-func sarifSuppression(result *object, kind string) string {
+func sarifSuppression(result *tree.Object, kind string) string {
 	if kind != "fail" {
 		return "the result's kind is " + kind
 	}
-	if strings.EqualFold(result.get("baselineState").text(), "absent") {
+	if strings.EqualFold(result.Get("baselineState").Text(), "absent") {
 		return "the result is only in the baseline"
 	}
 	var why string
-	for item := range result.get("suppressions").items() {
-		o := item.object()
-		if status := fold(o.get("status", "state").text()); status == "rejected" || status == "underreview" {
+	for item := range result.Get("suppressions").Items() {
+		o := item.Object()
+		if status := tree.Fold(o.Get("status", "state").Text()); status == "rejected" || status == "underreview" {
 			return ""
 		}
 		reason := "suppressed"
-		if o.get("kind").text() == "inSource" {
+		if o.Get("kind").Text() == "inSource" {
 			reason = "suppressed in the source"
 		}
-		if justification := oneLine(o.get("justification").text()); justification != "" {
+		if justification := oneLine(o.Get("justification").Text()); justification != "" {
 			reason += ": " + justification
 		}
 		why = cmp.Or(why, reason)
@@ -193,14 +195,14 @@ func sarifSuppression(result *object, kind string) string {
 
 // sarifFingerprint takes only the kinds of fingerprint that are made from the
 // code's text. Many tools hash the line number into theirs.
-func sarifFingerprint(result *object) string {
+func sarifFingerprint(result *tree.Object) string {
 	// Without an account, Semgrep writes "requires login" for every result.
-	if id := result.get("fingerprints").get("matchBasedId/v1").text(); id != "" && !strings.Contains(id, " ") {
+	if id := result.Get("fingerprints").Get("matchBasedId/v1").Text(); id != "" && !strings.Contains(id, " ") {
 		return id
 	}
-	partial := result.get("partialFingerprints").object()
-	line := partial.get("primaryLocationLineHash").name()
-	if column := partial.get("primaryLocationStartColumnFingerprint").name(); line != "" && column != "" {
+	partial := result.Get("partialFingerprints").Object()
+	line := partial.Get("primaryLocationLineHash").Name()
+	if column := partial.Get("primaryLocationStartColumnFingerprint").Name(); line != "" && column != "" {
 		return line + "/" + column
 	}
 	return line

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/reviewpost/reviewpost/internal/repopath"
+	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
 
 // maxPathBytes is the longest path of any system, which is Windows.
@@ -26,11 +27,11 @@ type sarifFiles struct {
 	root string
 }
 
-func readSARIFFiles(run *object) sarifFiles {
+func readSARIFFiles(run *tree.Object) sarifFiles {
 	files := sarifFiles{bases: map[string]sarifFile{}, folders: map[string]string{}}
 	var absolute, named []string
-	for id, location := range run.get("originalUriBaseIds").object().unused() {
-		base := readSARIFFile(location.object())
+	for id, location := range run.Get("originalUriBaseIds").Object().Unused() {
+		base := readSARIFFile(location.Object())
 		files.bases[id] = base
 		if isAbsolute(base.path) {
 			absolute = append(absolute, base.path)
@@ -39,12 +40,12 @@ func readSARIFFiles(run *object) sarifFiles {
 			}
 		}
 	}
-	for artifact := range run.get("artifacts").items() {
-		files.artifacts = append(files.artifacts, readSARIFFile(artifact.get("location").object()))
+	for artifact := range run.Get("artifacts").Items() {
+		files.artifacts = append(files.artifacts, readSARIFFile(artifact.Get("location").Object()))
 	}
 	// The checkout is where version control says, or else the one base that is
 	// called a root, or the only one there is.
-	mapped := files.resolve(readSARIFFile(run.get("versionControlProvenance").first().get("mappedTo").object()))
+	mapped := files.resolve(readSARIFFile(run.Get("versionControlProvenance").First().Get("mappedTo").Object()))
 	switch {
 	case isAbsolute(mapped):
 		files.root = mapped
@@ -56,11 +57,11 @@ func readSARIFFiles(run *object) sarifFiles {
 	return files
 }
 
-func readSARIFFile(location *object) sarifFile {
-	uri := location.get("uri")
-	file := sarifFile{path: uri.text(), base: location.get("uriBaseId").name()}
+func readSARIFFile(location *tree.Object) sarifFile {
+	uri := location.Get("uri")
+	file := sarifFile{path: uri.Text(), base: location.Get("uriBaseId").Name()}
 	if len(file.path)+len(file.base) > maxPathBytes {
-		uri.fail(fmt.Sprintf("is longer than %d bytes", maxPathBytes))
+		uri.Fail(fmt.Sprintf("is longer than %d bytes", maxPathBytes))
 		return sarifFile{}
 	}
 	file.path = uriPath(file.path)
@@ -69,10 +70,10 @@ func readSARIFFile(location *object) sarifFile {
 
 // path resolves an artifact location. Its own URI outranks its index, which
 // some tools leave at 0.
-func (s *sarifFiles) path(location value) string {
-	o := location.object()
+func (s *sarifFiles) path(location tree.Value) string {
+	o := location.Object()
 	file := readSARIFFile(o)
-	if artifact, ok := indexed(s.artifacts, o.get("index")); ok && (file.path == "" || file.path == artifact.path) {
+	if artifact, ok := indexed(s.artifacts, o.Get("index")); ok && (file.path == "" || file.path == artifact.path) {
 		file = sarifFile{path: artifact.path, base: cmp.Or(file.base, artifact.base)}
 	}
 	if file.path == "" {

@@ -4,19 +4,21 @@ import (
 	"encoding/base64"
 	"path"
 	"strings"
+
+	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
 
 // setFixes takes the first fix that changes only the finding's file. A result's
 // fixes are alternatives, so the others contribute their descriptions alone.
-func (r *sarifRun) setFixes(f *Finding, fixes value) {
+func (r *sarifRun) setFixes(f *Finding, fixes tree.Value) {
 	var taken string
 	var others []string
-	for item := range fixes.items() {
-		if item.index == mostListed {
+	for item := range fixes.Items() {
+		if item.Index == mostListed {
 			break
 		}
-		fix := item.object()
-		description := escapeText(fix.get("description").get("text").text())
+		fix := item.Object()
+		description := escapeText(fix.Get("description").Get("text").Text())
 		if f.Edits == nil {
 			if edits := r.edits(fix, f.Path); usable(edits) {
 				f.Edits, taken = edits, description
@@ -37,15 +39,15 @@ func (r *sarifRun) setFixes(f *Finding, fixes value) {
 }
 
 // edits returns all of a fix, or nothing: a part would leave the code broken.
-func (r *sarifRun) edits(fix *object, file string) []Edit {
+func (r *sarifRun) edits(fix *tree.Object, file string) []Edit {
 	var edits []Edit
-	for item := range fix.get("artifactChanges").items() {
-		change := item.object()
-		if file == "" || path.Clean(r.files.path(change.get("artifactLocation"))) != path.Clean(file) {
+	for item := range fix.Get("artifactChanges").Items() {
+		change := item.Object()
+		if file == "" || path.Clean(r.files.path(change.Get("artifactLocation"))) != path.Clean(file) {
 			return nil
 		}
-		for replacement := range change.get("replacements").items() {
-			e, ok := r.edit(replacement.object())
+		for replacement := range change.Get("replacements").Items() {
+			e, ok := r.edit(replacement.Object())
 			if !ok {
 				return nil
 			}
@@ -55,10 +57,10 @@ func (r *sarifRun) edits(fix *object, file string) []Edit {
 	return edits
 }
 
-func (r *sarifRun) edit(replacement *object) (e Edit, ok bool) {
-	content := replacement.get("insertedContent").object()
-	e = Edit{Unit: r.unit, Text: content.get("text").text()}
-	if binary := content.get("binary").text(); e.Text == "" && binary != "" {
+func (r *sarifRun) edit(replacement *tree.Object) (e Edit, ok bool) {
+	content := replacement.Get("insertedContent").Object()
+	e = Edit{Unit: r.unit, Text: content.Get("text").Text()}
+	if binary := content.Get("binary").Text(); e.Text == "" && binary != "" {
 		decoded, err := base64.StdEncoding.DecodeString(binary)
 		if err != nil {
 			return e, false
@@ -66,10 +68,10 @@ func (r *sarifRun) edit(replacement *object) (e Edit, ok bool) {
 		e.Text = string(decoded)
 	}
 
-	region := replacement.get("deletedRegion").object()
+	region := replacement.Get("deletedRegion").Object()
 	start, end := sarifLines(region)
 	// Lines without columns are only a rough place when offsets are there too.
-	if start.Line < 1 || !region.has("startColumn", "endColumn") {
+	if start.Line < 1 || !region.Has("startColumn", "endColumn") {
 		if e.Start, e.End, ok = sarifSpan(region, "charOffset", "charLength"); ok {
 			return e, true
 		}
@@ -83,9 +85,9 @@ func (r *sarifRun) edit(replacement *object) (e Edit, ok bool) {
 }
 
 // sarifSpan reads a region by offset. An offset of -1 stands for none.
-func sarifSpan(region *object, offsetKey, lengthKey string) (start, end Position, ok bool) {
-	offset := region.get(offsetKey)
-	start.Offset = offset.integer()
-	end.Offset = start.Offset + region.get(lengthKey).integer()
-	return start, end, offset.present() && start.Offset >= 0
+func sarifSpan(region *tree.Object, offsetKey, lengthKey string) (start, end Position, ok bool) {
+	offset := region.Get(offsetKey)
+	start.Offset = offset.Int()
+	end.Offset = start.Offset + region.Get(lengthKey).Int()
+	return start, end, offset.Present() && start.Offset >= 0
 }

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
 
 var (
@@ -16,18 +18,18 @@ var (
 )
 
 // body renders a result's message. locations are the ids that it can link to.
-func (r *sarifRun) body(message *object, rule *sarifRule, ruleID string, locations map[string]bool) string {
-	plain, arguments := message.get("text").text(), message.get("arguments")
-	isTemplate := arguments.first().present()
+func (r *sarifRun) body(message *tree.Object, rule *sarifRule, ruleID string, locations map[string]bool) string {
+	plain, arguments := message.Get("text").Text(), message.Get("arguments")
+	isTemplate := arguments.First().Present()
 	if blank(plain) {
-		if markdown := message.get("markdown").text(); !blank(markdown) {
+		if markdown := message.Get("markdown").Text(); !blank(markdown) {
 			return r.fill(markdown, arguments)
 		}
-		id := message.get("id").name()
+		id := message.Get("id").Name()
 		plain, isTemplate = cmp.Or(rule.messages[id], rule.shared[id]), true
-		if blank(plain) && arguments.present() {
+		if blank(plain) && arguments.Present() {
 			// The template is missing, but its arguments still say something.
-			plain, isTemplate = cmp.Or(rule.description, id, ruleID)+": "+strings.Join(arguments.texts(), ", "), false
+			plain, isTemplate = cmp.Or(rule.description, id, ruleID)+": "+strings.Join(arguments.Texts(), ", "), false
 		}
 	}
 	if isTemplate {
@@ -37,10 +39,10 @@ func (r *sarifRun) body(message *object, rule *sarifRule, ruleID string, locatio
 }
 
 // fill puts arguments in place of {0}, {1} and so on.
-func (r *sarifRun) fill(template string, arguments value) string {
+func (r *sarifRun) fill(template string, arguments tree.Value) string {
 	var values []string
-	for argument := range arguments.items() {
-		values = append(values, argument.scalar())
+	for argument := range arguments.Items() {
+		values = append(values, argument.Scalar())
 	}
 	size := 0
 	return placeholder.ReplaceAllStringFunc(template, func(found string) string {
@@ -52,7 +54,7 @@ func (r *sarifRun) fill(template string, arguments value) string {
 			return found
 		}
 		if size += len(values[i]); size > r.limits.TextBytes {
-			r.stop(r.limits.tooLong(arguments.path()))
+			r.Stop(r.limits.TooLong(arguments.Path()))
 			return ""
 		}
 		return values[i]

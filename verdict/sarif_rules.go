@@ -3,6 +3,8 @@ package verdict
 import (
 	"cmp"
 	"strings"
+
+	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
 
 // A sarifRule is what a tool's table says about one of its checks.
@@ -34,73 +36,73 @@ type sarifRules struct {
 	overrides map[*sarifRule]string
 }
 
-func readSARIFRules(tool *object, invocations value) sarifRules {
+func readSARIFRules(tool *tree.Object, invocations tree.Value) sarifRules {
 	r := sarifRules{byName: map[string]int{}, byID: map[string]*sarifRule{}, overrides: map[*sarifRule]string{}}
-	r.addComponent(tool.get("driver").object())
-	for extension := range tool.get("extensions").items() {
-		r.addComponent(extension.object())
+	r.addComponent(tool.Get("driver").Object())
+	for extension := range tool.Get("extensions").Items() {
+		r.addComponent(extension.Object())
 	}
-	for item := range invocations.first().get("ruleConfigurationOverrides").items() {
-		o := item.object()
-		reference := o.get("descriptor").object()
-		if rule := r.lookUp(reference.get("id").name(), reference.get("index"), reference.get("toolComponent")); rule.id != "" {
-			r.overrides[rule] = enum(o.get("configuration").get("level"), sarifLevels)
+	for item := range invocations.First().Get("ruleConfigurationOverrides").Items() {
+		o := item.Object()
+		reference := o.Get("descriptor").Object()
+		if rule := r.lookUp(reference.Get("id").Name(), reference.Get("index"), reference.Get("toolComponent")); rule.id != "" {
+			r.overrides[rule] = tree.Enum(o.Get("configuration").Get("level"), sarifLevels)
 		}
 	}
 	return r
 }
 
-func (r *sarifRules) addComponent(o *object) {
-	shared := sarifTemplates(o.get("globalMessageStrings"))
+func (r *sarifRules) addComponent(o *tree.Object) {
+	shared := sarifTemplates(o.Get("globalMessageStrings"))
 	c := sarifComponent{byID: map[string]*sarifRule{}, unlisted: &sarifRule{shared: shared}}
-	for item := range o.get("rules").items() {
-		entry := item.object()
+	for item := range o.Get("rules").Items() {
+		entry := item.Object()
 		rule := &sarifRule{
-			id:          entry.get("id").name(),
-			level:       enum(entry.get("defaultConfiguration").get("level"), sarifLevels),
-			helpURL:     helpURL(entry.get("helpUri").text()),
-			description: entry.get("shortDescription").get("text").text(),
-			messages:    sarifTemplates(entry.get("messageStrings")),
+			id:          entry.Get("id").Name(),
+			level:       tree.Enum(entry.Get("defaultConfiguration").Get("level"), sarifLevels),
+			helpURL:     helpURL(entry.Get("helpUri").Text()),
+			description: entry.Get("shortDescription").Get("text").Text(),
+			messages:    sarifTemplates(entry.Get("messageStrings")),
 			shared:      shared,
 		}
 		c.rules = append(c.rules, rule)
 		c.byID[rule.id] = cmp.Or(c.byID[rule.id], rule)
 		r.byID[rule.id] = cmp.Or(r.byID[rule.id], rule)
 	}
-	r.byName[o.get("name").name()] = len(r.components)
+	r.byName[o.Get("name").Name()] = len(r.components)
 	r.components = append(r.components, c)
 }
 
-func sarifTemplates(v value) map[string]string {
-	if !v.present() {
+func sarifTemplates(v tree.Value) map[string]string {
+	if !v.Present() {
 		return nil
 	}
 	templates := map[string]string{}
-	for id, message := range v.object().unused() {
-		templates[id] = message.get("text").text()
+	for id, message := range v.Object().Unused() {
+		templates[id] = message.Get("text").Text()
 	}
 	return templates
 }
 
 // find returns the id of a result's rule, and its entry, which is never nil.
-func (r *sarifRules) find(result *object) (string, *sarifRule) {
-	reference := result.get("rule").object()
-	id, index := cmp.Or(result.get("ruleId").name(), reference.get("id").name()), result.get("ruleIndex")
-	if !index.present() || index.integer() < 0 {
-		index = reference.get("index")
+func (r *sarifRules) find(result *tree.Object) (string, *sarifRule) {
+	reference := result.Get("rule").Object()
+	id, index := cmp.Or(result.Get("ruleId").Name(), reference.Get("id").Name()), result.Get("ruleIndex")
+	if !index.Present() || index.Int() < 0 {
+		index = reference.Get("index")
 	}
-	rule := r.lookUp(id, index, reference.get("toolComponent"))
+	rule := r.lookUp(id, index, reference.Get("toolComponent"))
 	return cmp.Or(id, rule.id), rule
 }
 
 // lookUp believes an index only if it leads to the id, or to the parent of an id
 // such as "CA5350/md5".
-func (r *sarifRules) lookUp(id string, index, component value) *sarifRule {
+func (r *sarifRules) lookUp(id string, index, component tree.Value) *sarifRule {
 	c := r.components[0]
-	if component.present() {
-		o := component.object()
-		c = r.components[r.byName[o.get("name").name()]]
-		if extension, ok := indexed(r.components[1:], o.get("index")); ok {
+	if component.Present() {
+		o := component.Object()
+		c = r.components[r.byName[o.Get("name").Name()]]
+		if extension, ok := indexed(r.components[1:], o.Get("index")); ok {
 			c = extension
 		}
 	}
@@ -118,8 +120,8 @@ func (r *sarifRules) lookUp(id string, index, component value) *sarifRule {
 }
 
 // indexed returns the item that an index names, if it names one.
-func indexed[T any](items []T, index value) (item T, ok bool) {
-	if i := index.integer(); index.present() && i >= 0 && i < len(items) {
+func indexed[T any](items []T, index tree.Value) (item T, ok bool) {
+	if i := index.Int(); index.Present() && i >= 0 && i < len(items) {
 		return items[i], true
 	}
 	return item, false

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
 
 //go:embed schema.json
@@ -25,9 +27,9 @@ func Schema() []byte { return []byte(schema) }
 // head_sha, base_sha and failure, and a finding's id, rule, help_url, fingerprint and
 // tags. The host sets [Verdict.HeadSHA] to the commit that it showed the model.
 func ModelSchema() []byte {
-	d, _ := load(Schema(), limitsOf(nil)) // The embedded schema is valid,
+	d, _ := tree.Load(Schema(), limitsOf(nil)) // The embedded schema is valid,
 	var out bytes.Buffer
-	_ = json.Indent(&out, []byte(forModel(d.root())), "", "  ") // and so is any part of it.
+	_ = json.Indent(&out, []byte(forModel(d.Root())), "", "  ") // and so is any part of it.
 	return out.Bytes()
 }
 
@@ -35,17 +37,17 @@ var hostKeys = []string{"tool", "run_id", "head_sha", "base_sha", "failure", "id
 
 // forModel rewrites a schema as text, which keeps the order of the keys: a model
 // writes them in that order, and so decides after it has reasoned.
-func forModel(node value) string {
+func forModel(node tree.Value) string {
 	var names, properties []string
-	for name, property := range node.get("properties").object().unused() {
+	for name, property := range node.Get("properties").Object().Unused() {
 		if !slices.Contains(hostKeys, name) {
 			names = append(names, strconv.Quote(name))
 			properties = append(properties, strconv.Quote(name)+":"+forModel(property))
 		}
 	}
 	var members []string
-	for keyword, v := range node.object().unused() {
-		text := string(v.raw)
+	for keyword, v := range node.Object().Unused() {
+		text := v.JSON()
 		switch keyword {
 		case "items":
 			text = forModel(v)

@@ -2,20 +2,18 @@ package verdict
 
 import (
 	"fmt"
-	"math"
 	"net/url"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
 
 const (
 	maxTags     = 16
 	maxTagBytes = 128
-
-	// maxNumber keeps arithmetic on lines, columns and offsets from overflowing.
-	maxNumber = math.MaxInt32 - 1
 )
 
 var (
@@ -39,11 +37,11 @@ var (
 // change v. What a reader returns is already valid.
 func (v *Verdict) Validate(opts ...Option) error {
 	if v == nil {
-		return malformed(Problem{Message: "the verdict is nil"})
+		return &Error{Reason: Malformed, Problems: []Problem{{Message: "the verdict is nil"}}}
 	}
 	bad := &Error{Reason: Malformed}
 	over := v.check(limitsOf(opts), func(at field, message string) {
-		if len(bad.Problems) == problemsKept {
+		if len(bad.Problems) == tree.MaxProblems {
 			bad.More++
 			return
 		}
@@ -51,7 +49,7 @@ func (v *Verdict) Validate(opts ...Option) error {
 	})
 	switch {
 	case over != nil:
-		return over
+		return errorOf(over)
 	case len(bad.Problems) > 0:
 		return bad
 	}
@@ -80,12 +78,12 @@ type checker struct {
 }
 
 // check reports each bad field, and stops with an error at the first limit.
-func (v *Verdict) check(l Limits, report func(field, string)) *Error {
+func (v *Verdict) check(l tree.Limits, report func(field, string)) *tree.Error {
 	if len(v.Findings) > l.Findings {
-		return l.tooMany("findings")
+		return l.TooMany("findings")
 	}
 	if len(v.Actions) > l.Findings {
-		return l.tooMany("actions")
+		return l.TooMany("actions")
 	}
 	c := checker{report: report}
 	c.verdict(v)
@@ -101,9 +99,9 @@ func (v *Verdict) check(l Limits, report func(field, string)) *Error {
 		return nil
 	}
 	if c.item.list == "" {
-		return l.tooLong("summary")
+		return l.TooLong("summary")
 	}
-	return l.tooLong(c.item.String())
+	return l.TooLong(c.item.String())
 }
 
 func (c *checker) verdict(v *Verdict) {
@@ -116,30 +114,9 @@ func (c *checker) verdict(v *Verdict) {
 	c.text("analyses", v.Analyses...)
 	c.commit("head_sha", v.HeadSHA)
 	c.commit("base_sha", v.BaseSHA)
-	if d := v.Dual; d != nil {
-		checkEnum(c, "dual.verdict", d.Verdict, dualVerdicts)
-		c.number("dual.round", d.Round)
-		c.text("dual", d.ReviewerA.Model, d.ReviewerA.Outcome, d.ReviewerB.Model, d.ReviewerB.Outcome, d.Steer)
-		if d.Drift != nil {
-			checkEnum(c, "dual.drift.direction", d.Drift.Direction, driftDirections)
-			if m := d.Drift.Magnitude; math.IsNaN(m) || math.IsInf(m, 0) {
-				c.fail("dual.drift.magnitude", "want a finite number")
-			}
-		}
-	}
-	if g := v.Graded; g != nil {
-		checkEnum(c, "graded.verdict", g.Verdict, gradedVerdicts)
-		checkEnum(c, "graded.review_type", g.ReviewType, reviewTypes)
-		checkEnum(c, "graded.merge_strategy", g.MergeStrategy, mergeStrategies)
-		c.number("graded.pr_number", g.PRNumber)
-		c.text("graded", g.Repository, g.Project, g.BotPrefix, g.SmallDeltaSummary)
-	}
-	if a := v.ADK; a != nil {
-		c.text("adk.finding_set_hash", a.FindingSetHash)
-		for thread, evidence := range a.Evidence {
-			c.text("adk.evidence", thread, evidence.Ref)
-		}
-	}
+	v.Dual.check(c)
+	v.Graded.check(c)
+	v.ADK.check(c)
 }
 
 func (c *checker) finding(f *Finding) {
@@ -155,7 +132,7 @@ func (c *checker) finding(f *Finding) {
 	checkEnum(c, "severity", f.Severity, severities)
 	checkEnum(c, "kind", f.Kind, kinds)
 	if f.HelpURL != "" && !isWebURL(f.HelpURL) {
-		c.fail("help_url", "want an http or https URL; got "+quoted(f.HelpURL))
+		c.fail("help_url", "want an http or https URL; got "+tree.Quote(f.HelpURL))
 	}
 	c.place(f)
 	c.fix(f)
@@ -197,7 +174,7 @@ func (c *checker) fix(f *Finding) {
 // fault says what is wrong with e, or is empty.
 func (e Edit) fault() string {
 	for _, p := range [...]Position{e.Start, e.End} {
-		if min(p.Line, p.Column, p.Offset) < 0 || max(p.Line, p.Column, p.Offset) > maxNumber {
+		if min(p.Line, p.Column, p.Offset) < 0 || max(p.Line, p.Column, p.Offset) > tree.MaxInt {
 			return "a line, column or offset is out of range"
 		}
 		if p.Line == 0 && p.Column != 0 || p.Line != 0 && p.Offset != 0 {
@@ -210,7 +187,7 @@ func (e Edit) fault() string {
 	case e.End.before(e.Start):
 		return "ends before it starts"
 	case !slices.Contains(units, e.Unit):
-		return "unit: " + wantOneOf(units, quoted(string(e.Unit)))
+		return "unit: " + tree.WantOneOf(units, tree.Quote(string(e.Unit)))
 	case !utf8.ValidString(e.Text):
 		return "text is not valid UTF-8"
 	}
@@ -246,7 +223,7 @@ func (c *checker) action(a Action) {
 	c.required("thread", a.Thread)
 	c.text("body", a.Body)
 	if !slices.Contains(verbs, a.Do) {
-		c.fail("do", wantOneOf(verbs, quoted(string(a.Do))))
+		c.fail("do", tree.WantOneOf(verbs, tree.Quote(string(a.Do))))
 	}
 	if a.Do.Effect().NeedsBody && blank(a.Body) {
 		c.fail("body", fmt.Sprintf("is required, because %s posts a reply", a.Do))
@@ -276,20 +253,20 @@ func (c *checker) required(name, s string) {
 }
 
 func (c *checker) number(name string, n int) {
-	if n < 0 || n > maxNumber {
-		c.fail(name, fmt.Sprintf("want a number from 0 to %d; got %d", maxNumber, n))
+	if n < 0 || n > tree.MaxInt {
+		c.fail(name, fmt.Sprintf("want a number from 0 to %d; got %d", tree.MaxInt, n))
 	}
 }
 
 func (c *checker) commit(name, sha string) {
 	if sha != "" && !commitPattern.MatchString(sha) {
-		c.fail(name, "want a commit hash of 7 to 64 hex digits; got "+quoted(sha))
+		c.fail(name, "want a commit hash of 7 to 64 hex digits; got "+tree.Quote(sha))
 	}
 }
 
 func checkEnum[T ~string](c *checker, name string, got T, words []T) {
 	if got != "" && !slices.Contains(words, got) {
-		c.fail(name, wantOneOf(words, quoted(string(got))))
+		c.fail(name, tree.WantOneOf(words, tree.Quote(string(got))))
 	}
 }
 

@@ -1,5 +1,9 @@
 package verdict
 
+import (
+	"github.com/reviewpost/reviewpost/verdict/internal/tree"
+)
+
 // ParseWorkbench reads the list of rows that workflow-pr-review-post takes, with
 // a body in each row or with issue, why and fix. That workflow gets its head and
 // decision from flags, so the verdict has no head and its decision is [Comment].
@@ -8,41 +12,41 @@ func ParseWorkbench(data []byte, opts ...Option) (*Verdict, error) {
 }
 
 func readWorkbench(d *document) {
-	for row := range d.root().required().items() {
-		d.add(row, workbenchFinding(row.required().object()))
+	for row := range d.root().Required().Items() {
+		d.add(row, workbenchFinding(row.Required().Object()))
 	}
 }
 
-func workbenchFinding(o *object) Finding {
-	anchor := enum(o.get("anchor").required(), []string{"inline", "pr-level"})
-	severity, path, line := o.get("severity").required().name(), o.get("path"), o.get("line")
+func workbenchFinding(o *tree.Object) Finding {
+	anchor := tree.Enum(o.Get("anchor").Required(), []string{"inline", "pr-level"})
+	severity, path, line := o.Get("severity").Required().Name(), o.Get("path"), o.Get("line")
 	if anchor == "inline" {
-		line.required().atLeast(1)
+		line.Required().AtLeast(1)
 	}
 	f := Finding{
-		Line:     line.atLeast(0),
+		Line:     line.AtLeast(0),
 		General:  anchor == "pr-level",
 		Severity: severityOf(severity),
-		Category: o.get("category").text(),
-		Impact:   o.get("why").text(),
+		Category: o.Get("category").Text(),
+		Impact:   o.Get("why").Text(),
 	}
 	if anchor == "inline" || f.Line > 0 {
-		path.required()
+		path.Required()
 	}
-	f.Path = path.name()
+	f.Path = path.Name()
 	f.setLabel(LabelSeverity, severity)
 
-	switch body, issue := o.get("body"), o.get("issue"); {
-	case body.present() && issue.present():
-		body.fail(`a row has "body" or "issue", not both`)
-	case issue.present():
-		f.Body = issue.required().text()
+	switch body, issue := o.Get("body"), o.Get("issue"); {
+	case body.Present() && issue.Present():
+		body.Fail(`a row has "body" or "issue", not both`)
+	case issue.Present():
+		f.Body = issue.Required().Text()
 	default:
-		f.Body, f.Replacement = cutSuggestion(body.required().text())
+		f.Body, f.Replacement = cutSuggestion(body.Required().Text())
 		if f.Replacement != nil && f.Body == "" {
 			f.Body = "Suggested change."
 		}
 	}
-	f.setFix(o.get("fix").text())
+	f.setFix(o.Get("fix").Text())
 	return f
 }

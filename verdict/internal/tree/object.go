@@ -1,4 +1,4 @@
-package verdict
+package tree
 
 import (
 	"fmt"
@@ -6,32 +6,35 @@ import (
 	"slices"
 )
 
-// An object is a mapping whose keys can be looked up. It remembers what was
+// An Object is a mapping whose keys can be looked up. It remembers what was
 // asked for, so that it can tell which keys nobody knows.
-type object struct {
-	value
+type Object struct {
+	Value
 	members []member
 
 	// absent lists the keys that were asked for in vain.
 	absent []string
 }
 
+// A member is a key and its value.
 type member struct {
 	key []byte
 	node
 
 	// merged marks a YAML default, which the mapping's own keys override.
 	merged bool
-	used   bool
+
+	// used marks a key that a reader has asked for.
+	used bool
 }
 
-// object returns v as a mapping, which is empty if v is not one.
-func (v value) object() *object {
-	o := &object{value: v}
+// Object returns v as a mapping, which is empty if v is not one.
+func (v Value) Object() *Object {
+	o := &Object{Value: v}
 	switch {
-	case v.kind == null:
-	case v.kind != mapping:
-		v.want("a mapping")
+	case v.Kind == Null:
+	case v.Kind != Mapping:
+		v.Want("a mapping")
 	case v.yaml != nil:
 		o.members = yamlMembers(nil, v.yaml, false)
 	default:
@@ -50,24 +53,32 @@ func (v value) object() *object {
 		}
 	}
 	if len(o.members) > maxKeys {
-		v.doc.stop(tooWide(v.path()))
+		v.doc.Stop(tooWide(v.Path()))
 		o.members = nil
 	}
 	return o
 }
 
-// get is short for looking up one key of a mapping.
-func (v value) get(key string) value {
-	if v.kind == null {
+// Get is short for looking up one key of a mapping.
+func (v Value) Get(key string) Value {
+	if v.Kind == Null {
 		return v
 	}
-	return v.object().get(key)
+	return v.Object().Get(key)
 }
 
-// get returns the value under a key or one of its synonyms. A second one is a
+// Peek is Get for a value that need not be a mapping, and then gives null.
+func (v Value) Peek(key string) Value {
+	if v.Kind != Mapping {
+		v.Kind = Null
+	}
+	return v.Get(key)
+}
+
+// Get returns the value under a key or one of its synonyms. A second one is a
 // problem, because either choice would lose the other.
-func (o *object) get(key string, synonyms ...string) value {
-	found := value{node: node{offset: o.offset, yaml: o.yaml}, doc: o.doc, parent: &o.value, key: key}
+func (o *Object) Get(key string, synonyms ...string) Value {
+	found := Value{node: node{offset: o.offset, yaml: o.yaml}, doc: o.doc, parent: &o.Value, key: key}
 	seen := false
 	for i := range o.members {
 		m := &o.members[i]
@@ -76,29 +87,29 @@ func (o *object) get(key string, synonyms ...string) value {
 		}
 		m.used = true
 		switch {
-		case !seen, found.kind == null && !m.merged && !o.doc.strict:
+		case !seen, found.Kind == Null && !m.merged && !o.doc.Strict:
 			found.node, seen = m.node, true
-		case m.merged, m.kind == null && !o.doc.strict:
+		case m.merged, m.Kind == Null && !o.doc.Strict:
 		default:
-			o.child(*m).fail(fmt.Sprintf("gives %q a second time; keep one", key))
+			o.child(*m).Fail(fmt.Sprintf("gives %q a second time; keep one", key))
 		}
 	}
-	if found.kind == null {
+	if found.Kind == Null {
 		o.absent = append(o.absent, key)
 	}
 	return found
 }
 
-// has reports whether any of the keys is there, even as null.
-func (o *object) has(keys ...string) bool {
+// Has reports whether any of the keys is there, even as null.
+func (o *Object) Has(keys ...string) bool {
 	return slices.ContainsFunc(o.members, func(m member) bool { return o.doc.spellsAny(m.key, keys) })
 }
 
-// unused yields the values, other than null, that get has not returned.
-func (o *object) unused() iter.Seq2[string, value] {
-	return func(yield func(string, value) bool) {
+// Unused yields the values, other than null, that Get has not returned.
+func (o *Object) Unused() iter.Seq2[string, Value] {
+	return func(yield func(string, Value) bool) {
 		for _, m := range o.members {
-			if m.used || m.kind == null {
+			if m.used || m.Kind == Null {
 				continue
 			}
 			if v := o.child(m); !yield(v.key, v) {
@@ -108,14 +119,14 @@ func (o *object) unused() iter.Seq2[string, value] {
 	}
 }
 
-func (o *object) child(m member) value {
-	return value{node: m.node, doc: o.doc, parent: &o.value, key: string(m.key)}
+func (o *Object) child(m member) Value {
+	return Value{node: m.node, doc: o.doc, parent: &o.Value, key: string(m.key)}
 }
 
 // spells reports whether typed is the key or word name. Unless d is strict,
 // letter case and separators do not count: startLine spells start_line.
-func (d *document) spells(typed []byte, name string) bool {
-	if d.strict {
+func (d *Document) spells(typed []byte, name string) bool {
+	if d.Strict {
 		return string(typed) == name
 	}
 	for i, j := 0, 0; ; i, j = i+1, j+1 {
@@ -134,7 +145,7 @@ func (d *document) spells(typed []byte, name string) bool {
 	}
 }
 
-func (d *document) spellsAny(typed []byte, names []string) bool {
+func (d *Document) spellsAny(typed []byte, names []string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return d.spells(typed, name) })
 }
 

@@ -1,4 +1,4 @@
-package dedup
+package similar
 
 import (
 	"cmp"
@@ -8,6 +8,9 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/reviewpost/reviewpost/dedup/internal/texthash"
+	"github.com/reviewpost/reviewpost/internal/markdown"
 )
 
 var (
@@ -32,15 +35,15 @@ func prose(body string) (text, code string) {
 	for line := range strings.Lines(strings.Map(visible, body)) {
 		line = strings.TrimSpace(line)
 		if fence != "" {
-			if strings.HasPrefix(line, fence) && strings.Trim(line, fence[:1]) == "" {
+			if markdown.ClosesFence(line, fence) {
 				fence = ""
 			} else if !suggestion && depth == 0 {
 				shown.WriteString(line + "\n")
 			}
 			continue
 		}
-		if fence = openingFence(line); fence != "" {
-			suggestion = strings.HasPrefix(line[len(fence):], "suggestion")
+		if opening, info := markdown.OpeningFence(line); opening != "" {
+			fence, suggestion = opening, strings.HasPrefix(info, "suggestion")
 			continue
 		}
 		line, hidden = withoutComments(line, hidden)
@@ -64,8 +67,8 @@ func prose(body string) (text, code string) {
 	return cmp.Or(open.String(), folded.String()), shown.String()
 }
 
-// startsAdvice reports whether line opens the part of a posted finding that
-// [Text] leaves out.
+// startsAdvice reports whether line opens the impact or the advice of a comment
+// in the default layout. Comments that are already posted are compared without them.
 func startsAdvice(line string) bool {
 	return strings.HasPrefix(line, "**Why it matters:**") || strings.HasPrefix(line, "**Fix:**")
 }
@@ -78,17 +81,6 @@ func visible(r rune) rune {
 	return r
 }
 
-func openingFence(line string) string {
-	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
-		return ""
-	}
-	info := strings.TrimLeft(line, line[:1])
-	if strings.Contains(info, "`") {
-		return ""
-	}
-	return line[:len(line)-len(info)]
-}
-
 // withoutComments drops an HTML comment that starts the line or, with hidden,
 // began on an earlier one. It reports whether the comment goes on.
 func withoutComments(line string, hidden bool) (string, bool) {
@@ -99,6 +91,7 @@ func withoutComments(line string, hidden bool) (string, bool) {
 	return strings.TrimSpace(rest), !closed
 }
 
+// plain returns the text that a line of Markdown displays, without cited positions.
 func plain(line string) string {
 	if strings.ContainsAny(line, "<]") {
 		line = markup.ReplaceAllString(line, " ")
@@ -106,5 +99,5 @@ func plain(line string) string {
 	if strings.Contains(line, `\`) {
 		line = escape.ReplaceAllString(line, "$1")
 	}
-	return withoutPositions(norm.NFKC.String(html.UnescapeString(line)))
+	return texthash.WithoutPositions(norm.NFKC.String(html.UnescapeString(line)))
 }

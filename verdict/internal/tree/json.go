@@ -1,4 +1,4 @@
-package verdict
+package tree
 
 import (
 	"bytes"
@@ -12,28 +12,28 @@ import (
 // the checked text, split only when a reader asks, which also means that the
 // parts of a large log that nobody reads cost no memory.
 
-func (d *document) loadJSON() *Error {
+func (d *Document) loadJSON() *Error {
 	for at := skipSpace(d.text, 0); at < len(d.text); {
 		end, depth := skipValue(d.text, at)
 		switch {
 		case depth > d.limits.Depth:
 			return d.limits.tooDeep()
-		case len(d.roots) > d.limits.Findings:
-			return d.limits.tooMany("findings")
+		case len(d.Roots) > d.limits.Findings:
+			return d.limits.TooMany("findings")
 		case !json.Valid(d.text[at:end]):
 			return d.syntaxError(at)
 		}
-		d.roots = append(d.roots, value{doc: d, index: len(d.roots), node: jsonNode(d.text[at:end], at)})
+		d.Roots = append(d.Roots, Value{doc: d, Index: len(d.Roots), node: jsonNode(d.text[at:end], at)})
 		at = skipSpace(d.text, end)
 	}
 	return nil
 }
 
 // syntaxError explains the invalid value that starts at the offset.
-func (d *document) syntaxError(at int) *Error {
+func (d *Document) syntaxError(at int) *Error {
 	err := json.Unmarshal(d.text[at:], new(json.RawMessage))
 	message := "not valid JSON: "
-	if len(d.roots) > 0 {
+	if len(d.Roots) > 0 {
 		message = "what follows the first JSON value is not valid JSON: "
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
@@ -53,19 +53,19 @@ func jsonNode(raw []byte, offset int) node {
 	n := node{raw: raw, offset: offset}
 	switch raw[0] {
 	case '{':
-		n.kind = mapping
+		n.Kind = Mapping
 	case '[':
-		n.kind = list
+		n.Kind = List
 	case '"':
-		n.kind = text
+		n.Kind = Text
 	case 't', 'f':
-		n.kind = boolean
+		n.Kind = Bool
 	case 'n':
-		n.kind = null
+		n.Kind = Null
 	default:
-		n.kind = integer
+		n.Kind = Integer
 		if bytes.ContainsAny(raw, ".eE") {
-			n.kind = fraction
+			n.Kind = Fraction
 		}
 	}
 	return n
@@ -87,7 +87,7 @@ func jsonChildren(n node) iter.Seq[node] {
 // jsonScalar returns the content of a string, or another scalar as written.
 func jsonScalar(n node) []byte {
 	switch {
-	case n.kind != text:
+	case n.Kind != Text:
 		return n.raw
 	case bytes.IndexByte(n.raw, '\\') < 0:
 		return n.raw[1 : len(n.raw)-1]

@@ -1,4 +1,4 @@
-package dedup
+package similar
 
 import "slices"
 
@@ -49,7 +49,7 @@ type term struct {
 // A vector is terms sorted by id, whose squared weights add up to 1.
 type vector []term
 
-// cosine also returns how many terms v and w share.
+// cosine returns the dot product of v and w, and how many terms they share.
 func (v vector) cosine(w vector) (sum float64, shared int) {
 	for i, j := 0, 0; i < len(v) && j < len(w); {
 		switch {

@@ -1,4 +1,4 @@
-package dedup
+package similar
 
 import (
 	"cmp"
@@ -8,24 +8,25 @@ import (
 // lookalikes reports whether a and b differ though they share many words, as
 // findings do that come from one template or give opposite advice. Each function
 // below recognises one such kind, and answers the same with a and b exchanged.
-func lookalikes(a, b *comment) bool {
-	return a.stance.opposes(b.stance) || otherNames(a, b) || otherFilling(a, b) || substituted(a, b) ||
-		crossed(a, b) || negated(a, b) || reordered(a, b) || repeatedElsewhere(a, b) || parallelHeadlines(a, b)
+func lookalikes(a, b *Comment) bool {
+	return a.stance.opposes(b.stance) || otherNames(a, b) || otherMiddle(a, b) || substituted(a, b) ||
+		oppositePreference(a, b) || negated(a, b) || reordered(a, b) || repeatedElsewhere(a, b) || parallelHeadlines(a, b)
 }
 
-// otherNames: "`os` imported but unused" and "`sys` imported but unused".
-func otherNames(a, b *comment) bool {
-	lacks := func(c *comment, names set) bool {
+// otherNames finds one message about different names, as in
+// "`os` imported but unused" and "`sys` imported but unused".
+func otherNames(a, b *Comment) bool {
+	lacks := func(c *Comment, names set) bool {
 		return slices.ContainsFunc(names, func(id uint64) bool { return !c.spellings.has(id) })
 	}
 	return lacks(a, b.names) && lacks(b, a.names) && (a.phrases.overlap(b.phrases) >= 0.5 || nearlySameWords(a, b))
 }
 
-func nearlySameWords(a, b *comment) bool { return a.spellings.agreement(b.spellings) >= 0.7 }
+func nearlySameWords(a, b *Comment) bool { return a.spellings.agreement(b.spellings) >= 0.7 }
 
-// otherFilling: the texts start and end alike, and what stands between is
-// unrelated, or only lengthens a name, or is a lone particle.
-func otherFilling(a, b *comment) bool {
+// otherMiddle finds texts that start or end alike while the rest is unrelated,
+// only lengthens a name, or is one short word that may be a negation.
+func otherMiddle(a, b *Comment) bool {
 	x, y := a.tokens, b.tokens
 	for len(x) > 0 && len(y) > 0 && x[0].spelling == y[0].spelling {
 		x, y = x[1:], y[1:]
@@ -46,9 +47,9 @@ func otherFilling(a, b *comment) bool {
 	return len(v) > 0 && len(w) > 0 && related < 0.2
 }
 
-// substituted: the texts run word for word but for a few places, or for two
-// words that trade places, as in "prefer tabs to spaces" and its converse.
-func substituted(a, b *comment) bool {
+// substituted finds texts that are the same but for a few words, or for two words
+// that trade places, as in "prefer tabs to spaces" and its converse.
+func substituted(a, b *Comment) bool {
 	if len(a.tokens) != len(b.tokens) {
 		return false
 	}
@@ -66,12 +67,13 @@ func substituted(a, b *comment) bool {
 	return matters && (onePair || 4*places <= len(a.tokens))
 }
 
-// crossed: "use a map instead of a scan" and "scanning, rather than a map, will do".
-func crossed(a, b *comment) bool {
+// oppositePreference finds texts of which each prefers what the other rejects, as in
+// "use a map instead of a scan" and "scanning, rather than a map, will do".
+func oppositePreference(a, b *Comment) bool {
 	if a.contrast == 0 || b.contrast == 0 {
 		return false
 	}
-	prefersWhatOtherRejects := func(c, other *comment) bool {
+	prefersWhatOtherRejects := func(c, other *Comment) bool {
 		preferred, alsoPreferred := meaningsOf(c.tokens[:c.contrast]), meaningsOf(other.tokens[:other.contrast])
 		return slices.ContainsFunc(other.tokens[other.contrast:], func(t *token) bool {
 			return preferred.has(t.meaning()) && !alsoPreferred.has(t.meaning())
@@ -80,8 +82,8 @@ func crossed(a, b *comment) bool {
 	return prefersWhatOtherRejects(a, b) && prefersWhatOtherRejects(b, a) && meaningsOf(a.tokens).overlap(meaningsOf(b.tokens)) >= 0.6
 }
 
-// negated: "lock here" and "do not lock here".
-func negated(a, b *comment) bool {
+// negated finds a text and its denial, as in "lock here" and "do not lock here".
+func negated(a, b *Comment) bool {
 	if a.negations == b.negations {
 		return false
 	}
@@ -89,19 +91,19 @@ func negated(a, b *comment) bool {
 	return score >= 0.85 || nearlySameWords(a, b)
 }
 
-// reordered: the same words with more changed than which half comes first.
-func reordered(a, b *comment) bool {
+// reordered finds the same words in another order, beyond two halves that swap.
+func reordered(a, b *Comment) bool {
 	return slices.Equal(a.spellings, b.spellings) && min(len(a.phrases), len(b.phrases))-a.phrases.shared(b.phrases) > 2
 }
 
-// repeatedElsewhere: one message, however decorated, on two lines.
-func repeatedElsewhere(a, b *comment) bool {
+// repeatedElsewhere finds one message on two different lines.
+func repeatedElsewhere(a, b *Comment) bool {
 	return onDifferentLines(a, b) && a.phrases.overlap(b.phrases) >= 0.8
 }
 
-// parallelHeadlines: "Limit the size of tables" and "Limit the size of code
-// blocks", unless both are known to be on one line.
-func parallelHeadlines(a, b *comment) bool {
+// parallelHeadlines finds first sentences of one pattern, as in "Limit the size of
+// tables" and "Limit the size of code blocks", unless both are on one line.
+func parallelHeadlines(a, b *Comment) bool {
 	if a.line == b.line && a.line > 0 {
 		return false
 	}
@@ -119,4 +121,4 @@ func meaningsOf(tokens []*token) set {
 	return newSet(all)
 }
 
-func onDifferentLines(a, b *comment) bool { return a.line > 0 && b.line > 0 && a.line != b.line }
+func onDifferentLines(a, b *Comment) bool { return a.line > 0 && b.line > 0 && a.line != b.line }

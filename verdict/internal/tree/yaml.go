@@ -1,4 +1,4 @@
-package verdict
+package tree
 
 import (
 	"bytes"
@@ -20,9 +20,9 @@ var (
 	yamlErrorLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 )
 
-func (d *document) loadYAML() *Error {
-	// The parser builds its whole tree, at some 200 bytes a value, before
-	// anything can be counted. Each value but the first follows one of these.
+func (d *Document) loadYAML() *Error {
+	// The parser builds its whole tree, at some 200 bytes a value, before anything
+	// can be counted. So count the punctuation that must come before each value.
 	marks := 0
 	for _, mark := range []string{"- ", "-\n", "-\r", ":", ",", "[", "? "} {
 		marks += bytes.Count(d.text, []byte(mark))
@@ -42,13 +42,13 @@ func (d *document) loadYAML() *Error {
 		if over := size.measure(doc.Content[0], 0); over != nil {
 			return over
 		}
-		if n := yamlNode(doc.Content[0]); n.kind != null {
-			d.roots = append(d.roots, value{doc: d, index: len(d.roots), node: n})
+		if n := yamlNode(doc.Content[0]); n.Kind != Null {
+			d.Roots = append(d.Roots, Value{doc: d, Index: len(d.Roots), node: n})
 		}
 	}
 }
 
-func (d *document) yamlError(err error) *Error {
+func (d *Document) yamlError(err error) *Error {
 	if strings.Contains(err.Error(), "exceeded max depth") {
 		return d.limits.tooDeep()
 	}
@@ -62,7 +62,7 @@ func (d *document) yamlError(err error) *Error {
 	if strings.Contains(p.Message, "cannot start any token") && bytes.Contains(d.text, []byte("\n\t")) {
 		p.Message += "; YAML is indented with spaces, not tabs"
 	}
-	return malformed(p)
+	return &Error{Problems: []Problem{p}}
 }
 
 // An expansion measures a document as if its aliases were written out. The
@@ -84,7 +84,7 @@ func (e *expansion) measure(n *yaml.Node, depth int) *Error {
 	case e.values/2 > e.limits.entries():
 		return e.limits.tooManyEntries("")
 	case e.bytes/2 > e.limits.InputBytes:
-		return e.limits.expandsTooFar()
+		return e.limits.ExpandsTooFar()
 	}
 	for _, child := range n.Content {
 		if over := e.measure(child, depth+1); over != nil {
@@ -98,35 +98,35 @@ func yamlNode(y *yaml.Node) node {
 	if y.Kind == yaml.AliasNode {
 		y = y.Alias
 	}
-	return node{kind: yamlKind(y), yaml: y}
+	return node{Kind: yamlKind(y), yaml: y}
 }
 
-func yamlKind(y *yaml.Node) nodeKind {
+func yamlKind(y *yaml.Node) Kind {
 	switch {
 	case y.Kind == yaml.MappingNode:
-		return mapping
+		return Mapping
 	case y.Kind == yaml.SequenceNode:
-		return list
+		return List
 	case y.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(y.Tag, "!!"), y.Tag == "!!binary":
-		return tagged
+		return Tagged
 	case y.Style != 0 && y.Tag == "!!str":
-		return text
+		return Text
 	}
 	switch y.Value {
 	case "", "~", "null", "Null", "NULL":
-		return null
+		return Null
 	case "true", "True", "TRUE", "false", "False", "FALSE":
-		return boolean
+		return Bool
 	}
 	switch {
 	case y.Value[0] > '9':
-		return text
+		return Text
 	case yamlInteger.MatchString(y.Value):
-		return integer
+		return Integer
 	case yamlFraction.MatchString(y.Value):
-		return fraction
+		return Fraction
 	}
-	return text
+	return Text
 }
 
 // cutByComment reports whether unquoted prose ends at something like "#12" or
@@ -143,16 +143,16 @@ func yamlMembers(members []member, y *yaml.Node, merged bool) []member {
 	for i := 0; i+1 < len(y.Content); i += 2 {
 		key, n := yamlNode(y.Content[i]).yaml, yamlNode(y.Content[i+1])
 		switch {
-		case key.Tag == "!!merge" && n.kind == mapping:
+		case key.Tag == "!!merge" && n.Kind == Mapping:
 			bases = append(bases, n.yaml)
-		case key.Tag == "!!merge" && n.kind == list:
+		case key.Tag == "!!merge" && n.Kind == List:
 			bases = append(bases, n.yaml.Content...)
 		default:
 			members = append(members, member{key: []byte(key.Value), node: n, merged: merged})
 		}
 	}
 	for _, base := range bases {
-		if n := yamlNode(base); n.kind == mapping {
+		if n := yamlNode(base); n.Kind == Mapping {
 			members = yamlMembers(members, n.yaml, true)
 		}
 	}

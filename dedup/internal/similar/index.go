@@ -1,4 +1,4 @@
-package dedup
+package similar
 
 import (
 	"cmp"
@@ -8,12 +8,13 @@ import (
 // maxCandidates is how many comments of an index one search may look at.
 const maxCandidates = 128
 
-// An index finds, among the comments of one file, those that are worth
+// An Index finds, among the comments of one file, those that are worth
 // comparing with another.
-type index struct {
-	comments []*comment
+type Index struct {
+	comments []*Comment
 
-	// postings lists, in line order, the comments that have a term or a wording.
+	// postings lists, in line order, the comments that have a term. Under the
+	// complement of a wording's hash, it lists those with that wording.
 	postings map[uint64][]int
 
 	// seen holds, for each comment, the number of the last search that met it.
@@ -21,10 +22,14 @@ type index struct {
 	searches int
 }
 
-func newIndex(comments []*comment) *index {
-	order := inOrder(len(comments))
+// NewIndex indexes comments. [Index.Find] returns positions in that slice.
+func NewIndex(comments []*Comment) *Index {
+	order := make([]int, len(comments))
+	for n := range order {
+		order[n] = n
+	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(comments[a].line, comments[b].line) })
-	x := &index{comments: comments, postings: map[uint64][]int{}, seen: make([]int, len(comments))}
+	x := &Index{comments: comments, postings: map[uint64][]int{}, seen: make([]int, len(comments))}
 	for _, n := range order {
 		c := comments[n]
 		x.postings[^c.wording] = append(x.postings[^c.wording], n)
@@ -35,17 +40,18 @@ func newIndex(comments []*comment) *index {
 	return x
 }
 
-// find returns the accepted comment that is most similar to c, then nearest, then first.
-func (x *index) find(c *comment, least float64, accept func(n int) bool) (best int, ok bool) {
+// Find returns the comment that scores highest with c, and no less than least,
+// among those that accept allows. Ties go to the nearest line, then to the first.
+func (x *Index) Find(c *Comment, least float64, accept func(n int) bool) (best int, ok bool) {
 	var top float64
 	for _, n := range x.candidates(c, least) {
 		if !accept(n) {
 			continue
 		}
-		score := similarity(c, x.comments[n], max(least, top))
+		score := Score(c, x.comments[n], max(least, top))
 		if score > 0 && cmp.Or(
 			cmp.Compare(top, score),
-			cmp.Compare(distance(x.comments[n].line, c.line), distance(x.comments[best].line, c.line)),
+			cmp.Compare(x.comments[n].linesFrom(c), x.comments[best].linesFrom(c)),
 			cmp.Compare(n, best),
 		) < 0 {
 			best, top = n, score
@@ -56,35 +62,35 @@ func (x *index) find(c *comment, least float64, accept func(n int) bool) (best i
 
 // candidates returns the comments with c's wording, and then those that share
 // its terms, rarest first.
-func (x *index) candidates(c *comment, least float64) []int {
-	type lead struct {
+func (x *Index) candidates(c *Comment, least float64) []int {
+	type sharedTerm struct {
 		comments []int
 		square   float64
 	}
-	var leads []lead
+	var terms []sharedTerm
 	var rest float64
 	for _, t := range c.terms {
 		if list := x.postings[t.id]; len(list) > 0 {
-			leads, rest = append(leads, lead{list, t.weight * t.weight}), rest+t.weight*t.weight
+			terms, rest = append(terms, sharedTerm{list, t.weight * t.weight}), rest+t.weight*t.weight
 		}
 	}
-	slices.SortStableFunc(leads, func(a, b lead) int { return cmp.Compare(len(a.comments), len(b.comments)) })
+	slices.SortStableFunc(terms, func(a, b sharedTerm) int { return cmp.Compare(len(a.comments), len(b.comments)) })
 
 	x.searches++
 	found := x.take(nil, x.postings[^c.wording], c.line)
-	for _, l := range leads {
-		// The cosine of a comment that has none of the terms so far is at most the root of rest.
+	for _, t := range terms {
+		// A comment that shares only the remaining terms scores at most sqrt(rest).
 		const rounding = 1e-9
 		if len(found) == maxCandidates || rest+rounding < least*least {
 			break
 		}
-		found, rest = x.take(found, l.comments, c.line), rest-l.square
+		found, rest = x.take(found, t.comments, c.line), rest-t.square
 	}
 	return found
 }
 
 // take adds the comments of list to found, the nearest to line first, while there is room.
-func (x *index) take(found, list []int, line int) []int {
+func (x *Index) take(found, list []int, line int) []int {
 	below, _ := slices.BinarySearchFunc(list, line, func(n, line int) int { return cmp.Compare(x.comments[n].line, line) })
 	for above := below - 1; len(found) < maxCandidates && (above >= 0 || below < len(list)); {
 		var n int
@@ -98,13 +104,4 @@ func (x *index) take(found, list []int, line int) []int {
 		}
 	}
 	return found
-}
-
-// inOrder returns 0 to n-1.
-func inOrder(n int) []int {
-	order := make([]int, n)
-	for i := range order {
-		order[i] = i
-	}
-	return order
 }

@@ -1,4 +1,4 @@
-package dedup
+package similar
 
 import (
 	"cmp"
@@ -6,23 +6,25 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/reviewpost/reviewpost/dedup/internal/texthash"
 )
 
-// A comment is an item, read once so that it can be compared many times.
-type comment struct {
+// A Comment is a text and its line, read once so that it can be compared many times.
+type Comment struct {
 	line int
 
 	// tokens are the words in order, and headline those of the first sentence.
 	tokens, headline []*token
 
-	// terms are what the words mean.
+	// terms are the weighted stems of the words.
 	terms vector
 
 	// spellings are the words, names those of them that are names, and phrases
 	// the pairs of neighbours.
 	spellings, names, phrases set
 
-	// wording covers the tokens in order, and code the code blocks, if any.
+	// wording is a hash of the tokens in order, and code of the code blocks, or 0.
 	wording, code uint64
 
 	negations int
@@ -30,18 +32,21 @@ type comment struct {
 	// contrast is the index of the first token such as "instead", or 0.
 	contrast int
 
-	// stance is that of the opening words.
+	// stance says which of two opposite courses, such as "add" and "remove", the
+	// opening words take.
 	stance stance
 }
+
+func (c *Comment) linesFrom(other *Comment) int { return max(c.line-other.line, other.line-c.line) }
 
 // A token is a word, reduced to what comparing needs.
 type token struct {
 	spelling uint64
-	name     bool
-	negation bool
-	contrast bool
-	joint    bool
-	stance   stance
+
+	// name is as in [word]. The other three mark a word from the vocabulary's
+	// negations, contrasts and joints.
+	name, negation, contrast, joint bool
+	stance                          stance
 
 	// particle marks a short word that the vocabulary lacks. In a language that
 	// it does not cover, that may be a negation.
@@ -77,17 +82,19 @@ const (
 	commonplaceWeight = 0.3
 )
 
-// maxTokens bounds the cost of one comparison. Later words count as code does.
+// maxTokens bounds the cost of one comparison. Later words are only hashed,
+// with the code.
 const maxTokens = 2000
 
-// A lexicon remembers the words it has read, since stemming is slow.
-type lexicon map[word]*token
+// A Lexicon remembers the words it has read, since stemming is slow.
+type Lexicon map[word]*token
 
-func (l lexicon) read(it Item) *comment {
-	text, code := prose(it.Body)
-	c := &comment{line: it.Line}
+// Read analyses a comment's Markdown. Line 0 means that the line is unknown.
+func (l Lexicon) Read(body string, line int) *Comment {
+	text, code := prose(body)
+	c := &Comment{line: line}
 	if code != "" {
-		c.code = digest(code)
+		c.code = texthash.Sum(code)
 	}
 	first := firstSentence(text)
 	l.extend(c, first)
@@ -96,7 +103,7 @@ func (l lexicon) read(it Item) *comment {
 
 	c.spellings = make(set, len(c.tokens))
 	for i, t := range c.tokens {
-		c.spellings[i], c.wording = t.spelling, c.wording*base+t.spelling
+		c.spellings[i], c.wording = t.spelling, c.wording*texthash.Base+t.spelling
 		if t.name {
 			c.names = append(c.names, t.spelling)
 		}
@@ -108,7 +115,7 @@ func (l lexicon) read(it Item) *comment {
 		}
 	}
 	if len(c.tokens) == 0 {
-		c.wording = digest(it.Body)
+		c.wording = texthash.Sum(body)
 	}
 	const opening = 20
 	for _, t := range c.tokens[:min(opening, len(c.tokens))] {
@@ -119,10 +126,11 @@ func (l lexicon) read(it Item) *comment {
 	return c
 }
 
-func (l lexicon) extend(c *comment, text string) {
+// extend appends the words of text to c.
+func (l Lexicon) extend(c *Comment, text string) {
 	for w := range words(text) {
 		if len(c.tokens) == maxTokens {
-			c.code = c.code*base + digest(w.text)
+			c.code = c.code*texthash.Base + texthash.Sum(w.text)
 			continue
 		}
 		t, ok := l[w]
@@ -144,24 +152,24 @@ func firstSentence(text string) string {
 func newToken(w word) *token {
 	lower := strings.ToLower(cmp.Or(strings.Trim(w.text, "_"), w.text))
 	meaning, r := lookUp(lower)
-	t := &token{spelling: digest(lower), name: w.name, negation: r == negation, stance: stances[lower]}
+	t := &token{spelling: texthash.Sum(lower), name: w.name, negation: r == negation, stance: stances[lower]}
 	t.contrast, t.joint = slices.Contains(contrasts, lower), slices.Contains(joints, lower)
 	t.particle = r == ordinary && utf8.RuneCountInString(lower) <= 5
 	if w.name {
-		t.spelling = digest(w.text)
+		t.spelling = texthash.Sum(w.text)
 	}
 	switch pieces := parts(w.text); {
 	case len(pieces) > 1:
-		t.terms = []term{{digest(strings.Join(pieces, "")), compoundWeight}}
+		t.terms = []term{{texthash.Sum(strings.Join(pieces, "")), compoundWeight}}
 		for _, piece := range pieces {
 			if meaning, r := lookUp(piece); r.weight() > 0 {
-				t.terms = append(t.terms, term{digest(meaning), partFactor * r.weight()})
+				t.terms = append(t.terms, term{texthash.Sum(meaning), partFactor * r.weight()})
 			}
 		}
 	case w.name:
-		t.terms = []term{{digest(meaning), nameFactor * max(r.weight(), commonplaceWeight)}}
+		t.terms = []term{{texthash.Sum(meaning), nameFactor * max(r.weight(), commonplaceWeight)}}
 	case r.weight() > 0:
-		t.terms = []term{{digest(meaning), r.weight()}}
+		t.terms = []term{{texthash.Sum(meaning), r.weight()}}
 	}
 	return t
 }
@@ -170,7 +178,7 @@ func (r role) weight() float64 {
 	return [...]float64{ordinary: 1, commonplace: commonplaceWeight, filler: 0, negation: 0}[r]
 }
 
-// weigh sums up tokens. A comment states its problem first and elaborates
+// weigh turns tokens into a vector. A comment states its problem first and elaborates
 // later, so early words count for more, and a word's repeats for less.
 func weigh(tokens []*token) vector {
 	const halfAfter, repeatFactor = 30, 0.5
@@ -203,7 +211,7 @@ func phrases(tokens []*token) set {
 	all := make(set, len(tokens))
 	var previous uint64
 	for i, t := range tokens {
-		all[i], previous = previous*base+t.spelling, t.spelling
+		all[i], previous = previous*texthash.Base+t.spelling, t.spelling
 	}
 	return newSet(all)
 }
