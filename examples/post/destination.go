@@ -29,7 +29,7 @@ func findDestination(p process, f *flags, v *verdict.Verdict) (*destination, err
 	if f.diff != "" {
 		return inMemory(f, v)
 	}
-	target, err := openTarget(p, f)
+	target, err := connect.Open(f.url, p.getenv, connect.WithKind(connect.Kind(f.forge)), connect.WithAccount(f.account), connect.WithHTTPClient(p.client))
 	if errors.Is(err, connect.ErrUnknownHost) {
 		err = fmt.Errorf("%w (use -forge)", err)
 	}
@@ -41,10 +41,6 @@ func findDestination(p process, f *flags, v *verdict.Verdict) (*destination, err
 		to.defaults = append(to.defaults, review.WithHead(target.Checkout))
 	}
 	return to, nil
-}
-
-func openTarget(p process, f *flags) (*connect.Target, error) {
-	return connect.Open(f.url, p.getenv, connect.WithKind(connect.Kind(f.forge)), connect.WithAccount(f.account), connect.WithHTTPClient(p.client))
 }
 
 // inMemory takes the diff to be the change that the verdict reviewed.

@@ -2,16 +2,16 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"io"
 	"os"
 	"strings"
 
+	"github.com/reviewpost/reviewpost/provider/connect"
 	"github.com/reviewpost/reviewpost/review"
 	"github.com/reviewpost/reviewpost/verdict"
 )
 
-func readVerdict(ctx context.Context, p process, f *flags) (*verdict.Verdict, error) {
+func readVerdict(p process, f *flags) (*verdict.Verdict, error) {
 	in := p.stdin
 	if f.file != "-" {
 		file, err := os.Open(f.file)
@@ -27,20 +27,13 @@ func readVerdict(ctx context.Context, p process, f *flags) (*verdict.Verdict, er
 	case review.ReasonFailed:
 		return nil, badInput(err)
 	case review.ReasonMalformed, review.ReasonIncomplete:
-		return nil, cmp.Or(complaintWithoutToken(ctx, p, f, text.String()), err)
-	}
-	return v, err
-}
-
-// complaintWithoutToken parses text again if it holds the token, which the first
-// error may have quoted.
-func complaintWithoutToken(ctx context.Context, p process, f *flags, text string) (complaint error) {
-	if target, err := openTarget(p, f); err == nil {
-		if session, err := target.Provider.Open(ctx, target.Ref); err == nil && session.Redact(text) != text {
-			_, complaint = verdict.Parse([]byte(session.Redact(text)))
+		// The error may quote too little of a key for the key to be recognised.
+		if masked := connect.Redactor(p.getenv)(text.String()); masked != text.String() {
+			_, complaint := verdict.Parse([]byte(masked))
+			return nil, cmp.Or(complaint, err)
 		}
 	}
-	return complaint
+	return v, err
 }
 
 func readDiff(name string) ([]byte, error) {

@@ -4,7 +4,7 @@
 //	post -diff DIFF_FILE [flags] FILE   no network: an in-memory pull request, printed
 //
 // FILE is in any format that verdict.Parse reads, and may be "-". The token is
-// REVIEWPOST_TOKEN, or else the forge's usual variable.
+// REVIEWPOST_TOKEN, or else the forge's usual variable. No token is ever printed.
 //
 // The exit status is 0 when the work is done or there was none, 1 when it failed
 // in whole or in part, 2 for bad input, and 3 when the pull request's state
@@ -21,6 +21,7 @@ import (
 	"os/signal"
 	"syscall"
 
+	"github.com/reviewpost/reviewpost/provider/connect"
 	"github.com/reviewpost/reviewpost/review"
 )
 
@@ -44,6 +45,9 @@ func main() {
 }
 
 func run(ctx context.Context, p process) int {
+	redact := connect.Redactor(p.getenv)
+	p.stdout, p.stderr = redactedWriter{p.stdout, redact}, redactedWriter{p.stderr, redact}
+
 	f, err := parseFlags(p.args, p.stderr)
 	if errors.Is(err, flag.ErrHelp) {
 		return 0
@@ -67,7 +71,7 @@ func run(ctx context.Context, p process) int {
 }
 
 func post(ctx context.Context, p process, f *flags) (*review.Result, error) {
-	v, err := readVerdict(ctx, p, f)
+	v, err := readVerdict(p, f)
 	if err != nil {
 		return review.Refused(nil, err), err
 	}

@@ -35,7 +35,8 @@
 // gitlab.com. A password inside an address is neither used nor quoted.
 //
 // A Bitbucket API token in REVIEWPOST_TOKEN takes its owner's e-mail address from
-// REVIEWPOST_USERNAME.
+// REVIEWPOST_USERNAME. [Redactor] keeps all of these tokens out of what a program
+// prints.
 //
 // # In CI
 //
