@@ -18,3 +18,7 @@ func Path(t testing.TB, name string) string {
 	}
 	return filepath.Join(root, filepath.FromSlash(name))
 }
+
+// Exhaustive reports whether REVIEWPOST_EXHAUSTIVE is set. It asks a slow test
+// for all its cases and its largest inputs, in place of a sample.
+func Exhaustive() bool { return os.Getenv("REVIEWPOST_EXHAUSTIVE") != "" }

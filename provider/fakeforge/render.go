@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-	"unicode"
 
 	"github.com/yuin/goldmark/ast"
 
+	"github.com/reviewpost/reviewpost/internal/terminal"
 	"github.com/reviewpost/reviewpost/provider"
 )
 
@@ -43,12 +43,7 @@ func (p *PR) String() string {
 	for _, t := range p.Threads() {
 		p.writeThread(&b, t)
 	}
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, b.String())
+	return terminal.Printable(b.String())
 }
 
 func (p *PR) writeThread(b *strings.Builder, t Thread) {
