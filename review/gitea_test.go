@@ -2,6 +2,7 @@ package review_test
 
 import (
 	"maps"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -15,7 +16,10 @@ import (
 	"github.com/reviewpost/reviewpost/verdict"
 )
 
-func TestMain(m *testing.M) { realgitea.Main(m) }
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(400) // the heap is small, so collecting would take a third of the time
+	realgitea.Main(m)
+}
 
 // A stage is a pull request on which a life can be played, fake or real.
 type stage struct {

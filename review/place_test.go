@@ -192,7 +192,7 @@ func TestPathsAsPeopleWriteThem(t *testing.T) {
 }
 
 func TestTheCapHoldsAcrossRerunsAndPushes(t *testing.T) {
-	onEveryForge(t, func(s *scene) {
+	onSampledForges(t, func(s *scene) {
 		s.open(files{}, files{"a.go": numbered(200)})
 		many := func(shift int) *verdict.Verdict {
 			v := s.verdict()

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/reviewpost/reviewpost/internal/corpus"
 	"github.com/reviewpost/reviewpost/internal/everyforge"
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
@@ -19,7 +20,11 @@ import (
 // TestRandomLivesKeepThePromises plays pull requests at random. The oracle knows
 // each problem by identity, and looks only at the result and at what people see.
 func TestRandomLivesKeepThePromises(t *testing.T) {
-	const livesPerForge, runs = 6, 8
+	const runs = 8
+	livesPerForge := 2
+	if corpus.Exhaustive() {
+		livesPerForge = 6
+	}
 	for n, f := range everyforge.All {
 		for seed := n * livesPerForge; seed < (n+1)*livesPerForge; seed++ {
 			t.Run(fmt.Sprintf("%s/%d", f.Name, seed), func(t *testing.T) {

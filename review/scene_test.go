@@ -68,6 +68,12 @@ func onEveryForge(t *testing.T, test func(*scene)) {
 	everyforge.Run(t, func(t *testing.T, f everyforge.Forge) { test(newScene(t, f)) })
 }
 
+// onSampledForges is for slow tests, which by default run on GitHub alone.
+func onSampledForges(t *testing.T, test func(*scene)) {
+	t.Helper()
+	everyforge.Sample(t, everyforge.GitHub, func(t *testing.T, f everyforge.Forge) { test(newScene(t, f)) })
+}
+
 func on(t *testing.T, f everyforge.Forge, test func(*scene)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) { test(newScene(t, f)) })

@@ -38,7 +38,7 @@ func (s *scene) bodiesAreWhole() {
 }
 
 func TestASummaryThatIsTooLong(t *testing.T) {
-	onEveryForge(t, func(s *scene) {
+	onSampledForges(t, func(s *scene) {
 		v, size := s.verdict(), s.caps().MaxBody/300
 		for n := range 900 {
 			v.Findings = append(v.Findings, bulky(n, size, []verdict.Severity{verdict.Low, verdict.Low, verdict.Medium}[n%3]))
@@ -111,7 +111,7 @@ func TestAFindingReachesItsNewPageBeforeItLeavesTheOld(t *testing.T) {
 }
 
 func TestAHugeFindingIsCutAndSaysSo(t *testing.T) {
-	onEveryForge(t, func(s *scene) {
+	onSampledForges(t, func(s *scene) {
 		huge := strings.Repeat("é🙂 word\n", 40_000)
 		v := s.verdict(fixing(0, 11, "Inline.\n```\n"+huge, strings.Repeat("x()\n", 100_000)), elsewhere(1, "Listed.\n```\n"+huge))
 		v.Summary = "```\n" + huge

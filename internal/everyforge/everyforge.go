@@ -6,6 +6,7 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"github.com/reviewpost/reviewpost/internal/corpus"
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/provider/azuredevops"
 	"github.com/reviewpost/reviewpost/provider/azuredevops/azuredevopstest"
@@ -52,8 +53,23 @@ func widen[P provider.Provider](newProvider func(provider.Config) (P, error)) fu
 func Run(t *testing.T, test func(*testing.T, Forge)) {
 	t.Helper()
 	for _, f := range All {
-		t.Run(f.Name, func(t *testing.T) {
-			synctest.Test(t, func(t *testing.T) { test(t, f) })
-		})
+		runOn(t, f, test)
 	}
+}
+
+// Sample is [Run] for a slow test: it runs on usual alone, unless the run is exhaustive.
+func Sample(t *testing.T, usual Forge, test func(*testing.T, Forge)) {
+	t.Helper()
+	if corpus.Exhaustive() {
+		Run(t, test)
+		return
+	}
+	runOn(t, usual, test)
+}
+
+func runOn(t *testing.T, f Forge, test func(*testing.T, Forge)) {
+	t.Helper()
+	t.Run(f.Name, func(t *testing.T) {
+		synctest.Test(t, func(t *testing.T) { test(t, f) })
+	})
 }

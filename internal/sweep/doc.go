@@ -8,6 +8,8 @@
 //
 //	go test ./internal/sweep -run 'EveryFault/gitea/default/later_post_approves' -v
 //
-// With -wide, every scenario runs under every preset, with ten times the seeds.
-// That takes minutes. With -short or the race detector, a sample runs.
+// By default a seeded sample runs, in which every scenario meets every kind of
+// fault on every forge. With REVIEWPOST_EXHAUSTIVE=1, each fault strikes every
+// request. With -wide, every scenario also runs under every preset, with ten
+// times the seeds, which takes minutes.
 package sweep

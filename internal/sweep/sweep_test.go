@@ -9,6 +9,7 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"github.com/reviewpost/reviewpost/internal/corpus"
 	"github.com/reviewpost/reviewpost/internal/everyforge"
 	"github.com/reviewpost/reviewpost/internal/realgitea"
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
@@ -81,12 +82,9 @@ func (s setting) endure(t *testing.T, faults schedule, calm baseline) (breaches 
 	return breaches, story
 }
 
-// sweep runs the schedules of every setting, and fails with fewer than least.
-func sweep(t *testing.T, least int, schedules func(baseline) []schedule) {
-	stride := 1
-	if testing.Short() || raceDetector {
-		stride = 23 // a prime, so as not to fall in step with the list of faults
-	}
+// sweep runs the schedules of every setting, and fails if there are fewer than
+// least. Unless the run is exhaustive, sample chooses from a seeded shuffle of them.
+func sweep(t *testing.T, least int, schedules func(baseline) []schedule, sample func([]schedule) []schedule) {
 	var planned, ran, settled atomic.Int64
 	all := settings()
 	t.Cleanup(func() {
@@ -100,14 +98,18 @@ func sweep(t *testing.T, least int, schedules func(baseline) []schedule) {
 			t.Parallel()
 			calm := s.baseline(t)
 			list, failures := schedules(calm), 0
-			for i := n % stride; i < len(list) && failures < 3; i += stride {
+			planned.Add(int64(len(list)))
+			if !corpus.Exhaustive() && !*wide {
+				rand.New(rand.NewPCG(uint64(n), 0)).Shuffle(len(list), func(i, j int) { list[i], list[j] = list[j], list[i] })
+				list = sample(list)
+			}
+			for i := 0; i < len(list) && failures < 3; i++ {
 				if breaches, story := s.endure(t, list[i], calm); len(breaches) > 0 {
 					t.Errorf("%s:\n%s\n%s", list[i], strings.Join(breaches, "\n"), story)
 					failures++
 				}
 				ran.Add(1)
 			}
-			planned.Add(int64(len(list)))
 			settled.Add(1)
 		})
 	}
@@ -121,7 +123,19 @@ func everyBlow(calm baseline) []schedule {
 	return all
 }
 
-func TestEveryFaultAtEveryRequest(t *testing.T) { sweep(t, 9000, everyBlow) }
+// onePerFault keeps the first schedule that starts with each kind of fault.
+func onePerFault(all []schedule) (kept []schedule) {
+	met := map[fakeforge.Fault]bool{}
+	for _, s := range all {
+		if !met[s[0].fault] {
+			met[s[0].fault] = true
+			kept = append(kept, s)
+		}
+	}
+	return kept
+}
+
+func TestEveryFaultAtEveryRequest(t *testing.T) { sweep(t, 9000, everyBlow, onePerFault) }
 
 func TestSeveralFaults(t *testing.T) {
 	seeds := 20
@@ -134,7 +148,7 @@ func TestSeveralFaults(t *testing.T) {
 			all[seed] = calm.draw(rand.New(rand.NewPCG(uint64(seed), uint64(len(calm.blows)))))
 		}
 		return all
-	})
+	}, func(all []schedule) []schedule { return all[:2] })
 }
 
 // draw picks a fault at a write, half the time with reads that lag that write,
