@@ -117,7 +117,23 @@ func (h *harness) Extras() providertest.Extras {
 			rule := object{"rule_name": BaseBranch, "required_approvals": 2}
 			h.check(h.server.API(ctx, Author, http.MethodPost, h.opened[pr.Ref].repoPath("/branch_protections"), rule, nil))
 		},
-		Reply: h.Reply,
+		Retarget: func(pr providertest.PR, branch, commit string) {
+			h.check(h.opened[pr.Ref].Retarget(ctx, branch, commit))
+		},
+		ForcePush: func(pr providertest.PR, files Files) string {
+			p := h.opened[pr.Ref]
+			maps.Copy(p.head, files)
+			h.check(p.ForcePush(ctx, p.head))
+			return p.Head
+		},
+		EditComment: func(pr providertest.PR, t provider.Thread, body string) {
+			h.check(h.opened[pr.Ref].EditComment(ctx, h.root(pr, t).ID, body))
+		},
+		DeleteComment: func(pr providertest.PR, t provider.Thread) {
+			h.check(h.opened[pr.Ref].DeleteComment(ctx, h.root(pr, t).ID))
+		},
+		DismissVote: func(pr providertest.PR) { h.check(h.opened[pr.Ref].DismissVote(ctx, Bot)) },
+		Reply:       h.Reply,
 		Resolve: func(pr providertest.PR, t provider.Thread) {
 			h.check(h.opened[pr.Ref].SetResolved(ctx, Reviewer, h.root(pr, t).ID, true))
 		},

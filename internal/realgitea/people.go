@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 )
 
@@ -22,6 +23,28 @@ func (p *PullRequest) Comment(ctx context.Context, as User, body string) (Commen
 	var c Comment
 	err := p.Server.API(ctx, as, http.MethodPost, p.repoPath("/issues/1/comments"), object{"body": body}, &c)
 	return c, err
+}
+
+// EditComment replaces the text of a general or a review comment, as the author.
+func (p *PullRequest) EditComment(ctx context.Context, commentID int64, body string) error {
+	return p.Server.API(ctx, Author, http.MethodPatch, p.repoPath("/issues/comments/%d", commentID), object{"body": body}, nil)
+}
+
+// DeleteComment deletes a general or a review comment, as the author.
+func (p *PullRequest) DeleteComment(ctx context.Context, commentID int64) error {
+	return p.Server.API(ctx, Author, http.MethodDelete, p.repoPath("/issues/comments/%d", commentID), nil, nil)
+}
+
+// DismissVote dismisses a user's last approval or request for changes, if there
+// is one. The author does it, as the repository's owner.
+func (p *PullRequest) DismissVote(ctx context.Context, of User) error {
+	reviews, err := p.Reviews(ctx)
+	for _, r := range slices.Backward(reviews) {
+		if r.User.Login == of && (r.State == "APPROVED" || r.State == "REQUEST_CHANGES") {
+			return p.Server.API(ctx, Author, http.MethodPost, p.pullPath("/reviews/%d/dismissals", r.ID), object{"message": "Overruled."}, nil)
+		}
+	}
+	return err
 }
 
 // Review posts a review of the head. The event is in Gitea's spelling: COMMENT,

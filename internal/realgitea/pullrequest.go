@@ -12,7 +12,7 @@ import (
 	"github.com/reviewpost/reviewpost/provider"
 )
 
-// The target and the source of every pull request.
+// The target and the source that every pull request is opened with.
 const (
 	BaseBranch = "main"
 	HeadBranch = "topic"
@@ -30,7 +30,8 @@ type PullRequest struct {
 	// Base and Head are the tips of the two branches, as last pushed.
 	Base, Head string
 
-	clone clone
+	target string
+	clone  clone
 }
 
 // Open pushes base and head to a new repository and opens a pull request from
@@ -45,6 +46,7 @@ func (s *Server) open(ctx context.Context, by User, title string, base, head Fil
 	p := &PullRequest{
 		Server: s,
 		Ref:    ref,
+		target: BaseBranch,
 		URL:    home + "/pulls/1",
 		clone:  clone{dir: filepath.Join(s.dir, "clones", ref.Repo), remote: home + ".git", token: s.Token(Author)},
 	}
@@ -102,10 +104,10 @@ func (p *PullRequest) ForcePush(ctx context.Context, files Files) error {
 
 // PushBase adds a commit to the target branch.
 func (p *PullRequest) PushBase(ctx context.Context, files Files) (err error) {
-	if p.Base, err = p.clone.commit(ctx, BaseBranch, "Move the base", files, p.Base); err != nil {
+	if p.Base, err = p.clone.commit(ctx, p.target, "Move the base", files, p.Base); err != nil {
 		return err
 	}
-	return p.clone.push(ctx, BaseBranch)
+	return p.clone.push(ctx, p.target)
 }
 
 // MergeBaseIn adds a commit that merges the target branch, with files as the result.
@@ -121,13 +123,13 @@ func (p *PullRequest) Rebase(ctx context.Context, base, head Files) error {
 }
 
 func (p *PullRequest) pushBoth(ctx context.Context, base, head Files, parents ...string) (err error) {
-	if p.Base, err = p.clone.commit(ctx, BaseBranch, "Set the base", base, parents...); err != nil {
+	if p.Base, err = p.clone.commit(ctx, p.target, "Set the base", base, parents...); err != nil {
 		return err
 	}
 	if p.Head, err = p.clone.commit(ctx, HeadBranch, "Change some files", head, p.Base); err != nil {
 		return err
 	}
-	return p.clone.push(ctx, BaseBranch, HeadBranch)
+	return p.clone.push(ctx, p.target, HeadBranch)
 }
 
 func (p *PullRequest) pushHead(ctx context.Context, message string, files Files, parents ...string) (err error) {
@@ -135,6 +137,15 @@ func (p *PullRequest) pushHead(ctx context.Context, message string, files Files,
 		return err
 	}
 	return p.clone.push(ctx, HeadBranch)
+}
+
+// Retarget makes a new branch at the commit tip, and makes it the target.
+func (p *PullRequest) Retarget(ctx context.Context, branch, tip string) error {
+	if err := p.Server.API(ctx, Author, http.MethodPost, p.repoPath("/branches"), object{"new_branch_name": branch, "old_ref_name": tip}, nil); err != nil {
+		return err
+	}
+	p.target, p.Base = branch, tip
+	return p.Server.API(ctx, Author, http.MethodPatch, p.pullPath(""), object{"base": branch}, nil)
 }
 
 // Close closes the pull request unmerged.

@@ -2,6 +2,7 @@ package fakeforge
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -40,7 +41,7 @@ func (p *PR) ForcePush(e Edit) string {
 }
 
 // MoveBase adds a commit to the target branch and returns its hash. The pull
-// request's diff stays as it is until [PR.Rebase].
+// request's diff stays as it is until [PR.Rebase] or [PR.MergeBaseIn].
 func (p *PR) MoveBase(e Edit) string {
 	defer p.lock()()
 	p.info.Base = p.edit(p.base(), e, p.base()).SHA
@@ -54,11 +55,37 @@ func (p *PR) Rebase() string {
 	var replayed []*commit
 	tip := p.base()
 	for _, c := range p.commits {
-		tip = p.repo.add("", c.Message, mergeTrees(p.mergeBase(), p.base(), c), tip)
+		tip = p.repo.add("", c.Message, mergeTrees(mergeBaseOf(p.base(), c), p.base(), c), tip)
 		replayed = append(replayed, tip)
 	}
 	p.setHead(p.base(), replayed...)
 	return p.info.Head
+}
+
+// MergeBaseIn adds a commit that merges the target's tip into the pull request,
+// and returns its hash. The pull request's version of a file wins a conflict.
+func (p *PR) MergeBaseIn() string {
+	defer p.lock()()
+	merge := p.repo.add("", "Merge "+p.info.Target, mergeTrees(p.mergeBase(), p.base(), p.head()), p.head(), p.base())
+	p.setHead(p.base(), append(p.commits, merge)...)
+	return p.info.Head
+}
+
+// Retarget makes branch the target, with the commit tip as its tip. The head
+// stays, and the diff shrinks or grows: retarget to one of the pull request's
+// own commits, and later back, to play a stacked pull request. It panics unless
+// tip is a commit that shares some of the head's history, but not all.
+func (p *PR) Retarget(branch, tip string) {
+	defer p.lock()()
+	base := p.repo.lookup(tip)
+	if base == nil || mergeBaseOf(base, p.head()) == nil || base.history()[p.head()] {
+		panic(fmt.Sprintf("fakeforge: %v cannot be retargeted to %q", p.info.Ref, tip))
+	}
+	inTarget := base.history()
+	commits := slices.DeleteFunc(p.head().ancestors(), func(c *commit) bool { return inTarget[c] })
+	slices.Reverse(commits)
+	p.info.Target, p.info.Base = branch, base.SHA
+	p.setHead(mergeBaseOf(base, p.head()), commits...)
 }
 
 // Prune makes the forge forget the commits that a force-push or a rebase left

@@ -131,3 +131,35 @@ func TestMovingTheBaseAndRebasing(t *testing.T) {
 	head := pr.ForcePush(Edit{Delete: []string{"b"}, Message: "Squashed"})
 	equal(t, "commits after a force-push", pr.Commits(), []Commit{{SHA: head, Message: "Squashed", Parents: []string{base}}})
 }
+
+func TestMergingTheBaseInKeepsBothSidesAndTheHistory(t *testing.T) {
+	pr := openFiles(Files{"a": lines(1, 20)}, Files{"a": lines(1, 21)})
+	first := pr.Head()
+	for n := range 3 {
+		pr.Push(Edit{Write: Files{"b": lines(1, n+1)}})
+	}
+	tip := pr.MoveBase(Edit{Write: Files{"a": lines(0, 20), "c": "theirs\n"}})
+	merge := pr.MergeBaseIn()
+
+	got, _ := pr.File("a")
+	equal(t, "the merged file", got, lines(0, 21))
+	equal(t, "the changes", names(pr.Diff()), []string{"a>a", ">b"})
+	equal(t, "the merge base", pr.Info().MergeBase, tip)
+	got, _ = pr.Repo().MergeBase(first, merge)
+	equal(t, "what the first head and the merge share", got, first)
+}
+
+func TestRetargetingChangesTheDiffAndNotTheHead(t *testing.T) {
+	pr := openFiles(Files{"a": "1\n"}, Files{"a": "2\n"})
+	opened := pr.Info()
+	head := pr.Push(Edit{Write: Files{"b": "3\n"}})
+
+	pr.Retarget("parent", opened.Head)
+	equal(t, "the stacked changes", names(pr.Diff()), []string{">b"})
+	equal(t, "the stacked commits", len(pr.Commits()), 1)
+
+	pr.Retarget("main", opened.Base)
+	equal(t, "all the changes", names(pr.Diff()), []string{"a>a", ">b"})
+	equal(t, "the first commit", pr.Commits()[0].SHA, opened.Head)
+	equal(t, "the head", pr.Head(), head)
+}

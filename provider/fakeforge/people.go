@@ -27,6 +27,15 @@ func (p *PR) DeleteComment(commentID int64) bool {
 	return ok
 }
 
+// DeleteThread deletes every comment of a thread. It reports whether there is such a thread.
+func (p *PR) DeleteThread(threadID int64) bool {
+	t, ok := p.Store().Thread(threadID)
+	for _, c := range t.Comments {
+		p.DeleteComment(c.ID)
+	}
+	return ok
+}
+
 // Like gives a comment a thumbs-up. It reports whether there is such a comment.
 func (p *PR) Like(by Account, commentID int64) bool {
 	_, ok := p.Store().UpdateComment(commentID, func(c *Comment) {
@@ -53,6 +62,16 @@ func (p *PR) Reopen(threadID int64) bool {
 func (p *PR) Review(by Account, event provider.Event, body string) Review {
 	r, _ := p.Store().AddReview(Review{Author: by, Event: event, Body: body})
 	return r
+}
+
+// DismissVote ends an account's approval or request for changes, as a maintainer
+// can: it dismisses the review that cast the vote, or resets a vote that has no
+// review. It reports whether there was a vote.
+func (p *PR) DismissVote(of Account) bool {
+	vote := p.VoteOf(of)
+	p.Store().UpdateReview(vote.ReviewID, func(r *Review) { r.Dismissed = true })
+	p.Store().SetVote(Vote{Account: of})
+	return vote.Event != ""
 }
 
 // StartDraft leaves an unpublished review that holds one comment. Started by

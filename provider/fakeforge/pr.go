@@ -54,7 +54,8 @@ type Info struct {
 	MergedWith  provider.MergeStrategy
 }
 
-// A Version is the pull request as it stood when it was opened, or after a push.
+// A Version is the pull request as it stood when it was opened, or after a
+// push or a change of target.
 type Version struct{ Head, Base, MergeBase string }
 
 // Ref returns the pull request's name.
@@ -72,7 +73,8 @@ func (p *PR) Info() Info {
 	return p.info
 }
 
-// Versions returns one version for the opening and each push, oldest first.
+// Versions returns one version for the opening, each push and each change of
+// target, oldest first.
 func (p *PR) Versions() []Version {
 	defer p.lock()()
 	return slices.Clone(p.versions)

@@ -34,6 +34,9 @@ type commit struct {
 	parents []*commit
 	files   Files
 
+	// order counts the repository's commits as they are made, so parents come first.
+	order int
+
 	// partial marks a commit known only through a diff, and pruned one that the
 	// forge no longer serves, though threads are still tracked from it.
 	partial, pruned bool
@@ -83,7 +86,7 @@ func (r *Repo) ReadFile(sha, path string) ([]byte, error) {
 	return c.read(path)
 }
 
-// MergeBase returns the nearest commit that both a and b descend from.
+// MergeBase returns the newest commit that both a and b descend from.
 func (r *Repo) MergeBase(a, b string) (string, bool) {
 	r.forge.mu.Lock()
 	defer r.forge.mu.Unlock()
@@ -91,16 +94,22 @@ func (r *Repo) MergeBase(a, b string) (string, bool) {
 	if err != nil {
 		return "", false
 	}
-	shared := map[*commit]bool{}
-	for _, c := range s.from.ancestors() {
-		shared[c] = true
+	shared := mergeBaseOf(s.from, s.to)
+	if shared == nil {
+		return "", false
 	}
-	for _, c := range s.to.ancestors() {
-		if shared[c] {
-			return c.SHA, true
+	return shared.SHA, true
+}
+
+// mergeBaseOf returns nil for commits that share no history.
+func mergeBaseOf(a, b *commit) *commit {
+	behindA := a.history()
+	for _, c := range b.ancestors() {
+		if behindA[c] {
+			return c
 		}
 	}
-	return "", false
+	return nil
 }
 
 // Diff compares the trees of two commits.
@@ -131,7 +140,7 @@ func (r *Repo) add(sha, message string, files Files, parents ...*commit) *commit
 		}
 		return named
 	}
-	c := &commit{Commit: Commit{SHA: sha, Message: message}, parents: parents, files: files}
+	c := &commit{Commit: Commit{SHA: sha, Message: message}, parents: parents, files: files, order: r.made}
 	for _, p := range parents {
 		c.Parents = append(c.Parents, p.SHA)
 	}
@@ -198,7 +207,7 @@ func (c *commit) read(path string) ([]byte, error) {
 	return nil, &provider.Error{Kind: provider.ErrNotFound, Message: fmt.Sprintf("no file %q at %s", path, c.SHA)}
 }
 
-// ancestors returns c and all that it descends from, nearest first.
+// ancestors returns c and all that it descends from, newest first.
 func (c *commit) ancestors() []*commit {
 	all, seen := []*commit{c}, map[*commit]bool{}
 	for i := 0; i < len(all); i++ {
@@ -209,5 +218,15 @@ func (c *commit) ancestors() []*commit {
 			}
 		}
 	}
+	slices.SortFunc(all, func(a, b *commit) int { return b.order - a.order })
 	return all
+}
+
+// history is [commit.ancestors] as a set.
+func (c *commit) history() map[*commit]bool {
+	set := map[*commit]bool{}
+	for _, ancestor := range c.ancestors() {
+		set[ancestor] = true
+	}
+	return set
 }

@@ -93,11 +93,16 @@ func newForgeHarness(t testing.TB, f forge, newProvider func() provider.Provider
 		OpenOwnPR: func(title string, base, head map[string]string) PR {
 			return h.open(fakeforge.NewPR{Title: title, Base: base, Head: head, Author: fakeforge.Bot})
 		},
-		MoveBase:   func(pr PR, files map[string]string) string { return h.pr(pr).MoveBase(fakeforge.Edit{Write: files}) },
-		TrialMerge: func(pr PR) string { return h.pr(pr).TrialMerge() },
-		BlockMerge: func(pr PR) { h.pr(pr).BlockMerge(true) },
-		Reply:      h.reply,
-		Resolve:    func(pr PR, t provider.Thread) { h.pr(pr).Resolve(fakeforge.Reviewer, h.thread(pr, t).ID) },
+		MoveBase:      func(pr PR, files map[string]string) string { return h.pr(pr).MoveBase(fakeforge.Edit{Write: files}) },
+		Retarget:      func(pr PR, branch, commit string) { h.pr(pr).Retarget(branch, commit) },
+		ForcePush:     func(pr PR, files map[string]string) string { return h.pr(pr).ForcePush(fakeforge.Edit{Write: files}) },
+		EditComment:   func(pr PR, t provider.Thread, body string) { h.pr(pr).EditComment(h.thread(pr, t).ID, body) },
+		DeleteComment: func(pr PR, t provider.Thread) { h.pr(pr).DeleteComment(h.thread(pr, t).ID) },
+		DismissVote:   func(pr PR) { h.pr(pr).DismissVote(fakeforge.Bot) },
+		TrialMerge:    func(pr PR) string { return h.pr(pr).TrialMerge() },
+		BlockMerge:    func(pr PR) { h.pr(pr).BlockMerge(true) },
+		Reply:         h.reply,
+		Resolve:       func(pr PR, t provider.Thread) { h.pr(pr).Resolve(fakeforge.Reviewer, h.thread(pr, t).ID) },
 		StartDraft: func(pr PR, path string, line int, body string) {
 			h.pr(pr).StartDraft(fakeforge.Bot, fakeforge.Position{Path: path, Line: line}, body)
 		},

@@ -62,6 +62,14 @@ type Extras struct {
 	// MoveBase commits files to the target branch, and returns its new tip.
 	MoveBase func(pr PR, files map[string]string) string
 
+	// Retarget makes a new branch at commit, and makes it the target.
+	Retarget func(pr PR, branch, commit string)
+
+	// ForcePush replaces the pull request's commits with one that holds their
+	// changes and files, and returns its hash. Leave it unset for a forge that
+	// does not go on serving the commits that were replaced.
+	ForcePush func(pr PR, files map[string]string) string
+
 	// TrialMerge makes a merge of the target and the head that is on no branch,
 	// and returns its hash.
 	TrialMerge func(pr PR) string
@@ -74,6 +82,15 @@ type Extras struct {
 
 	// Resolve resolves a line thread, as a person.
 	Resolve func(pr PR, t provider.Thread)
+
+	// EditComment replaces the text of a thread's first comment, as a person.
+	EditComment func(pr PR, t provider.Thread, body string)
+
+	// DeleteComment deletes a thread's first comment, as a person.
+	DeleteComment func(pr PR, t provider.Thread)
+
+	// DismissVote dismisses or resets the vote of the provider's account, as a person.
+	DismissVote func(pr PR)
 
 	// StartDraft leaves an unpublished line comment under the provider's account.
 	StartDraft func(pr PR, path string, line int, body string)

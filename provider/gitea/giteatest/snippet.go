@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"fmt"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -18,12 +17,22 @@ const snippetLines = 4
 // snippet returns the end of the hunk up to a comment's line, as it was when the
 // comment was made. It is not readable if Gitea would meet too long a line.
 func (x *exchange) snippet(at fakeforge.Position) (text string, readable bool) {
-	versions := x.pr.Versions()
-	i := slices.IndexFunc(versions, func(v fakeforge.Version) bool { return v.Head == at.Commit })
-	if i < 0 || at.Line == 0 && at.OldLine == 0 {
+	if at.Line == 0 && at.OldLine == 0 {
 		return "", true
 	}
-	diff, _ := x.repo.Diff(versions[i].MergeBase, at.Commit)
+	// After a change of target, one head has several diffs.
+	for _, v := range x.pr.Versions() {
+		if v.Head == at.Commit {
+			diff, _ := x.repo.Diff(v.MergeBase, v.Head)
+			if text, readable = snippetIn(diff, at); text != "" || !readable {
+				return text, readable
+			}
+		}
+	}
+	return "", true
+}
+
+func snippetIn(diff fakeforge.Diff, at fakeforge.Position) (text string, readable bool) {
 	change, _ := diff.File(at.Path)
 	hunks := change.Hunks
 	if change.OldPath != "" && change.NewPath != "" && change.OldPath != change.NewPath {
