@@ -1,114 +1,134 @@
 package patch
 
-import (
-	"slices"
+import "math/bits"
 
-	"github.com/aymanbagabas/go-udiff/lcs"
-)
+// An edit replaces the old lines from start up to end with the new lines from
+// newStart up to newEnd. Indexes count from 0.
+type edit struct{ start, end, newStart, newEnd int }
 
-// searchLimit is the number of changed lines at which lcs.DiffLines gives up
-// and calls all that is left changed.
-const searchLimit = 100
+// A side is one of the two texts that are compared.
+type side struct {
+	lines []string
 
-// compare returns the differences between a and b. An unchanged line that is
-// reported as added would bring old findings into a review, so a change too
-// big for one search is first cut at the lines that both sides hold once.
-func compare(a, b []string) []lcs.Diff {
-	diffs := lcs.DiffLines(a, b)
-	if changed(diffs...) < searchLimit {
-		return diffs
-	}
-	diffs = nil
-	var from pair
-	for _, to := range append(landmarks(a, b), pair{len(a), len(b)}) {
-		diffs = refine(diffs, a, b, lcs.Diff{Start: from.a, End: to.a, ReplStart: from.b, ReplEnd: to.b})
-		from = pair{to.a + 1, to.b + 1}
-	}
-	return diffs
+	// ids holds a number for each line, which equal lines of both sides share.
+	ids []int
+
+	// changed marks the lines that have no partner on the other side.
+	changed []bool
 }
 
-func changed(diffs ...lcs.Diff) int {
-	n := 0
-	for _, d := range diffs {
-		n += d.End - d.Start + d.ReplEnd - d.ReplStart
+// compare returns the edits from a to b that git's default diff finds. Many
+// diffs are equally short, and findings are followed from commit to commit
+// through this one, so it must be the one that the forge shows.
+func compare(a, b []string) []edit {
+	ids := make(map[string]int, len(b))
+	before, after := newSide(a, ids), newSide(b, ids)
+
+	all := region{end: point{len(a), len(b)}}.trimmed(before.ids, after.ids)
+	inA := before.candidates(all.start.a, all.end.a, after.counts(len(ids)))
+	inB := after.candidates(all.start.b, all.end.b, before.counts(len(ids)))
+	for _, r := range differences(before.idsAt(inA), after.idsAt(inB)) {
+		before.mark(inA[r.start.a:r.end.a])
+		after.mark(inB[r.start.b:r.end.b])
 	}
-	return n
+
+	before.slideGroups(after.changedGaps())
+	after.slideGroups(before.changedGaps())
+	return editsOf(before, after)
 }
 
-// refine appends the differences within region, searching again in whatever a
-// search left over.
-func refine(diffs []lcs.Diff, a, b []string, region lcs.Diff) []lcs.Diff {
-	if changed(region) == 0 {
-		return diffs
-	}
-	if region.Start == region.End || region.ReplStart == region.ReplEnd {
-		return append(diffs, region)
-	}
-	found := lcs.DiffLines(a[region.Start:region.End], b[region.ReplStart:region.ReplEnd])
-	gaveUp := changed(found...) >= searchLimit
-	for _, d := range found {
-		d = lcs.Diff{
-			Start: region.Start + d.Start, End: region.Start + d.End,
-			ReplStart: region.ReplStart + d.ReplStart, ReplEnd: region.ReplStart + d.ReplEnd,
+// newSide numbers the lines, and adds to ids those that are new to it.
+func newSide(lines []string, ids map[string]int) side {
+	s := side{lines: lines, ids: make([]int, len(lines)), changed: make([]bool, len(lines))}
+	for i, line := range lines {
+		id, known := ids[line]
+		if !known {
+			id = len(ids)
+			ids[line] = id
 		}
-		if gaveUp && d != region {
-			diffs = refine(diffs, a, b, d)
+		s.ids[i] = id
+	}
+	return s
+}
+
+// counts returns how many lines have each of n ids.
+func (s side) counts(n int) []int {
+	counts := make([]int, n)
+	for _, id := range s.ids {
+		counts[id]++
+	}
+	return counts
+}
+
+func (s side) idsAt(indexes []int) []int {
+	ids := make([]int, len(indexes))
+	for n, i := range indexes {
+		ids[n] = s.ids[i]
+	}
+	return ids
+}
+
+func (s side) mark(indexes []int) {
+	for _, i := range indexes {
+		s.changed[i] = true
+	}
+}
+
+// candidates returns the indexes from start up to end that are worth searching,
+// and marks the rest as changed: the lines that the other side lacks, and common
+// ones, such as a blank or a brace, that stand among those.
+func (s side) candidates(start, end int, countsInOther []int) (indexes []int) {
+	const reach = 100 // lines looked at on each side of a common one
+	often := min(roughSqrt(len(s.ids)), 1024)
+
+	// tally counts lines from i on, as far as the first that is neither absent nor common.
+	tally := func(i, step int) (absent, common int) {
+		for ; start <= i && i < end && absent+common < reach; i += step {
+			switch n := countsInOther[s.ids[i]]; {
+			case n == 0:
+				absent++
+			case n >= often:
+				common++
+			default:
+				return absent, common
+			}
+		}
+		return absent, common
+	}
+	amongAbsent := func(i int) bool {
+		absentAbove, commonAbove := tally(i-1, -1)
+		absentBelow, commonBelow := tally(i+1, +1)
+		return absentAbove > 0 && absentBelow > 0 && absentAbove+absentBelow > 3*(commonAbove+commonBelow+2)
+	}
+
+	for i := start; i < end; i++ {
+		if n := countsInOther[s.ids[i]]; n == 0 || n >= often && amongAbsent(i) {
+			s.changed[i] = true
 		} else {
-			diffs = append(diffs, d)
+			indexes = append(indexes, i)
 		}
 	}
-	return diffs
+	return indexes
 }
 
-// A pair is the index of one line on both sides.
-type pair struct{ a, b int }
+// roughSqrt returns the least power of two whose square is more than n.
+func roughSqrt(n int) int { return 1 << ((bits.Len(uint(n)) + 1) / 2) }
 
-// landmarks returns the longest run, in order on both sides, of the lines that
-// each side holds exactly once.
-func landmarks(a, b []string) []pair {
-	type tally struct{ inA, inB, indexB int }
-	tallies := make(map[string]tally, len(b))
-	for i, line := range b {
-		tallies[line] = tally{inB: tallies[line].inB + 1, indexB: i}
+// endOfRun returns the index of the first unchanged line from i on.
+func (s side) endOfRun(i int) int {
+	for i < len(s.changed) && s.changed[i] {
+		i++
 	}
-	for _, line := range a {
-		if t, ok := tallies[line]; ok {
-			t.inA++
-			tallies[line] = t
-		}
-	}
+	return i
+}
 
-	type link struct {
-		pair
-		previous *link
-	}
-	var ends []*link // ends[n] finishes the best run of n+1 pairs
-	for i, line := range a {
-		t := tallies[line]
-		if t.inA != 1 || t.inB != 1 {
-			continue
+func editsOf(before, after side) (edits []edit) {
+	for i, j := 0, 0; i < len(before.lines) || j < len(after.lines); {
+		e := edit{i, before.endOfRun(i), j, after.endOfRun(j)}
+		if e.end > i || e.newEnd > j {
+			edits = append(edits, e)
 		}
-		// A line without its neighbour more likely moved than stayed.
-		if i > 0 && t.indexB > 0 && a[i-1] != b[t.indexB-1] {
-			continue
-		}
-		n, _ := slices.BinarySearchFunc(ends, t.indexB, func(l *link, index int) int { return l.b - index })
-		l := &link{pair: pair{i, t.indexB}}
-		if n > 0 {
-			l.previous = ends[n-1]
-		}
-		if n == len(ends) {
-			ends = append(ends, nil)
-		}
-		ends[n] = l
+		i, j = e.end+1, e.newEnd+1
 	}
-	if len(ends) == 0 {
-		return nil
-	}
-	var run []pair
-	for l := ends[len(ends)-1]; l != nil; l = l.previous {
-		run = append(run, l.pair)
-	}
-	slices.Reverse(run)
-	return run
+	return edits
 }

@@ -5,38 +5,35 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/aymanbagabas/go-udiff/lcs"
 )
 
 const contextLines = 3
 
-// hunks prints the differences between two texts. udiff.ToUnified would too,
-// but it counts lines from the top of the file for every edit.
+// hunks prints the differences between two texts.
 func hunks(before, after string) string {
 	a, b := slices.Collect(strings.Lines(before)), slices.Collect(strings.Lines(after))
 	var out strings.Builder
-	for diffs := compare(a, b); len(diffs) > 0; {
+	for edits := compare(a, b); len(edits) > 0; {
 		n := 1
-		for n < len(diffs) && diffs[n].Start-diffs[n-1].End <= 2*contextLines {
+		for n < len(edits) && edits[n].start-edits[n-1].end <= 2*contextLines {
 			n++
 		}
-		writeHunk(&out, a, b, diffs[:n])
-		diffs = diffs[n:]
+		writeHunk(&out, a, b, edits[:n])
+		edits = edits[n:]
 	}
 	return out.String()
 }
 
-func writeHunk(out *strings.Builder, a, b []string, diffs []lcs.Diff) {
-	first, last := diffs[0], diffs[len(diffs)-1]
-	above, below := min(contextLines, first.Start), min(contextLines, len(a)-last.End)
-	fmt.Fprintf(out, "@@ -%s +%s @@\n", lineRange(first.Start-above, last.End+below), lineRange(first.ReplStart-above, last.ReplEnd+below))
-	next := first.Start - above
-	for _, d := range diffs {
-		writeLines(out, ' ', a[next:d.Start])
-		writeLines(out, '-', a[d.Start:d.End])
-		writeLines(out, '+', b[d.ReplStart:d.ReplEnd])
-		next = d.End
+func writeHunk(out *strings.Builder, a, b []string, edits []edit) {
+	first, last := edits[0], edits[len(edits)-1]
+	above, below := min(contextLines, first.start), min(contextLines, len(a)-last.end)
+	fmt.Fprintf(out, "@@ -%s +%s @@\n", lineRange(first.start-above, last.end+below), lineRange(first.newStart-above, last.newEnd+below))
+	next := first.start - above
+	for _, d := range edits {
+		writeLines(out, ' ', a[next:d.start])
+		writeLines(out, '-', a[d.start:d.end])
+		writeLines(out, '+', b[d.newStart:d.newEnd])
+		next = d.end
 	}
 	writeLines(out, ' ', a[next:next+below])
 }

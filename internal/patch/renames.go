@@ -13,9 +13,25 @@ type rename struct {
 	share    float64
 }
 
+// RenameSimilarity is the least [Similarity] at which git sees a rename.
+const RenameSimilarity = 0.5
+
+// Similarity is git's rename score, from 0 to 1: the share of the larger file
+// that is common to both, in any order.
+func Similarity(a, b []byte) float64 {
+	if bytes.Equal(a, b) {
+		return 1
+	}
+	common, inB := 0, countChunks(b)
+	for chunk, times := range countChunks(a) {
+		common += len(chunk) * min(times, inB[chunk])
+	}
+	return float64(common) / float64(max(len(a), len(b)))
+}
+
 // PairRenames joins added files to the deleted ones that they resemble, the
-// closest pairs first. As git asks, half of the larger file must be common to
-// both. It reuses the memory of changes.
+// closest pairs first. They must be as alike as [RenameSimilarity]. It
+// reuses the memory of changes.
 func PairRenames(changes []Change) []Change {
 	for _, find := range []func([]Change) []rename{identical, similar} {
 		for _, r := range find(changes) {
@@ -50,11 +66,11 @@ func identical(changes []Change) (found []rename) {
 // similar finds every pair that is alike enough, the closest first.
 func similar(changes []Change) (found []rename) {
 	type holder struct{ change, times int }
-	holders := map[string][]holder{} // the deleted files that hold each line
+	holders := map[string][]holder{} // the deleted files that hold each chunk
 	for i, c := range changes {
 		if c.deleted() {
-			for line, times := range countLines(c.Old) {
-				holders[line] = append(holders[line], holder{i, times})
+			for chunk, times := range countChunks(c.Old) {
+				holders[chunk] = append(holders[chunk], holder{i, times})
 			}
 		}
 	}
@@ -63,13 +79,13 @@ func similar(changes []Change) (found []rename) {
 			continue
 		}
 		common := map[int]int{} // bytes shared with each deleted file
-		for line, times := range countLines(c.New) {
-			for _, h := range holders[line] {
-				common[h.change] += len(line) * min(times, h.times)
+		for chunk, times := range countChunks(c.New) {
+			for _, h := range holders[chunk] {
+				common[h.change] += len(chunk) * min(times, h.times)
 			}
 		}
 		for from, size := range common {
-			if share := float64(size) / float64(max(len(changes[from].Old), len(c.New))); share >= 0.5 {
+			if share := float64(size) / float64(max(len(changes[from].Old), len(c.New))); share >= RenameSimilarity {
 				found = append(found, rename{from, to, share})
 			}
 		}
@@ -78,10 +94,14 @@ func similar(changes []Change) (found []rename) {
 	return found
 }
 
-func countLines(text []byte) map[string]int {
+// countChunks counts the pieces by which git compares files: lines, whatever
+// their ending, cut at every 64 bytes.
+func countChunks(text []byte) map[string]int {
 	counts := map[string]int{}
-	for line := range bytes.Lines(text) {
-		counts[string(line)]++
+	for line := range bytes.Lines(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))) {
+		for chunk := range slices.Chunk(line, 64) {
+			counts[string(chunk)]++
+		}
 	}
 	return counts
 }
