@@ -62,7 +62,7 @@ func readADK(d *document) {
 	if d.verdict.Decision == commentOnly {
 		d.verdict.Decision = Comment
 	}
-	for item := range o.Get("findings").Required().Items() {
+	for item := range d.findings(o.Get("findings").Required()) {
 		d.add(item, adkFinding(item.Required().Object()))
 	}
 	for item := range o.Get("existing_comment_actions").Items() {

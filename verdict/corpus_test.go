@@ -25,7 +25,7 @@ func TestRealLinterOutputGivesItsCount(t *testing.T) {
 		folder := "cases/" + string(format) + "/"
 		for name, count := range corpusMap[int](t, folder+"expected.json") {
 			v := parse(t, readFile(t, corpus.Path(t, folder+name)))
-			equal(t, []any{name, v.Format, len(v.Findings)}, []any{name, format, count})
+			equal(t, []any{name, v.Format, len(v.Findings), v.Failure}, []any{name, format, count, ""})
 			roundTrip(t, v)
 		}
 	}

@@ -2,6 +2,7 @@ package verdict
 
 import (
 	"cmp"
+	"iter"
 
 	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
@@ -34,6 +35,15 @@ func (d *document) root() tree.Value {
 	return d.Root()
 }
 
+// findings yields the items of a list of findings. Even an empty list makes
+// [Verdict.Findings] non-nil.
+func (d *document) findings(list tree.Value) iter.Seq[tree.Value] {
+	if list.Kind == tree.List && d.verdict.Findings == nil {
+		d.verdict.Findings = []Finding{}
+	}
+	return list.Items()
+}
+
 // add appends f, which was read from source, to the verdict.
 func (d *document) add(source tree.Value, f Finding) {
 	c := checker{report: func(field, string) {}}
@@ -48,6 +58,9 @@ func (d *document) add(source tree.Value, f Finding) {
 		d.Stop(d.limits.ExpandsTooFar())
 	}
 	f.SetDefaults()
+	if f.Fatal {
+		d.recordFailure("a syntax or compile error stopped the analysis")
+	}
 	d.verdict.Findings = append(d.verdict.Findings, f)
 	d.sources["findings"] = append(d.sources["findings"], source)
 }

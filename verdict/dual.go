@@ -255,7 +255,7 @@ func (r *dualReader) structure() {
 	r.details.ReviewerA = dualReviewer(r.top.Get("reviewer_a"))
 	r.details.ReviewerB = dualReviewer(r.top.Get("reviewer_b"))
 	for _, bucket := range dualBuckets {
-		for item := range r.top.Get(bucket).Items() {
+		for item := range r.findings(r.top.Get(bucket)) {
 			r.add(item, dualFinding(item.Required().Object(), bucket))
 		}
 	}

@@ -55,7 +55,8 @@ type Problem struct {
 
 const problemsShown = 20
 
-// Error gives the reason and the first 20 problems.
+// Error gives the reason and the first 20 problems. It shows only the start of a
+// long value, which could be a credential.
 func (e *Error) Error() string {
 	var b strings.Builder
 	b.WriteString(string(e.Reason))
@@ -63,7 +64,7 @@ func (e *Error) Error() string {
 		fmt.Fprintf(&b, " (guard %d)", e.Guard)
 	}
 	if e.Code != "" {
-		fmt.Fprintf(&b, ": %s: %.500q", e.Code, e.Message)
+		fmt.Fprintf(&b, ": %s: %.500q", e.Code, tree.HideTokens(e.Message))
 	}
 	if len(e.Missing) > 0 {
 		fmt.Fprintf(&b, " (missing: %s)", strings.Join(e.Missing, ", "))

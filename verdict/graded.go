@@ -69,7 +69,7 @@ func readGraded(d *document) {
 		Summary:  o.Get("outputFormatMarkdown").Required().Text(),
 		Decision: map[GradedVerdict]Decision{GradedApprove: Approve, GradedRequestChanges: RequestChanges}[g.Verdict],
 	}
-	for item := range o.Get("findings").Required().Items() {
+	for item := range d.findings(o.Get("findings").Required()) {
 		d.add(item, gradedFinding(item.Required().Object()))
 	}
 	for item := range o.Get("questions").Items() {

@@ -22,16 +22,20 @@ func linterBody(texts ...string) string {
 	return "The tool reported this without a message."
 }
 
-// setRegion records the lines that a linter's range touches. A range that ends
-// at the first column of a later line does not touch that line.
+// setRegion records the lines of a linter's range.
 func (f *Finding) setRegion(start, end Position) {
-	if f.Path == "" || start.Line < 1 {
-		return
+	if f.Path != "" && start.Line > 0 {
+		f.setLines(touchedLines(start, end))
 	}
+}
+
+// touchedLines returns the first and last line of a range. One that ends at the
+// first column of a later line does not touch that line.
+func touchedLines(start, end Position) (first, last int) {
 	if end.Column == 1 {
 		end.Line--
 	}
-	f.setLines(start.Line, max(start.Line, end.Line))
+	return start.Line, max(start.Line, end.Line)
 }
 
 // addRelated lists another place that a linter cites.

@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -17,9 +18,12 @@ func readNative(d *document) {
 	if root.Kind != tree.List {
 		findings = readNativeHeader(d, root)
 	}
-	for item := range findings.Items() {
-		d.add(item, nativeFinding(item.Required().Object()))
+	for item := range d.findings(findings) {
+		f := nativeFinding(item.Required().Object())
+		f.Secret = isSecret(d.verdict.Tool, f.Rule, "")
+		d.add(item, f)
 	}
+	d.verdict.SummaryOnly = d.verdict.Findings == nil && d.verdict.Decision == ""
 }
 
 // readNativeHeader reads all but the findings, which it returns.
@@ -32,7 +36,7 @@ func readNativeHeader(d *document, root tree.Value) tree.Value {
 	findings := o.Get("findings")
 	d.verdict = Verdict{
 		Tool:     o.Get("tool").Name(),
-		Failure:  oneLine(withoutNoise(o.Get("failure").Text())),
+		Failure:  nativeFailure(o),
 		RunID:    o.Get("run_id").Name(),
 		HeadSHA:  strings.ToLower(o.Get("head_sha").Name()),
 		BaseSHA:  strings.ToLower(o.Get("base_sha").Name()),
@@ -50,7 +54,7 @@ func readNativeHeader(d *document, root tree.Value) tree.Value {
 		return findings
 	}
 
-	// Without findings this is a clean review, so it must be a review beyond doubt.
+	// Without "findings", any mapping would pass for a review, so ask for more.
 	alone := true
 	for _, v := range o.Unused() {
 		alone = false
@@ -58,11 +62,32 @@ func readNativeHeader(d *document, root tree.Value) tree.Value {
 			v.Fail(`unknown key, and "findings" is missing; if there are none, write "findings": []`)
 		}
 	}
-	if !o.Get("decision").Present() && (!alone || !o.Has("summary", "actions", "head_sha")) {
+	if !o.Get("decision").Present() && (!alone || !o.Has("summary", "actions", "head_sha", "failure")) {
 		root.Fail(notVerdict)
 	}
 	return findings
 }
+
+// nativeFailure reads why the review did not finish. Wrappers of a model often
+// put that under "error", beside an empty list of findings.
+func nativeFailure(o *tree.Object) string {
+	for _, key := range [...]string{"failure", "error"} {
+		if !o.Has(key) {
+			continue // Asking for it would make "errors" and "failures" count as slips.
+		}
+		switch v := o.Get(key); {
+		case v.Kind == tree.Text && !isPlaceholder(strings.TrimSpace(v.Scalar())):
+			return cmp.Or(excerpt(v.Text()), unexplainedFailure)
+		case v.Kind == tree.Mapping:
+			return cmp.Or(excerpt(v.Get("message").Scalar()), unexplainedFailure)
+		case v.Kind == tree.Bool && v.Bool(), v.Kind == tree.List && v.First().Present():
+			return unexplainedFailure
+		}
+	}
+	return ""
+}
+
+const unexplainedFailure = "the reviewer reports that it failed"
 
 func nativeFinding(o *tree.Object) Finding {
 	f := Finding{
@@ -91,6 +116,9 @@ func nativeFinding(o *tree.Object) Finding {
 	}
 	if replacement := o.Get("replacement"); replacement.Present() {
 		f.Replacement = new(replacement.Text())
+		if *f.Replacement == "N/A" || isPlaceholder(*f.Replacement) && hasPlaceholderBeside(o, "replacement") {
+			f.Replacement, f.Insert = nil, ""
+		}
 	}
 	for _, key := range [...]string{"suggestion", "fix", "suggested_fix", "recommendation"} {
 		f.setFix(o.Get(key).Text())
@@ -101,6 +129,23 @@ func nativeFinding(o *tree.Object) Finding {
 	}
 	o.RefuseLookalikes(standIns)
 	return f
+}
+
+// isPlaceholder reports whether s is what a model writes in a field that it has
+// nothing to put in.
+func isPlaceholder(s string) bool {
+	return slices.Contains([]string{"", "n/a", "none", "null"}, strings.ToLower(strings.Trim(s, " ")))
+}
+
+// hasPlaceholderBeside reports whether another key than the given one holds a
+// placeholder, which shows that the writer uses them in place of null.
+func hasPlaceholderBeside(o *tree.Object, key string) bool {
+	for other, v := range o.All() {
+		if v.Kind == tree.Text && tree.Fold(other) != key && isPlaceholder(v.Scalar()) {
+			return true
+		}
+	}
+	return false
 }
 
 // nativeLines reads a range. Beside an end_line, line is its start.

@@ -55,12 +55,14 @@ func parse(data []byte, format Format, opts []Option) (*Verdict, error) {
 func (d *document) read(format Format) *Error {
 	readers[format](d)
 	d.verdict.dropNoise()
+	d.verdict.Linter = format.Linter()
 	d.verdict.Format, d.verdict.Decision = format, cmp.Or(d.verdict.Decision, Comment)
 	// Validation names native fields. In another format it would repeat the
 	// reader's complaints under names that the input does not have.
 	if !d.Stopped() && (format == Native || d.err() == nil) {
 		d.validate()
 	}
+	d.checkEnding()
 	return d.err()
 }
 

@@ -16,6 +16,7 @@ func TestEscapeTextKeepsCodeAndLinks(t *testing.T) {
 		"`*p` is *p":                            "`*p` is \\*p",
 		"``a ` *b`` and ` *c":                   "``a ` *b`` and \\` \\*c",
 		"\x1b[1;31mred\x1b[0m":                  "red",
+		`C:\` + "`*p`":                          `C:\\` + "`*p`",
 		"snake_case, a && b":                    "snake_case, a && b",
 		"see https://example.com/_a_/b.":        "see https://example.com/_a_/b.",
 		"want:\r\n```go\n\t*p = a[0]\n```\n*q*": "want:  \n```go\n\t*p = a[0]\n```\n\\*q\\*",

@@ -43,6 +43,7 @@ func isRDJSONResult(o *tree.Object) bool {
 }
 
 func readRDJSON(d *document) {
+	d.verdict.Findings = []Finding{} // A clean run may have no list, or no text at all.
 	tools, declared := map[string]bool{}, map[string]bool{}
 	add := func(item tree.Value, tool, level string) {
 		f := rdjsonFinding(item.Required().Object(), tool, level)
@@ -105,7 +106,9 @@ func rdjsonFinding(o *tree.Object, tool, level string) Finding {
 		Rule:     code.Get("value").Name(),
 		HelpURL:  helpURL(code.Get("url").Text()),
 	}
-	f.Body = linterBody(o.Get("message").Text(), f.Rule)
+	message := o.Get("message").Text()
+	f.Body = linterBody(message, f.Rule)
+	f.Fatal, f.Secret = isFatal(f.Category, f.Rule, message), isSecret(f.Category, f.Rule, message)
 	f.setLabel(LabelSeverity, level)
 	f.setRegion(rdjsonRange(location.Get("range")))
 	for item := range o.Get("related_locations").Items() {

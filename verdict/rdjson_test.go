@@ -13,7 +13,7 @@ func TestRDJSONMapping(t *testing.T) {
    location: {path: "file:///w/a%20b.go", range: {start: {line: 2}, end: {line: 5, column: 1}}},
    relatedLocations: [{message: first, location: {path: b.go, range: {start: {line: 1}}}}]},
   {message: m, severity: 3, source: {name: other}, location: {path: a%20b.go}}]}`), &verdict.Verdict{
-		Format: verdict.RDJSON, Tool: "vet", Decision: verdict.Comment,
+		Format: verdict.RDJSON, Linter: true, Tool: "vet", Decision: verdict.Comment,
 		Findings: []verdict.Finding{{
 			Path: "/w/a b.go", StartLine: 2, Line: 4, Kind: verdict.Issue, Severity: verdict.High, Body: `\*p`,
 			Rule: "12", HelpURL: "https://example.com/12",

@@ -2,13 +2,16 @@ package verdict
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
 
 // ParseSARIF reads a SARIF 2.1.0 log, with one finding for each result of each
-// run. A run that failed and has no results is refused as [Incomplete].
+// run. A run that failed sets [Verdict.Failure]. If the tool itself says so and
+// the log has nothing to post, it is refused as [Incomplete].
 func ParseSARIF(data []byte, opts ...Option) (*Verdict, error) { return parse(data, SARIF, opts) }
 
 var (
@@ -23,6 +26,10 @@ type sarifRun struct {
 	unit  Unit
 	rules sarifRules
 	files sarifFiles
+
+	// analysis is the run's category, and crashed says that the tool reports failure.
+	analysis string
+	crashed  bool
 }
 
 func readSARIF(d *document) {
@@ -34,20 +41,35 @@ func readSARIF(d *document) {
 	}
 	runs := o.Get("runs")
 	if version.Present() && o.Has("runs") && !runs.Present() {
-		d.refusal = analysisFailed("the log has no runs, which means that the tool failed")
+		d.refuseAsIncomplete("the log has no runs, which means that the tool failed")
 	}
 	if !runs.First().Present() {
 		version.Required() // Nothing else shows that this is SARIF.
 	}
-	tools := map[string]bool{}
-	for run := range runs.Required().Items() {
-		tools[readSARIFRun(d, run.Required().Object())] = true
+	if runs.Kind == tree.List && !runs.First().Present() {
+		d.verdict.Findings = []Finding{}
+	}
+	for properties := range o.Get("inlineExternalProperties").Items() {
+		if properties.Peek("results").First().Present() {
+			d.recordFailure("the log has results outside its runs, which were not read")
+		}
+	}
+	tools, analyses, crashed := map[string]bool{}, map[string]bool{}, false
+	for item := range runs.Required().Items() {
+		r := readSARIFRun(d, item.Required().Object())
+		tools[r.tool], analyses[r.analysis], crashed = true, true, crashed || r.crashed
 	}
 	d.nameTools(joinTools(tools))
+	if len(analyses) > 1 || !analyses[""] {
+		d.verdict.Analyses = slices.Sorted(maps.Keys(analyses))
+	}
+	if crashed && len(d.verdict.Findings) == 0 {
+		d.refuseAsIncomplete(d.verdict.Failure)
+	}
 }
 
-// readSARIFRun adds the results of a run, and returns the name of its tool.
-func readSARIFRun(d *document, o *tree.Object) string {
+// readSARIFRun adds the results of a run.
+func readSARIFRun(d *document, o *tree.Object) *sarifRun {
 	if !o.Has("tool", "results") {
 		o.Fail(`want a SARIF run with "tool" and "results"`)
 	}
@@ -55,7 +77,8 @@ func readSARIFRun(d *document, o *tree.Object) string {
 		external.Fail("results in other files cannot be read; merge them into the log")
 	}
 	tool, invocations := o.Get("tool").Object(), o.Get("invocations")
-	r := sarifRun{
+	r := &sarifRun{
+		analysis: sarifCategory(o.Get("automationDetails").Peek("id").Name()),
 		document: d,
 		tool:     tool.Get("driver").Get("name").Name(),
 		rules:    readSARIFRules(tool, invocations),
@@ -64,43 +87,28 @@ func readSARIFRun(d *document, o *tree.Object) string {
 	declared := tree.Enum(o.Get("columnKind"), []string{"utf16CodeUnits", "unicodeCodePoints"})
 	r.unit = cmp.Or(map[string]Unit{"utf16CodeUnits": UTF16, "unicodeCodePoints": CodePoints}[declared], columnUnit(r.tool, SARIF))
 
-	before := len(r.verdict.Findings)
-	for result := range o.Get("results").Items() {
+	results := o.Get("results")
+	for result := range d.findings(results) {
 		r.add(result, r.finding(result.Required().Object()))
 	}
-	if !o.Has("results") {
+	for invocation := range invocations.Items() {
+		r.readInvocation(invocation.Object())
+	}
+	// SARIF keeps the empty list for a run that found nothing.
+	if !results.Present() {
 		refuseStrayFindings(o)
+		d.recordFailure(cmp.Or(r.tool, "the tool") + " gave no list of results, which means that it did not run")
 	}
-	if failure := r.failure(invocations); failure != "" && len(r.verdict.Findings) == before {
-		r.refusal = analysisFailed(failure)
-	} else if failure != "" && r.verdict.Summary == "" {
-		r.verdict.Summary = "Findings may be missing: " + escapeText(failure)
-	}
-	return r.tool
+	return r
 }
 
-func analysisFailed(message string) *Error {
-	return &Error{Reason: Incomplete, Code: "reviewer_error", Message: message}
-}
-
-// failure describes the first invocation that did not succeed, if there is one.
-func (r *sarifRun) failure(invocations tree.Value) string {
-	for item := range invocations.Items() {
-		invocation := item.Object()
-		if succeeded := invocation.Get("executionSuccessful"); !succeeded.Present() || succeeded.Bool() {
-			continue
-		}
-		failure := cmp.Or(r.tool, "the tool") + " reports that its run failed"
-		for _, key := range [...]string{"toolExecutionNotifications", "toolConfigurationNotifications"} {
-			for note := range invocation.Get(key).Items() {
-				if why := note.Get("message").Get("text").Text(); note.Get("level").Text() == "error" && why != "" {
-					return failure + ": " + tree.Quote(oneLine(why))
-				}
-			}
-		}
-		return failure
+// sarifCategory returns the category in an automationDetails id, which is
+// "category/instance". Many tools write the category alone.
+func sarifCategory(id string) string {
+	if i := strings.LastIndexByte(id, '/'); i >= 0 {
+		return id[:i]
 	}
-	return ""
+	return id
 }
 
 func (r *sarifRun) finding(o *tree.Object) Finding {
@@ -115,13 +123,18 @@ func (r *sarifRun) finding(o *tree.Object) Finding {
 		Severity:    severityOf(level),
 		Category:    r.tool,
 		Rule:        id,
+		Analysis:    r.analysis,
 		HelpURL:     rule.helpURL,
 		Fingerprint: sarifFingerprint(o),
 		Suppressed:  sarifSuppression(o, kind),
 	}
 	f.setLabel(LabelSeverity, level)
 	links := r.place(&f, o)
-	f.Body = r.body(o.Get("message").Object(), rule, id, links)
+	message := o.Get("message").Object()
+	f.Body = r.body(message, rule, id, links)
+	plain := message.Get("text").Text()
+	f.Fatal = f.Suppressed == "" && isFatal(r.tool, id, plain)
+	f.Secret = rule.secret || hasSecretTag(o.Value) || isSecret(r.tool, id, plain)
 	r.setFixes(&f, o.Get("fixes"))
 	return f
 }
@@ -144,7 +157,7 @@ func (r *sarifRun) place(f *Finding, result *tree.Object) map[string]bool {
 			}
 			switch {
 			case key == "locations" && f.Path == "" && path != "":
-				f.Path = path
+				f.Path, f.Snippet = path, sarifSnippet(physical)
 				f.setRegion(sarifLines(region))
 			case listed < mostListed:
 				listed++

@@ -11,6 +11,9 @@ import (
 type sarifRule struct {
 	id, level, helpURL, description string
 
+	// secret says that the rule is tagged as finding credentials.
+	secret bool
+
 	// messages are the rule's templates by id, and shared those of its component.
 	messages, shared map[string]string
 }
@@ -64,6 +67,7 @@ func (r *sarifRules) addComponent(o *tree.Object) {
 			description: entry.Get("shortDescription").Get("text").Text(),
 			messages:    sarifTemplates(entry.Get("messageStrings")),
 			shared:      shared,
+			secret:      hasSecretTag(item),
 		}
 		c.rules = append(c.rules, rule)
 		c.byID[rule.id] = cmp.Or(c.byID[rule.id], rule)
@@ -71,6 +75,26 @@ func (r *sarifRules) addComponent(o *tree.Object) {
 	}
 	r.byName[o.Get("name").Name()] = len(r.components)
 	r.components = append(r.components, c)
+}
+
+// hasSecretTag looks in the properties of a rule or a result. They are free-form,
+// so any shape is allowed.
+func hasSecretTag(v tree.Value) bool {
+	properties := v.Peek("properties")
+	for _, tags := range [...]tree.Value{properties.Peek("tags"), properties.Peek("cwe")} {
+		if tags.Kind != tree.List {
+			if secretTag.MatchString(tags.Scalar()) {
+				return true
+			}
+			continue
+		}
+		for tag := range tags.Items() {
+			if secretTag.MatchString(tag.Scalar()) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func sarifTemplates(v tree.Value) map[string]string {

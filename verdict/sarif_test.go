@@ -17,7 +17,7 @@ func sarifResult(t *testing.T, run, result string) verdict.Finding {
 
 func TestSARIFMapping(t *testing.T) {
 	equal(t, parse(t, sample(t, "testdata/lint.sarif")), &verdict.Verdict{
-		Format: verdict.SARIF, Tool: "spell", Decision: verdict.Comment,
+		Format: verdict.SARIF, Linter: true, Tool: "spell", Decision: verdict.Comment,
 		Findings: []verdict.Finding{{
 			Path: "shop/coupon.go", Line: 16, Kind: verdict.Issue, Severity: verdict.Low, Body: "`unknwon` is misspelt",
 			Rule: "typo", HelpURL: "https://example.com/typo", Labels: labels{verdict.LabelSeverity: "note"},
@@ -131,6 +131,23 @@ func TestSARIFRegions(t *testing.T) {
 	}
 }
 
+func TestSARIFSnippets(t *testing.T) {
+	const three = `snippet: {text: "a\nb\nc\n"}`
+	for regions, want := range map[string]string{
+		`region: {startLine: 5, snippet: {text: " x\n"}}`:                                                            " x\n",
+		`region: {startLine: 5, snippet: {text: REDACTED}}`:                                                          "",
+		`region: {startLine: 5, snippet: x}`:                                                                         "",
+		`region: {startLine: 5}, contextRegion: {startLine: 4, endLine: 6, ` + three + `}`:                           "b\n",
+		`region: {startLine: 5, endLine: 6}, contextRegion: {startLine: 4, endLine: 7, endColumn: 1, ` + three + `}`: "b\nc\n",
+		`region: {startLine: 5}, contextRegion: {startLine: 3, endLine: 7, ` + three + `}`:                           "",
+		`region: {startLine: 9}, contextRegion: {startLine: 4, endLine: 6, ` + three + `}`:                           "",
+		`region: {startLine: 5}, contextRegion: {` + three + `}`:                                                     "",
+	} {
+		f := sarifResult(t, "", "locations: [{physicalLocation: {artifactLocation: {uri: a}, "+regions+"}}]")
+		equal(t, []string{regions, f.Snippet, f.Quote}, []string{regions, want, ""})
+	}
+}
+
 func TestSARIFFixes(t *testing.T) {
 	change := func(uri, region string) string {
 		return fmt.Sprintf("{artifactLocation: {uri: %s}, replacements: [{deletedRegion: {%s}, insertedContent: {text: x}}]}", uri, region)
@@ -195,7 +212,7 @@ func TestAFailedAnalysisIsNotACleanRun(t *testing.T) {
 	refuse(t, sarifRun(failed+"null"), verdict.Incomplete, "vet reports that its run failed", "no go.mod")
 	refuse(t, sarifRun(failed+"[]"), verdict.Incomplete)
 	refuse(t, `{version: 2.1.0, runs: null}`, verdict.Incomplete)
-	equal(t, parse(t, sarifRun(failed+"[{}]")).Summary, `Findings may be missing: vet reports that its run failed: "no go.mod"`)
+	equal(t, parse(t, sarifRun(failed+"[{}]")).Failure, "vet reports that its run failed: no go.mod")
 	equal(t, len(parse(t, sarifRun("tool: {}, results: null")).Findings), 0)
 
 	refuse(t, `{version: 1.0.0, runs: []}`, verdict.Malformed, "want SARIF 2.1.0")

@@ -1,8 +1,6 @@
 package verdict
 
-import (
-	"github.com/reviewpost/reviewpost/verdict/internal/tree"
-)
+import "github.com/reviewpost/reviewpost/verdict/internal/tree"
 
 // ParseWorkbench reads the list of rows that workflow-pr-review-post takes, with
 // a body in each row or with issue, why and fix. That workflow gets its head and
@@ -12,7 +10,7 @@ func ParseWorkbench(data []byte, opts ...Option) (*Verdict, error) {
 }
 
 func readWorkbench(d *document) {
-	for row := range d.root().Required().Items() {
+	for row := range d.findings(d.root().Required()) {
 		d.add(row, workbenchFinding(row.Required().Object()))
 	}
 }

@@ -121,3 +121,16 @@ func TestADKMapping(t *testing.T) {
 	equal(t, []any{reversed.Line, reversed.Labels[verdict.LabelReversedRange], reversed.Blocks()}, []any{0, "19-18", true})
 	equal(t, parse(t, strings.Replace(input, "request_changes", "comment_only", 1)).Decision, verdict.Comment)
 }
+
+func TestSectionsComeFromLabelsAlone(t *testing.T) {
+	f := verdict.Finding{Labels: labels{
+		verdict.LabelDoneWhen: "A test passes.", verdict.LabelRequiredOutcome: "No *leak*.",
+		verdict.LabelSuggestedAnswers: "Yes\nNo", verdict.LabelSeverity: "HIGH",
+	}}
+	equal(t, f.Sections(), []verdict.Section{
+		{Caption: "Possible answers", Text: "Yes / No", Choices: []string{"Yes", "No"}},
+		{Caption: "Required outcome", Text: "No *leak*."},
+		{Caption: "Done when", Text: "A test passes."},
+	})
+	equal(t, new(verdict.Finding).Sections(), nil)
+}

@@ -2,7 +2,10 @@ package tree
 
 import (
 	"fmt"
+	"regexp"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // MaxProblems is how many problems an [Error] keeps.
@@ -34,12 +37,27 @@ func WantOneOf[T ~string](words []T, got string) string {
 	return fmt.Sprintf("want one of %s; got %s", strings.Join(names, ", "), got)
 }
 
-// Quote shows the start of a piece of input, safely for a terminal.
+// Quote shows a piece of input in a complaint. Errors are printed and logged, and
+// a misplaced value may be a credential, so only a short one is shown whole.
 func Quote(s string) string {
-	const most = 60
-	short := fmt.Sprintf("%.*s", most, s)
-	if len(short) < len(s) {
-		return fmt.Sprintf("%q...", short)
+	const longestWhole, shownOfLonger = 10, 4
+	if n := utf8.RuneCountInString(s); n > longestWhole {
+		return fmt.Sprintf("%.*q... (%d characters)", shownOfLonger, s, n)
 	}
-	return fmt.Sprintf("%q", s)
+	return strconv.Quote(s)
+}
+
+var longWord = regexp.MustCompile(`[\w+=-]{16,}`)
+
+// HideTokens replaces the words of text that look like generated credentials:
+// long ones with a digit, and very long ones. It is for keys and messages, which
+// are of no use unless most of them is shown.
+func HideTokens(text string) string {
+	const longestName = 31
+	return longWord.ReplaceAllStringFunc(text, func(word string) string {
+		if len(word) > longestName || strings.ContainsAny(word, "0123456789") {
+			return word[:4] + "..."
+		}
+		return word
+	})
 }

@@ -105,6 +105,17 @@ func (o *Object) Has(keys ...string) bool {
 	return slices.ContainsFunc(o.members, func(m member) bool { return o.doc.spellsAny(m.key, keys) })
 }
 
+// All yields every key and value, whether or not a reader has asked for it.
+func (o *Object) All() iter.Seq2[string, Value] {
+	return func(yield func(string, Value) bool) {
+		for _, m := range o.members {
+			if v := o.child(m); !yield(v.key, v) {
+				return
+			}
+		}
+	}
+}
+
 // Unused yields the values, other than null, that Get has not returned.
 func (o *Object) Unused() iter.Seq2[string, Value] {
 	return func(yield func(string, Value) bool) {

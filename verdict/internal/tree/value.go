@@ -68,7 +68,7 @@ func (n node) Describe() string {
 	case Tagged:
 		return "the YAML tag " + Quote(n.yaml.Tag) + " (put the value in quotes)"
 	}
-	return fmt.Sprintf("%.70s", n.Scalar())
+	return strings.ReplaceAll(Quote(n.Scalar()), `"`, "")
 }
 
 // A Value is a part of a document, with its path. Its conversions give the zero
@@ -94,7 +94,7 @@ func (v Value) Path() string {
 	}
 	switch {
 	case v.key != "":
-		escaped := fmt.Sprintf("%.60q", v.key)
+		escaped := fmt.Sprintf("%.60q", HideTokens(v.key))
 		return strings.TrimPrefix(above+"."+escaped[1:len(escaped)-1], ".")
 	case v.Index < 0:
 		return above

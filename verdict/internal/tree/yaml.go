@@ -17,7 +17,8 @@ var (
 	yamlInteger  = regexp.MustCompile(`^([-+]?[0-9]+|0o[0-7]+|0x[0-9a-fA-F]+)$`)
 	yamlFraction = regexp.MustCompile(`^([-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?|[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN))$`)
 
-	yamlErrorLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+	yamlErrorAnchor = regexp.MustCompile(`anchor '(.*)'`)
+	yamlErrorLine   = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 )
 
 func (d *Document) loadYAML() *Error {
@@ -53,6 +54,9 @@ func (d *Document) yamlError(err error) *Error {
 		return d.limits.tooDeep()
 	}
 	p := Problem{Message: "not valid YAML or JSON: " + yamlErrorLine.ReplaceAllString(err.Error(), "")}
+	if m := yamlErrorAnchor.FindStringSubmatch(p.Message); m != nil {
+		p.Message = strings.Replace(p.Message, m[0], "anchor "+Quote(m[1]), 1)
+	}
 	if m := yamlErrorLine.FindStringSubmatch(err.Error()); m != nil {
 		p.Line, _ = strconv.Atoi(m[1]) // Some errors have no line.
 	}

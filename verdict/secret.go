@@ -1,0 +1,36 @@
+package verdict
+
+import (
+	"regexp"
+	"strings"
+)
+
+var (
+	// secretScanners report nothing but secrets.
+	secretScanners = []string{
+		"gitleaks", "betterleaks", "trufflehog", "detect-secrets", "ggshield", "gitguardian",
+		"secretlint", "git-secrets", "noseyparker", "nosey parker", "kingfisher", "credscan",
+	}
+
+	// secretRule matches the ids of Bandit, gosec, Checkov, Sonar and Semgrep, and
+	// any that speaks of a hard-coded credential.
+	secretRule = regexp.MustCompile(`(?i)^(B10[5-7]|G101|CKV_SECRET_\d+|(\w+:)?S(2068|6418|6437))$|(^|\.)secrets\.|no-secrets|` +
+		`hard[-_]?coded[-_.]?(\w+[-_])?(passw|secret|credential|token|api[-_]?key|key)`)
+
+	// ruffSecretRule matches ids that are ordinary rules of Sonar's.
+	ruffSecretRule = regexp.MustCompile(`^S10[5-7]$`)
+
+	// secretMessage matches reports that name the check only in their message, as
+	// golangci-lint's do for gosec.
+	secretMessage = regexp.MustCompile(`(?i)^(\[?\w+\]?:? )?(possible|potential) hard-?coded (password|credential)`)
+
+	// secretTag matches Trivy's tag, and the weaknesses of hard-coded credentials.
+	secretTag = regexp.MustCompile(`(?i)^secrets?$|\bcwe[-_ ]?0*(798|259|321)\b`)
+)
+
+// isSecret reports whether a report is about a credential that stands in the code.
+func isSecret(tool, rule, message string) bool {
+	tool = strings.ToLower(tool)
+	return namesAny(tool, secretScanners) || secretRule.MatchString(rule) || secretMessage.MatchString(message) ||
+		namesAny(tool, []string{"ruff", "flake8"}) && ruffSecretRule.MatchString(rule)
+}
