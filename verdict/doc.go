@@ -18,6 +18,10 @@
 // [*Error] with a stable [Reason] and the path and position of each bad field.
 // [Limits] bound the input.
 //
+// An input with no findings is not always a clean review. [Verdict.Failure] marks
+// a run that crashed, was cut off or met a syntax error, and
+// [Verdict.SummaryOnly] an input with no list of findings and no decision.
+//
 // The package knows nothing of the pull request, so it does not check that paths
 // and lines exist, and it keeps a linter's column edits as they are. A verdict is
 // untrusted data: nothing in it can approve or merge.

@@ -131,6 +131,7 @@ func TestOnlySyntaxAndCompileErrorsAreFatal(t *testing.T) {
 		{"", "", "Expected 'fi'. [SC1072]"}:                         true,
 		{"RuboCop", "Lint/Syntax", "unexpected token"}:              true,
 
+		{"ruff", "", "F401 `os` imported but unused"}:                  false,
 		{"ruff", "F821", "Undefined name `SyntaxError`"}:               false,
 		{"ruff", "F722", "Syntax error in forward annotation"}:         false,
 		{"eslint", "no-restricted-syntax", "Parsing error is ignored"}: false,

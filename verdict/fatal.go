@@ -27,7 +27,7 @@ var fatalChecks = []fatalCheck{
 	// Ruff, Flake8, Pylint, mypy and Bandit.
 	{rules: anyOf(`invalid-syntax E999`), message: regexp.MustCompile(
 		`^(SyntaxError|IndentationError|TabError|invalid-syntax):|^E(999|902)\b|^E0001: Parsing failed|\(syntax-error\)$|  \[syntax\]$|^syntax error while parsing`)},
-	{tools: []string{"ruff"}, rules: anyOf(`syntax-error io-error E902`)},
+	{tools: []string{"ruff"}, rules: anyOf(`syntax-error io-error E902`), message: regexp.MustCompile(`(?i)^(expected|unexpected|missing closing|unindent) `)},
 	{tools: []string{"flake8", "pycodestyle"}, rules: anyOf(`E901 E902`)},
 	{tools: []string{"pylint"}, rules: anyOf(`E0001 F0001 F0002 F0010 syntax-error fatal astroid-error parse-error`)},
 	{tools: []string{"mypy", "yamllint"}, rules: anyOf(`syntax`), message: regexp.MustCompile(`\[syntax\]$|\(syntax\)$`)},
@@ -57,9 +57,6 @@ var fatalChecks = []fatalCheck{
 // isFatal reports whether a linter's report is a syntax or compile error.
 func isFatal(tool, rule, message string) bool {
 	tool, message = strings.ToLower(tool), strings.TrimSpace(withoutNoise(message))
-	if rule == "" && tool == "ruff" {
-		return true // Before it had the id invalid-syntax, only a syntax error lacked a rule.
-	}
 	return slices.ContainsFunc(fatalChecks, func(c fatalCheck) bool {
 		switch {
 		case c.tools != nil && !namesAny(tool, c.tools):
