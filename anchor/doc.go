@@ -7,6 +7,13 @@
 // none. [Map.Carry] follows lines from the old side to the new. Lines count
 // from 1, ranges include both ends, and paths are matched exactly.
 //
+// # Quotes
+//
+// A quote may come as a model writes one: in backticks or a fence, with line
+// numbers or a diff's "+", with other spacing, or with "..." for some of the code.
+// [Locate] has the rules. [Index.Follow] weighs a quote against the lines that
+// were cited with it.
+//
 // # Diffs
 //
 // Parse reads what git diff, git show, git format-patch and diff -u print, with
