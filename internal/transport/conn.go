@@ -4,8 +4,11 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/reviewpost/reviewpost/provider"
 )
@@ -35,7 +38,23 @@ func (c *Conn) JSON(ctx context.Context, method, target string, in, out any) (*R
 		}
 		header.Set("Content-Type", "application/json")
 	}
+	if c.client.forge.ASCIIJSON {
+		return c.send(ctx, method, target, header, escapeNonASCII(body.String()), out)
+	}
 	return c.send(ctx, method, target, header, body.Bytes(), out)
+}
+
+// escapeNonASCII needs no parser, as JSON has such characters only inside strings.
+func escapeNonASCII(text string) []byte {
+	escaped := make([]byte, 0, len(text))
+	for _, unit := range utf16.Encode([]rune(text)) {
+		if unit < utf8.RuneSelf {
+			escaped = append(escaped, byte(unit))
+		} else {
+			escaped = fmt.Appendf(escaped, `\u%04x`, unit)
+		}
+	}
+	return escaped
 }
 
 // Bytes gets target as it is, asking for the given media type.

@@ -18,6 +18,9 @@ type Forge struct {
 	// NestedOwners allows a slash in the name of an owner.
 	NestedOwners bool
 
+	// ASCIIJSON has [Conn.JSON] write every other character as an escape.
+	ASCIIJSON bool
+
 	// Authorize puts the token on a request. The default is a Bearer header.
 	// It is not called when there is no token.
 	Authorize func(r *http.Request, token string)

@@ -31,6 +31,9 @@ func New(cfg provider.Config) (*Provider, error) {
 		Name:      "gitea",
 		Authorize: func(r *http.Request, token string) { r.Header.Set("Authorization", "token "+token) },
 		Classify:  classify,
+
+		// Gitea damages a raw character that straddles two reads of a long request.
+		ASCIIJSON: true,
 	}, cfg)
 	if err != nil {
 		return nil, err

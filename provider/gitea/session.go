@@ -135,8 +135,8 @@ func (s *session) resolves(ctx context.Context) (bool, error) {
 
 func capabilities(resolves bool) provider.Capabilities {
 	return provider.Capabilities{
-		// Gitea has neither limit. These keep a request quick, and a body well
-		// under the megabyte that proxies commonly allow.
+		// Gitea has neither limit. These keep a request quick, and a body, even
+		// escaped, under the megabyte that proxies commonly allow.
 		MaxBody:  256 << 10,
 		MaxBatch: 100,
 

@@ -131,6 +131,9 @@ func checkBodies(s *suite) {
 		"<!-- hidden -->\n\n[//]: # (marker)"
 	s.openUsual()
 	comments := []provider.NewComment{s.onLines(editedPath, 7, 7, "On a line."+awkward), s.general("On the whole." + awkward)}
+	// Somewhere in these, a character is sure to straddle two of the server's reads.
+	wide := strings.Repeat("é変🙂", min(s.caps.MaxBody/10, 4000))
+	comments = append(comments, s.onLines(editedPath, 6, 6, "Wide on a line.\n"+wide), s.general("Wide on the whole.\n"+wide))
 	const longest = 2 << 20
 	for _, c := range []provider.NewComment{s.onLines(editedPath, 8, 8, "Longest on a line.\n"), s.general("Longest on the whole.\n")} {
 		c.Body += strings.Repeat("x", max(0, min(s.caps.MaxBody, longest)-len(c.Body)))

@@ -246,3 +246,34 @@ func TestAnswersMatchRealGitea(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyEscapedLongTextArrivesWhole(t *testing.T) {
+	const times = 9000
+	check := func(t *testing.T, s site) {
+		for sent, wantWhole := range map[string]bool{"é変🙂": false, `\u00e9\u5909\ud83d\ude42`: true} {
+			whole := true
+			for _, shift := range []string{"", "x", "xx"} {
+				a := s.send(t, step{request: "POST R/issues/1/comments", body: `{"body":"` + shift + strings.Repeat(sent, times) + `"}`})
+				whole = whole && a.Body.(map[string]any)["body"] == shift+strings.Repeat("é変🙂", times)
+			}
+			if whole != wantWhole {
+				t.Errorf("sent as %s: arrived whole = %t, want %t", sent, whole, wantWhole)
+			}
+		}
+	}
+	t.Run("fake", func(t *testing.T) {
+		server := giteatest.New()
+		ref := server.OpenPR(fakeforge.NewPR{}).Ref()
+		check(t, site{
+			client: server.Client(), origin: strings.TrimSuffix(server.Config().BaseURL, "/api/v1"), repo: "/repos/" + ref.Owner + "/" + ref.Repo,
+			tokens: map[string]string{"bot": fakeforge.FullToken},
+		})
+	})
+	t.Run("real", func(t *testing.T) {
+		pr := realgitea.NewPullRequest(t, before, after)
+		check(t, site{
+			client: http.DefaultClient, origin: pr.Server.URL, repo: "/repos/" + pr.Ref.Owner + "/" + pr.Ref.Repo,
+			tokens: map[string]string{"bot": pr.Config().Token},
+		})
+	})
+}

@@ -1,11 +1,14 @@
 package giteatest
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
+	"unicode/utf8"
 
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
@@ -147,11 +150,25 @@ func (x *exchange) pathID(name string) int64 {
 }
 
 func (x *exchange) decode(v any) bool {
-	err := x.Decode(v)
+	err := json.Unmarshal(damageSplitCharacters(x.Body), v)
 	if err != nil {
 		x.fail(http.StatusUnprocessableEntity, err.Error())
 	}
 	return err == nil
+}
+
+// damageSplitCharacters does what Gitea's decoder does to a raw character that
+// straddles two reads of a request: each of its bytes becomes U+FFFD. A real
+// server's reads end wherever the network has it; these are of one size.
+func damageSplitCharacters(body []byte) []byte {
+	const readSize = 4096
+	body = slices.Clone(body)
+	for end := readSize; end < len(body); end += readSize {
+		for i := end; i < len(body) && !utf8.RuneStart(body[i]); i++ {
+			body[i] = 0xff
+		}
+	}
+	return body
 }
 
 func (x *exchange) reply(status int, v any) { fakeforge.WriteJSON(x.w, status, v) }
