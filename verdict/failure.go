@@ -3,6 +3,8 @@ package verdict
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
@@ -40,4 +42,58 @@ func excerpt(text string) string {
 		return short + "..."
 	}
 	return text
+}
+
+// nativeFailure reads why the review did not finish. Wrappers of a model often
+// put that under "error", beside an empty list of findings.
+func nativeFailure(o *tree.Object) string {
+	for _, key := range [...]string{"failure", "error"} {
+		if !o.Has(key) {
+			continue // Asking for it would make "errors" and "failures" count as slips.
+		}
+		switch v := o.Get(key); {
+		case v.Kind == tree.Text && !isPlaceholder(strings.TrimSpace(v.Scalar())):
+			return cmp.Or(excerpt(v.Text()), unexplainedFailure)
+		case v.Kind == tree.Mapping:
+			return cmp.Or(excerpt(v.Get("message").Scalar()), unexplainedFailure)
+		case v.Kind == tree.Bool && v.Bool(), v.Kind == tree.List && v.First().Present():
+			return unexplainedFailure
+		}
+	}
+	if flagsFailure(o.Value) {
+		return unexplainedFailure
+	}
+	// Another mapping may be about something else, such as the tests' status.
+	for key, v := range o.Unused() {
+		if containsAny(tree.Fold(key), []string{"summary", "meta"}) && flagsFailure(v) {
+			return unexplainedFailure
+		}
+	}
+	return ""
+}
+
+const unexplainedFailure = "the reviewer reports that it failed"
+
+// failureFlags are the keys and values by which review tools say that they did not
+// finish, as [tree.Fold] gives them.
+var failureFlags = map[string][]string{
+	"reviewcompleted": {"false"},
+	"completed":       {"false"},
+	"iserror":         {"true"},
+	"incomplete":      {"true"},
+	"truncated":       {"true"},
+	"status":          {"error", "failed", "partial", "incomplete", "skipped", "timeout", "completedwitherrors"},
+}
+
+// flagsFailure reports whether v is a mapping with one of the failureFlags.
+func flagsFailure(v tree.Value) bool {
+	if v.Kind != tree.Mapping {
+		return false
+	}
+	for key, flag := range v.Object().All() {
+		if values := failureFlags[tree.Fold(key)]; values != nil && slices.Contains(values, tree.Fold(flag.Scalar())) {
+			return true
+		}
+	}
+	return false
 }

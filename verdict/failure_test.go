@@ -53,6 +53,9 @@ func TestARunThatDidNotFinishSaysWhy(t *testing.T) {
 		`{runs: [{results: [], invocations: [{executionSuccessful: false}]}, {results: [{}]}]}`:  "the tool reports that its run failed",
 		`{runs: [{results: []}], inlineExternalProperties: [{results: [{}]}]}`:                   "the log has results outside its runs, which were not read",
 		`failure: "timed\nout"`:                                                                  "timed out",
+		`{findings: [], analysis_summary: {review_completed: false}}`:                            "the reviewer reports that it failed",
+		`{findings: [], status: Partial}`:                                                        "the reviewer reports that it failed",
+		`{findings: [], status: success, tests: {status: failed}}`:                               "",
 		`{findings: [], failure: true}`:                                                          "the reviewer reports that it failed",
 		`{findings: [], error: {message: overloaded}}`:                                           "overloaded",
 	} {
@@ -129,6 +132,7 @@ func TestOnlySyntaxAndCompileErrorsAreFatal(t *testing.T) {
 		{"eslint", "", "Parsing error: Unexpected token"}:           true,
 		{"shellcheck", "1073", "Couldn't parse this if expression"}: true,
 		{"", "", "Expected 'fi'. [SC1072]"}:                         true,
+		{"", "ShellCheck.SC1072", "Expected 'fi'."}:                 true,
 		{"RuboCop", "Lint/Syntax", "unexpected token"}:              true,
 
 		{"ruff", "", "F401 `os` imported but unused"}:                  false,

@@ -1,7 +1,6 @@
 package verdict
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -13,62 +12,67 @@ type fatalCheck struct {
 	// applies to any tool, so no ordinary rule may share its ids.
 	tools []string
 
-	// rules matches the rule's id. message matches the message of a report that has
-	// no rule, as one converted from a tool's text output often lacks it.
-	rules, message *regexp.Regexp
-}
+	rules []string
 
-// anyOf matches a whole text against alternatives that are separated by spaces.
-func anyOf(patterns string) *regexp.Regexp {
-	return regexp.MustCompile(`^(?:` + strings.Join(strings.Fields(patterns), "|") + `)$`)
+	// starts and ends recognise the message of a report that has no rule, as one
+	// converted from a tool's text output often has not.
+	starts, ends []string
 }
 
 var fatalChecks = []fatalCheck{
 	// Ruff, Flake8, Pylint, mypy and Bandit.
-	{rules: anyOf(`invalid-syntax E999`), message: regexp.MustCompile(
-		`^(SyntaxError|IndentationError|TabError|invalid-syntax):|^E(999|902)\b|^E0001: Parsing failed|\(syntax-error\)$|  \[syntax\]$|^syntax error while parsing`)},
-	{tools: []string{"ruff"}, rules: anyOf(`syntax-error io-error E902`), message: regexp.MustCompile(`(?i)^(expected|unexpected|missing closing|unindent) `)},
-	{tools: []string{"flake8", "pycodestyle"}, rules: anyOf(`E901 E902`)},
-	{tools: []string{"pylint"}, rules: anyOf(`E0001 F0001 F0002 F0010 syntax-error fatal astroid-error parse-error`)},
-	{tools: []string{"mypy", "yamllint"}, rules: anyOf(`syntax`), message: regexp.MustCompile(`\[syntax\]$|\(syntax\)$`)},
+	{
+		rules: strings.Fields("invalid-syntax E999"),
+		starts: []string{
+			"SyntaxError:", "IndentationError:", "TabError:", "invalid-syntax:", "E999 ", "E902 ",
+			"E0001: Parsing failed", "syntax error while parsing",
+		},
+		ends: []string{"(syntax-error)", "  [syntax]"},
+	},
+	{tools: []string{"ruff"}, rules: strings.Fields("syntax-error io-error E902"), starts: []string{"Expected ", "Unexpected ", "unexpected ", "missing closing "}},
+	{tools: []string{"flake8", "pycodestyle"}, rules: strings.Fields("E901 E902")},
+	{tools: []string{"pylint"}, rules: strings.Fields("E0001 F0001 F0002 F0010 syntax-error fatal astroid-error parse-error")},
+	{tools: []string{"mypy", "yamllint"}, rules: []string{"syntax"}, ends: []string{"[syntax]", "(syntax)"}},
 
-	// golangci-lint, Staticcheck and go vet.
-	{rules: anyOf(`typecheck`), message: regexp.MustCompile(`\((typecheck|compile)\)$|^syntax error: `)},
-	{tools: []string{"staticcheck"}, rules: anyOf(`compile`)},
+	// golangci-lint, Staticcheck and the Go compiler.
+	{rules: []string{"typecheck"}, starts: []string{"syntax error: "}, ends: []string{"(typecheck)", "(compile)"}},
+	{tools: []string{"staticcheck"}, rules: []string{"compile"}},
 
 	// ESLint, Stylelint, Biome and the TypeScript compiler.
-	{rules: anyOf(`CssSyntaxError`), message: regexp.MustCompile(`^Parsing error\b|\(CssSyntaxError\)$`)},
-	{tools: []string{"biome"}, rules: anyOf(`parse`)},
-	{tools: []string{"tsc", "typescript"}, rules: anyOf(`TS(1002|1003|1005|1109|1128|1160)`)},
+	{rules: []string{"CssSyntaxError"}, starts: []string{"Parsing error:"}, ends: []string{"(CssSyntaxError)"}},
+	{tools: []string{"biome"}, rules: []string{"parse"}},
+	{tools: []string{"tsc", "typescript"}, rules: strings.Fields("TS1002 TS1003 TS1005 TS1109 TS1128 TS1160")},
 
-	// ShellCheck, which Hadolint also runs, and Semgrep.
-	{rules: anyOf(`(ShellCheck\.)?SC10(70|72|73|88|89) DL1000`), message: regexp.MustCompile(`\[SC10(70|72|73|88|89)\]$|^Syntax error at line `)},
-	{tools: []string{"shellcheck"}, rules: anyOf(`10(70|72|73|88|89)`)},
+	// ShellCheck, and Hadolint, which runs it.
+	{rules: strings.Fields("SC1070 SC1072 SC1073 SC1088 SC1089 DL1000"), ends: strings.Fields("[SC1070] [SC1072] [SC1073] [SC1088] [SC1089]")},
+	{tools: []string{"shellcheck"}, rules: strings.Fields("1070 1072 1073 1088 1089")},
 
-	// Compilers, and linters for other languages.
-	{rules: anyOf(`Lint/Syntax clang-diagnostic-error phpstan\.parse`)},
-	{tools: []string{"cppcheck"}, rules: anyOf(`syntaxError internalAstError unknownMacro`)},
-	{tools: []string{"clippy", "rustc"}, rules: anyOf(`E0[0-9]{3}`)},
-	{tools: []string{"c# compiler"}, rules: anyOf(`CS(1001|1002|1003|1022|1026|1513|1514|1519|1525)`)},
-	{tools: []string{"sqlfluff"}, rules: anyOf(`PRS LXR TMP`)},
-	{tools: []string{"actionlint"}, message: regexp.MustCompile(`^could not parse as YAML`)},
+	// Semgrep, and tools for other languages.
+	{starts: []string{"Syntax error at line "}},
+	{rules: strings.Fields("Lint/Syntax clang-diagnostic-error phpstan.parse")},
+	{tools: []string{"cppcheck"}, rules: strings.Fields("syntaxError internalAstError unknownMacro")},
+	{tools: []string{"clippy", "rustc"}, rules: strings.Fields("E0277 E0308 E0412 E0425 E0432 E0433 E0599")},
+	{tools: []string{"c# compiler"}, rules: strings.Fields("CS1001 CS1002 CS1003 CS1022 CS1026 CS1513 CS1514 CS1519 CS1525")},
+	{tools: []string{"sqlfluff"}, rules: strings.Fields("PRS LXR TMP")},
+	{tools: []string{"actionlint"}, starts: []string{"could not parse as YAML"}},
 }
 
 // isFatal reports whether a linter's report is a syntax or compile error.
 func isFatal(tool, rule, message string) bool {
 	tool, message = strings.ToLower(tool), strings.TrimSpace(withoutNoise(message))
+	rule = strings.TrimPrefix(rule, "ShellCheck.") // As its Checkstyle output has it.
 	return slices.ContainsFunc(fatalChecks, func(c fatalCheck) bool {
 		switch {
-		case c.tools != nil && !namesAny(tool, c.tools):
+		case c.tools != nil && !containsAny(tool, c.tools):
 			return false
 		case rule != "":
-			return c.rules != nil && c.rules.MatchString(rule)
+			return slices.Contains(c.rules, rule)
 		}
-		return c.message != nil && c.message.MatchString(message)
+		return slices.ContainsFunc(c.starts, func(start string) bool { return strings.HasPrefix(message, start) }) ||
+			slices.ContainsFunc(c.ends, func(end string) bool { return strings.HasSuffix(message, end) })
 	})
 }
 
-// namesAny reports whether a tool's lower-case name contains one of the parts.
-func namesAny(tool string, parts []string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(tool, part) })
+func containsAny(s string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }

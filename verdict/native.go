@@ -1,7 +1,6 @@
 package verdict
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -67,27 +66,6 @@ func readNativeHeader(d *document, root tree.Value) tree.Value {
 	}
 	return findings
 }
-
-// nativeFailure reads why the review did not finish. Wrappers of a model often
-// put that under "error", beside an empty list of findings.
-func nativeFailure(o *tree.Object) string {
-	for _, key := range [...]string{"failure", "error"} {
-		if !o.Has(key) {
-			continue // Asking for it would make "errors" and "failures" count as slips.
-		}
-		switch v := o.Get(key); {
-		case v.Kind == tree.Text && !isPlaceholder(strings.TrimSpace(v.Scalar())):
-			return cmp.Or(excerpt(v.Text()), unexplainedFailure)
-		case v.Kind == tree.Mapping:
-			return cmp.Or(excerpt(v.Get("message").Scalar()), unexplainedFailure)
-		case v.Kind == tree.Bool && v.Bool(), v.Kind == tree.List && v.First().Present():
-			return unexplainedFailure
-		}
-	}
-	return ""
-}
-
-const unexplainedFailure = "the reviewer reports that it failed"
 
 func nativeFinding(o *tree.Object) Finding {
 	f := Finding{

@@ -120,6 +120,7 @@ func TestUnreadableInput(t *testing.T) {
 		"trailing comma":      {"{\"findings\": [],\n}", "remove the comma before it"},
 		"leading comment":     {"// x\n{}", "JSON has no comments"},
 		"tabs":                {"findings:\n\t- body: x", "spaces, not tabs"},
+		"no-break space":      {"tool:\u00a0x\nfindings: []", "no-break space"},
 		"comment in JSON":     {`{"findings": [{"body": "x", /* c */ "line": 3}]}`, "column 29: not valid JSON"},
 		"Python":              {`{'findings': [{'body': 'x', 'replacement': None}]}`, "not valid JSON"},
 		"trailing prose":      {`{"findings": []} Also, line 3 leaks.`, "column 18: what follows the first JSON value"},

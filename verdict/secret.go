@@ -12,10 +12,11 @@ var (
 		"secretlint", "git-secrets", "noseyparker", "nosey parker", "kingfisher", "credscan",
 	}
 
-	// secretRule matches the ids of Bandit, gosec, Checkov, Sonar and Semgrep, and
-	// any that speaks of a hard-coded credential.
-	secretRule = regexp.MustCompile(`(?i)^(B10[5-7]|G101|CKV_SECRET_\d+|(\w+:)?S(2068|6418|6437))$|(^|\.)secrets\.|no-secrets|` +
-		`hard[-_]?coded[-_.]?(\w+[-_])?(passw|secret|credential|token|api[-_]?key|key)`)
+	// secretRule matches the ids of Bandit, gosec, Checkov and Sonar.
+	secretRule = regexp.MustCompile(`^(B10[5-7]|G101|CKV_SECRET_\d+|(\w+:)?S(2068|6418|6437))$`)
+
+	// secretRuleName matches ids that are words, as Semgrep's and CodeQL's are.
+	secretRuleName = regexp.MustCompile(`(^|\.)secrets\.|no-secrets|hard[-_]?coded[-_.]?(\w+[-_])?(passw|secret|credential|token|(api)?key)`)
 
 	// ruffSecretRule matches ids that are ordinary rules of Sonar's.
 	ruffSecretRule = regexp.MustCompile(`^S10[5-7]$`)
@@ -30,7 +31,10 @@ var (
 
 // isSecret reports whether a report is about a credential that stands in the code.
 func isSecret(tool, rule, message string) bool {
-	tool = strings.ToLower(tool)
-	return namesAny(tool, secretScanners) || secretRule.MatchString(rule) || secretMessage.MatchString(message) ||
-		namesAny(tool, []string{"ruff", "flake8"}) && ruffSecretRule.MatchString(rule)
+	tool, name := strings.ToLower(tool), strings.ToLower(rule)
+	// Looking for a word first saves the slower patterns on nearly every report.
+	return containsAny(tool, secretScanners) || secretRule.MatchString(rule) ||
+		containsAny(name, []string{"secret", "coded"}) && secretRuleName.MatchString(name) ||
+		strings.Contains(message, "coded") && secretMessage.MatchString(message) ||
+		containsAny(tool, []string{"ruff", "flake8"}) && ruffSecretRule.MatchString(rule)
 }

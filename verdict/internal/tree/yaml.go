@@ -66,6 +66,9 @@ func (d *Document) yamlError(err error) *Error {
 	if strings.Contains(p.Message, "cannot start any token") && bytes.Contains(d.text, []byte("\n\t")) {
 		p.Message += "; YAML is indented with spaces, not tabs"
 	}
+	if bytes.Contains(d.text, []byte(":\u00a0")) {
+		p.Message += "; a colon is followed by a no-break space, and needs an ordinary one"
+	}
 	return &Error{Problems: []Problem{p}}
 }
 
