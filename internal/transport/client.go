@@ -71,9 +71,13 @@ func New(forge Forge, cfg provider.Config) (*Client, error) {
 	} else {
 		c.http.Transport = sharedTransport()
 	}
-	c.http.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	c.http.CheckRedirect = followNoRedirect
 	return c, nil
 }
+
+// followNoRedirect leaves redirects to [call.exchange], since net/http would
+// turn a write into a GET.
+func followNoRedirect(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 
 // BaseURL returns the forge's address, without a final slash.
 func (c *Client) BaseURL() string { return c.base.String() }

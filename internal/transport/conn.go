@@ -71,7 +71,7 @@ func (c *Conn) send(ctx context.Context, method, target string, header http.Head
 		return nil, c.client.invalid(c.Redact(err.Error()))
 	}
 	req.Header = header
-	resp, failure := c.newCall(req, body, out).run()
+	resp, failure := c.newCall(req, out).run(body)
 	if failure != nil {
 		return nil, failure
 	}

@@ -21,21 +21,46 @@ const maxRedirects = 5
 
 var errTooLarge = errors.New("response past the size cap")
 
-// exchange sends the request under one deadline and follows safe redirects.
-// reached is false only if the forge provably did not get the request. With an
-// error, resp holds as much as arrived, if anything did.
-func (c *call) exchange() (resp *Response, reached bool, err error) {
-	ctx, cancel := context.WithTimeout(c.req.Context(), c.client.cfg.RequestTimeout)
+// A brokenExchange is a request that got no whole reply.
+type brokenExchange struct {
+	cause error
+
+	// reply is as much as arrived, or nil.
+	reply *http.Response
+
+	// reached is false only if the forge provably did not get the request.
+	reached bool
+}
+
+func (e *brokenExchange) Error() string { return e.cause.Error() }
+func (e *brokenExchange) Unwrap() error { return e.cause }
+
+// A bufferedBody is the body of a reply that has been read to its end. It takes
+// all of it to tell a success from a failure.
+type bufferedBody struct {
+	io.ReadCloser
+	content []byte
+}
+
+func (c *call) responseOf(reply *http.Response) *Response {
+	body := reply.Body.(bufferedBody).content
+	return &Response{Request: reply.Request, Write: c.effect != reads, Status: reply.StatusCode, Header: reply.Header, Body: body}
+}
+
+// exchange sends req under one deadline, follows safe redirects, and buffers
+// the reply. Its error is a [*brokenExchange].
+func (c *call) exchange(req *http.Request) (*http.Response, error) {
+	ctx, cancel := context.WithTimeout(req.Context(), c.client.cfg.RequestTimeout)
 	defer cancel()
 
-	target := c.req.URL
+	target := req.URL
 	for hops := 0; ; hops++ {
-		resp, reached, err = c.hop(ctx, target)
-		if err != nil || hops == maxRedirects || !c.follows(resp.Status) {
-			return resp, reached, err
+		reply, err := c.hop(ctx, req, target)
+		if err != nil || hops == maxRedirects || !c.follows(reply.StatusCode) {
+			return reply, err
 		}
-		if target = location(resp); target == nil || c.client.checkTarget(target) != nil {
-			return resp, true, nil
+		if target, err = reply.Location(); err != nil || c.client.checkTarget(target) != nil {
+			return reply, nil
 		}
 	}
 }
@@ -62,12 +87,13 @@ func location(resp *Response) *url.URL {
 	return target
 }
 
-func (c *call) hop(ctx context.Context, target *url.URL) (resp *Response, reached bool, err error) {
+// hop sends a copy of original to target.
+func (c *call) hop(ctx context.Context, original *http.Request, target *url.URL) (*http.Response, error) {
 	var dialled, connected atomic.Bool
-	req := c.newRequest(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+	req := c.prepare(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
 		GetConn: func(string) { dialled.Store(true) },
 		GotConn: func(httptrace.GotConnInfo) { connected.Store(true) },
-	}), target)
+	}), original, target)
 
 	reply, err := c.client.http.Do(req)
 	if err != nil {
@@ -76,28 +102,35 @@ func (c *call) hop(ctx context.Context, target *url.URL) (resp *Response, reache
 		}
 		// A transport that is not net/http's reports no connections, so its
 		// error has to tell.
-		return nil, connected.Load() || !dialled.Load() && !isDialError(err), err
+		return nil, &brokenExchange{cause: err, reached: connected.Load() || !dialled.Load() && !isDialError(err)}
 	}
-	defer reply.Body.Close()
+	content, err := readBody(reply, c.client.cfg.MaxResponseBytes)
+	reply.Request, reply.Body = req, bufferedBody{io.NopCloser(bytes.NewReader(content)), content}
+	if err != nil {
+		return nil, &brokenExchange{cause: err, reply: reply, reached: true}
+	}
+	return reply, nil
+}
 
-	resp = &Response{Request: req, Write: c.effect != reads, Status: reply.StatusCode, Header: reply.Header}
-	limit := c.client.cfg.MaxResponseBytes
+func readBody(reply *http.Response, limit int64) ([]byte, error) {
+	defer reply.Body.Close()
 	if reply.ContentLength > limit {
-		return resp, true, errTooLarge
+		return nil, errTooLarge
 	}
-	resp.Body, err = io.ReadAll(http.MaxBytesReader(nil, reply.Body, limit))
+	content, err := io.ReadAll(http.MaxBytesReader(nil, reply.Body, limit))
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		err = errTooLarge
 	}
-	return resp, true, err
+	return content, err
 }
 
-func (c *call) newRequest(ctx context.Context, target *url.URL) *http.Request {
-	req := c.req.Clone(ctx)
+// prepare returns a copy of original for target, with a fresh body and the credential.
+func (c *call) prepare(ctx context.Context, original *http.Request, target *url.URL) *http.Request {
+	req := original.Clone(ctx)
 	req.URL, req.Host = target, ""
-	req.Body, req.GetBody, req.ContentLength = http.NoBody, nil, int64(len(c.body))
-	if len(c.body) > 0 {
-		req.Body = io.NopCloser(bytes.NewReader(c.body))
+	req.Body, req.GetBody = http.NoBody, nil
+	if req.ContentLength > 0 {
+		req.Body, _ = original.GetBody() // it reads from memory
 	}
 	// net/http replays a write that has one of these headers or a GetBody.
 	req.Header.Del("Idempotency-Key")

@@ -22,48 +22,44 @@ const (
 type call struct {
 	*Conn
 	req    *http.Request
-	body   []byte
 	out    any // where to decode a JSON reply, or nil
 	op     string
 	effect effect
 
-	resp      *Response       // the success
+	resp      *Response       // the latest whole reply
 	failure   *provider.Error // why the latest attempt failed
-	retry     bool            // whether another attempt is safe and may help
 	uncertain bool            // whether a failed attempt may have been stored
 	refusals  int             // rate-limit refusals so far
 }
 
-func (c *Conn) newCall(req *http.Request, body []byte, out any) *call {
+func (c *Conn) newCall(req *http.Request, out any) *call {
 	op := c.client.forge.Name + ": " + req.Method + " " + req.URL.EscapedPath()
-	return &call{Conn: c, req: req, body: body, out: out, op: op, effect: effectOf(req)}
+	return &call{Conn: c, req: req, out: out, op: op, effect: effectOf(req)}
 }
 
-func (c *call) run() (*Response, *provider.Error) {
+// run sends the request with body, and again as often as the package's rules allow.
+func (c *call) run(body []byte) (*Response, *provider.Error) {
 	if err := c.client.checkTarget(c.req.URL); err != nil {
 		return nil, c.scrub(&provider.Error{Kind: provider.ErrInvalid, Op: c.op, Message: err.Error()})
 	}
 
-	// Attempts leave their result in c, as it takes the whole body to judge
-	// one. The retrying client only schedules them.
-	scheduler := &retryablehttp.Client{
-		HTTPClient: &http.Client{Transport: roundTripFunc(func(*http.Request) (*http.Response, error) {
-			if c.failure = c.attempt(); c.failure != nil {
-				return nil, c.failure
-			}
-			return &http.Response{StatusCode: http.StatusOK, Body: http.NoBody}, nil
-		})},
+	req := &retryablehttp.Request{Request: c.req.WithContext(c.req.Context())}
+	_ = req.SetBody(body) // bytes are always accepted
+	client := &retryablehttp.Client{
+		HTTPClient:   &http.Client{Transport: roundTripFunc(c.attempt), CheckRedirect: followNoRedirect},
 		RetryMax:     maxRetries,
 		RetryWaitMin: firstBackoff,
 		RetryWaitMax: maxBackoff,
-		CheckRetry:   func(context.Context, *http.Response, error) (bool, error) { return c.retry, nil },
+		CheckRetry:   c.checkRetry,
 		Backoff:      c.backoff,
+		ErrorHandler: retryablehttp.PassthroughErrorHandler,
 	}
-	if resp, err := scheduler.Do(&retryablehttp.Request{Request: c.req}); err == nil {
-		resp.Body.Close()
+	// The error adds nothing to c.failure, which checkRetry has set.
+	if reply, _ := client.Do(req); reply != nil {
+		reply.Body.Close()
+	}
+	if c.failure == nil {
 		return c.resp, nil
-	} else if c.failure == nil {
-		c.failure = &provider.Error{Kind: provider.ErrInvalid, Err: err}
 	}
 
 	e := c.failure
@@ -79,40 +75,51 @@ func (c *call) run() (*Response, *provider.Error) {
 	return nil, c.scrub(e)
 }
 
-// attempt waits for its turn, sends the request once and judges the result.
-func (c *call) attempt() *provider.Error {
-	c.retry = false
+// attempt waits until the rate limits allow req, and sends it once.
+func (c *call) attempt(req *http.Request) (*http.Response, error) {
 	if e := c.awaitTurn(); e != nil {
-		return e
+		return nil, e
 	}
+	return c.exchange(req)
+}
 
-	resp, reached, err := c.exchange()
-	var e *provider.Error
+// checkRetry records the result of an attempt, and reports whether another is
+// safe and may help.
+func (c *call) checkRetry(_ context.Context, reply *http.Response, err error) (bool, error) {
+	broken, isBroken := errors.AsType[*brokenExchange](err)
 	switch {
-	case errors.Is(err, errTooLarge):
-		return c.tooLarge()
-	case err != nil:
-		e = &provider.Error{Kind: provider.ErrUnavailable, Err: err}
+	case err == nil:
+		c.resp = c.responseOf(reply)
+		c.failure = c.judge(c.resp)
+		c.noteLimits(c.resp, c.failure)
+	case !isBroken: // nothing was sent
+		if c.failure, _ = errors.AsType[*provider.Error](err); c.failure == nil {
+			c.failure = &provider.Error{Kind: provider.ErrInvalid, Err: err}
+		}
+		return false, nil
+	case errors.Is(broken.cause, errTooLarge):
+		c.failure = c.tooLarge()
+		return false, nil
 	default:
-		e = c.judge(resp)
-	}
-	if resp != nil {
-		c.noteLimits(resp, e)
-	}
-	if e == nil {
-		c.resp = resp
-		return nil
+		c.failure = &provider.Error{Kind: provider.ErrUnavailable, Err: broken.cause}
+		if broken.reply != nil {
+			c.noteLimits(c.responseOf(broken.reply), c.failure)
+		}
 	}
 
-	switch e.Kind {
-	case provider.ErrRateLimited:
-		c.retry = true
-	case provider.ErrUnavailable:
+	switch {
+	case c.failure == nil:
+		return false, nil
+	case c.failure.Kind == provider.ErrUnavailable:
+		reached := !isBroken || broken.reached
 		c.uncertain = c.uncertain || reached && c.effect != reads
-		c.retry = (!c.uncertain || c.effect == repeatable) && !isUntrusted(err)
+		if c.uncertain && c.effect != repeatable || isUntrusted(err) {
+			return false, nil
+		}
+	case c.failure.Kind != provider.ErrRateLimited:
+		return false, nil
 	}
-	c.retry = c.retry && c.canWaitUntil(e.RetryAt)
-	return e
+	return c.canWaitUntil(c.failure.RetryAt), nil
 }
 
 // backoff triples with each attempt, less up to half at random.

@@ -65,8 +65,8 @@ func (c *Conn) roundTrip(req *http.Request) (*http.Response, error) {
 			return nil, c.client.invalid(c.Redact(err.Error()))
 		}
 	}
-	call := c.newCall(req, body, nil)
-	resp, failure := call.run()
+	call := c.newCall(req, nil)
+	resp, failure := call.run(body)
 	if last, ok := req.Context().Value(outcomeKey{}).(*atomic.Pointer[outcome]); ok {
 		last.Store(&outcome{op: call.op, write: call.effect != reads, failure: failure})
 	}
