@@ -161,7 +161,7 @@ func TestGraphQLRefusesWhatItDoesNotUnderstand(t *testing.T) {
 		`title { length }`:                              "takes no selection",
 		`author`:                                        "needs a selection",
 		`...Missing`:                                    "fragment Missing is not defined",
-		`title @skip(if: true)`:                         "expected a name",
+		`title @skip(if: true)`:                         "@skip is not supported",
 		`reviews(first: $n) { totalCount }`:             "variable $n is not declared",
 		`reviews(first: "1") { totalCount }`:            "has an invalid value",
 		`reviews { totalCount }`:                        "MISSING_PAGINATION_BOUNDARIES",

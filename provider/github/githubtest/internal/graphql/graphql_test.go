@@ -2,6 +2,7 @@ package graphql
 
 import (
 	"encoding/json"
+	"strings"
 	"testing"
 )
 
@@ -35,6 +36,28 @@ func TestRun(t *testing.T) {
 		`"errors":[{"type":"NOT_FOUND","path":["child","broken"],"message":"gone"}]}`
 	if err != nil || string(got) != want {
 		t.Errorf("got %s, %v\nwant %s", got, err, want)
+	}
+}
+
+func TestInvalidDocumentsAreRefused(t *testing.T) {
+	for text, want := range map[string]string{
+		`{ echo(`:                            "Expected",
+		`{ echo } { echo }`:                  "one operation",
+		`query($n: Int!) { echo(n: $n) }`:    "$n was provided no value",
+		`{ echo(input: {text: $text}) }`:     "$text is not declared",
+		`{ echo(n: "1") }`:                   "invalid value",
+		`{ ...A } fragment A on Tree {...A}`: "uses itself",
+	} {
+		document, err := Parse(text, nil)
+		var reply Reply
+		if err != nil {
+			reply = Refusal(err)
+		} else {
+			reply = document.Run(tree())
+		}
+		if reply.Data != nil || !strings.Contains(reply.Errors[0].Message, want) {
+			t.Errorf("%s: got %+v, want a refusal that says %q", text, reply, want)
+		}
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+
+	"github.com/vektah/gqlparser/v2/ast"
 )
 
 // An Object is a value with fields.
@@ -40,7 +42,7 @@ func Refusal(err error) Reply {
 // Run answers d from root.
 func (d *Document) Run(root Object) Reply {
 	r := &run{Document: d}
-	if err := r.object(root, d.root); err != nil {
+	if err := r.object(root, d.operation.SelectionSet); err != nil {
 		return Refusal(err)
 	}
 	return Reply{Data: r.out, Errors: r.errors}
@@ -53,35 +55,50 @@ type run struct {
 	errors []Error
 }
 
-// collect lists the fields that apply to o, merging those under one key.
-func (r *run) collect(fields []selection, o Object, from []selection, depth int) ([]selection, error) {
-	for _, s := range from {
-		if name := s.spread; name != "" {
-			if s = r.fragments[name]; s.on == "" || depth > maxDepth {
-				return nil, fmt.Errorf("fragment %s is not defined, or uses itself", name)
-			}
-		}
-		if s.on == "" {
-			if i := slices.IndexFunc(fields, func(f selection) bool { return f.key == s.key }); i >= 0 {
-				fields[i].children = slices.Concat(fields[i].children, s.children)
+// collect appends the fields that apply to o, merging those under one key.
+func (r *run) collect(fields []*ast.Field, o Object, from ast.SelectionSet, depth int) (_ []*ast.Field, err error) {
+	for _, selection := range from {
+		var directives ast.DirectiveList
+		switch s := selection.(type) {
+		case *ast.Field:
+			directives = s.Directives
+			if i := slices.IndexFunc(fields, func(f *ast.Field) bool { return f.Alias == s.Alias }); i >= 0 {
+				merged := *fields[i]
+				merged.SelectionSet = slices.Concat(merged.SelectionSet, s.SelectionSet)
+				fields[i] = &merged
 			} else {
 				fields = append(fields, s)
 			}
-		} else if slices.Contains(o.Types, s.on) {
-			var err error
-			if fields, err = r.collect(fields, o, s.children, depth+1); err != nil {
-				return nil, err
+		case *ast.InlineFragment:
+			directives = s.Directives
+			if s.TypeCondition == "" || slices.Contains(o.Types, s.TypeCondition) {
+				fields, err = r.collect(fields, o, s.SelectionSet, depth+1)
 			}
+		case *ast.FragmentSpread:
+			directives = s.Directives
+			fragment := r.fragments.ForName(s.Name)
+			if fragment == nil || depth > maxDepth {
+				return nil, fmt.Errorf("fragment %s is not defined, or uses itself", s.Name)
+			}
+			if slices.Contains(o.Types, fragment.TypeCondition) {
+				fields, err = r.collect(fields, o, fragment.SelectionSet, depth+1)
+			}
+		}
+		if err != nil {
+			return nil, err
+		}
+		if len(directives) > 0 {
+			return nil, fmt.Errorf("the directive @%s is not supported", directives[0].Name)
 		}
 	}
 	return fields, nil
 }
 
-func (r *run) object(o Object, selections []selection) error {
+func (r *run) object(o Object, selections ast.SelectionSet) error {
 	if len(selections) == 0 || len(r.path) > maxDepth {
 		return fmt.Errorf("a field of type %s needs a selection of bounded depth", o.Types[0])
 	}
-	fields, err := r.collect(make([]selection, 0, len(selections)), o, selections, 0)
+	fields, err := r.collect(make([]*ast.Field, 0, len(selections)), o, selections, 0)
 	if err != nil {
 		return err
 	}
@@ -90,8 +107,8 @@ func (r *run) object(o Object, selections []selection) error {
 		if i > 0 {
 			r.out = append(r.out, ',')
 		}
-		r.out = append(append(append(r.out, '"'), f.key...), `":`...) // a name needs no escaping
-		r.path = append(r.path, f.key)
+		r.out = append(append(append(r.out, '"'), f.Alias...), `":`...) // a name needs no escaping
+		r.path = append(r.path, f.Alias)
 		if err := r.field(o, f); err != nil {
 			return err
 		}
@@ -101,32 +118,35 @@ func (r *run) object(o Object, selections []selection) error {
 	return nil
 }
 
-func (r *run) field(o Object, f selection) error {
+func (r *run) field(o Object, f *ast.Field) error {
 	var value any = o.Types[0]
-	args := &Args{values: f.args}
-	if f.name != "__typename" {
-		value = o.Field(f.name, args)
+	args, err := r.arguments(f.Arguments)
+	if err != nil {
+		return err
+	}
+	if f.Name != "__typename" {
+		value = o.Field(f.Name, args)
 	}
 	if _, ok := value.(Unknown); ok {
-		return fmt.Errorf("field '%s' doesn't exist on type '%s'", f.name, o.Types[0])
+		return fmt.Errorf("field '%s' doesn't exist on type '%s'", f.Name, o.Types[0])
 	}
 	if err := args.check(); err != nil {
-		return fmt.Errorf("field '%s': %w", f.name, err)
+		return fmt.Errorf("field '%s': %w", f.Name, err)
 	}
 	return r.value(value, f)
 }
 
-func (r *run) value(value any, f selection) error {
+func (r *run) value(value any, f *ast.Field) error {
 	switch v := value.(type) {
 	case Object:
-		return r.object(v, f.children)
+		return r.object(v, f.SelectionSet)
 	case []Object:
 		r.out = append(r.out, '[')
 		for i, item := range v {
 			if i > 0 {
 				r.out = append(r.out, ',')
 			}
-			if err := r.object(item, f.children); err != nil {
+			if err := r.object(item, f.SelectionSet); err != nil {
 				return err
 			}
 		}
@@ -136,8 +156,8 @@ func (r *run) value(value any, f selection) error {
 		r.errors = append(r.errors, Error{v.Type, slices.Clone(r.path), v.Message})
 		value = nil
 	}
-	if value != nil && f.children != nil {
-		return fmt.Errorf("field '%s' is a scalar and takes no selection", f.name)
+	if value != nil && f.SelectionSet != nil {
+		return fmt.Errorf("field '%s' is a scalar and takes no selection", f.Name)
 	}
 	text, err := json.Marshal(value)
 	r.out = append(r.out, text...)
