@@ -1,6 +1,6 @@
 package provider
 
-import "github.com/reviewpost/reviewpost/suggest"
+import "github.com/reviewpost/reviewpost/internal/dialect"
 
 // Capabilities are the ways in which forges differ, as data. Every forge can
 // comment on a line and on the pull request, edit and delete its own comments,
@@ -24,8 +24,8 @@ type Capabilities struct {
 	// [NewComment.Commit], so that a push just before the write cannot misplace it.
 	PinsComments bool
 
-	// Suggestions is how the forge reads a one-click fix.
-	Suggestions suggest.Dialect
+	// Suggestions is how the forge reads a one-click fix: a suggest.Dialect.
+	Suggestions dialect.Dialect
 
 	// HTML is true when HTML comments are hidden and <details> folds.
 	HTML bool

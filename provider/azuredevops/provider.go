@@ -8,9 +8,9 @@ import (
 
 	"github.com/microsoft/azure-devops-go-api/azuredevops/v7/git"
 
+	"github.com/reviewpost/reviewpost/internal/dialect"
 	"github.com/reviewpost/reviewpost/internal/transport"
 	"github.com/reviewpost/reviewpost/provider"
-	"github.com/reviewpost/reviewpost/suggest"
 )
 
 const (
@@ -107,7 +107,7 @@ func capabilities() provider.Capabilities {
 		Ranges:          true,
 		FileComments:    true,
 		PinsComments:    true,
-		Suggestions:     suggest.AzureDevOps,
+		Suggestions:     dialect.AzureDevOps,
 		HTML:            true,
 		Reply:           true,
 		ReplyGeneral:    true,

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/reviewpost/reviewpost/internal/dialect"
 	"github.com/reviewpost/reviewpost/internal/transport"
 	"github.com/reviewpost/reviewpost/provider"
-	"github.com/reviewpost/reviewpost/suggest"
 )
 
 type session struct {
@@ -40,7 +40,7 @@ func capabilities() provider.Capabilities {
 		MaxBody:         31_000,
 		Ranges:          true,
 		FileComments:    true,
-		Suggestions:     suggest.None,
+		Suggestions:     dialect.None,
 		Reply:           true,
 		ReplyGeneral:    true,
 		Resolve:         true,

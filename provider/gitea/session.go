@@ -13,9 +13,9 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/reviewpost/reviewpost/internal/dialect"
 	"github.com/reviewpost/reviewpost/internal/transport"
 	"github.com/reviewpost/reviewpost/provider"
-	"github.com/reviewpost/reviewpost/suggest"
 )
 
 type session struct {
@@ -140,7 +140,7 @@ func capabilities(resolves bool) provider.Capabilities {
 		MaxBody:  256 << 10,
 		MaxBatch: 100,
 
-		Suggestions:     suggest.None,
+		Suggestions:     dialect.None,
 		HTML:            true,
 		Resolve:         resolves,
 		Like:            true,

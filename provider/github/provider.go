@@ -6,9 +6,9 @@ import (
 	"net/url"
 	"slices"
 
+	"github.com/reviewpost/reviewpost/internal/dialect"
 	"github.com/reviewpost/reviewpost/internal/transport"
 	"github.com/reviewpost/reviewpost/provider"
-	"github.com/reviewpost/reviewpost/suggest"
 )
 
 const (
@@ -99,7 +99,7 @@ func capabilities() provider.Capabilities {
 		Ranges:          true,
 		FileComments:    true,
 		PinsComments:    true,
-		Suggestions:     suggest.GitHub,
+		Suggestions:     dialect.GitHub,
 		HTML:            true,
 		Reply:           true,
 		Resolve:         true,

@@ -7,9 +7,9 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/reviewpost/reviewpost/internal/dialect"
 	"github.com/reviewpost/reviewpost/internal/transport"
 	"github.com/reviewpost/reviewpost/provider"
-	"github.com/reviewpost/reviewpost/suggest"
 )
 
 type session struct {
@@ -39,7 +39,7 @@ func capabilities() provider.Capabilities {
 		FileComments:    true,
 		ReplyOpens:      true,
 		PinsComments:    true,
-		Suggestions:     suggest.GitLab,
+		Suggestions:     dialect.GitLab,
 		HTML:            true,
 		Reply:           true,
 		ReplyGeneral:    true,

@@ -7,9 +7,9 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/reviewpost/reviewpost/internal/dialect"
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
-	"github.com/reviewpost/reviewpost/suggest"
 )
 
 // A Provider is an in-memory forge. It is safe for concurrent use.
@@ -57,7 +57,7 @@ func New(opts ...Option) *Provider {
 			Ranges:          true,
 			FileComments:    true,
 			PinsComments:    true,
-			Suggestions:     suggest.GitHub,
+			Suggestions:     dialect.GitHub,
 			HTML:            true,
 			Reply:           true,
 			Resolve:         true,
@@ -73,7 +73,7 @@ func New(opts ...Option) *Provider {
 		opt(p)
 	}
 	var apply fakeforge.ApplyFunc
-	if p.caps.Suggestions == suggest.GitHub {
+	if p.caps.Suggestions == dialect.GitHub {
 		apply = fakeforge.ApplyWholeLines
 	}
 	p.Forge = fakeforge.NewForge(apply)
