@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"review"},
 	{"review/preset"},
 	{"internal/corpus"},
-	{"internal/contract", "internal/everyforge", "internal/realgitea"},
+	{"internal/everyforge", "internal/realgitea"},
 	{"internal/sweep", "examples/*"},
 }
 

@@ -1,15 +1,12 @@
 package verdict_test
 
 import (
-	"bytes"
 	"encoding/json"
 	"maps"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/reviewpost/reviewpost/verdict"
 )
@@ -28,23 +25,6 @@ func decodeSchema(t *testing.T, data []byte) (root, finding, action *schemaNode)
 		t.Fatal(err)
 	}
 	return root, root.Properties["findings"].Items, root.Properties["actions"].Items
-}
-
-func checkSchema(t *testing.T, schema []byte, input string) error {
-	t.Helper()
-	doc, err := jsonschema.UnmarshalJSON(bytes.NewReader(schema))
-	if err != nil {
-		t.Fatal(err)
-	}
-	c := jsonschema.NewCompiler()
-	if err := c.AddResource("urn:verdict", doc); err != nil {
-		t.Fatal(err)
-	}
-	instance, err := jsonschema.UnmarshalJSON(strings.NewReader(input))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return c.MustCompile("urn:verdict").Validate(instance)
 }
 
 func TestSchemaMatchesTheGoTypes(t *testing.T) {
@@ -98,17 +78,6 @@ func TestSchemaHasTheReadersWords(t *testing.T) {
 	}
 }
 
-func TestSchemaChecksFiles(t *testing.T) {
-	if err := checkSchema(t, verdict.Schema(), sample(t, "testdata/native.json")); err != nil {
-		t.Error(err)
-	}
-	for _, bad := range []string{`{"findings": [{}]}`, `{"format": "sarif"}`, `{"head_sha": "main"}`} {
-		if checkSchema(t, verdict.Schema(), bad) == nil {
-			t.Errorf("the schema allows %s", bad)
-		}
-	}
-}
-
 func TestAModelsNullsMeanAbsent(t *testing.T) {
 	fill := func(node *schemaNode, given map[string]any) map[string]any {
 		equal(t, slices.Sorted(slices.Values(node.Required)), slices.Sorted(maps.Keys(node.Properties)))
@@ -126,9 +95,6 @@ func TestAModelsNullsMeanAbsent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := checkSchema(t, verdict.ModelSchema(), string(answer)); err != nil {
-		t.Error(err)
-	}
 	equal(t, parse(t, string(answer)), parse(t, `{findings: [{body: x}], actions: [{thread: 1, do: leave}]}`))
 }
 
@@ -140,14 +106,6 @@ func TestAModelIsAskedOnlyForWhatItCanKnow(t *testing.T) {
 		"kind", "severity", "blocker", "general", "category", "group",
 	})
 	equal(t, action.Required, []string{"thread", "do", "body"})
-
-	const clean = `{"findings": [], "actions": null, "summary": null, "decision": null`
-	if err := checkSchema(t, verdict.ModelSchema(), clean+`}`); err != nil {
-		t.Error(err)
-	}
-	if checkSchema(t, verdict.ModelSchema(), clean+`, "tool": "me"}`) == nil {
-		t.Error("a model may name the bot")
-	}
 }
 
 func TestStillPendingIsReadAsLeave(t *testing.T) {

@@ -1,5 +1,7 @@
 // Package contract holds a provider and its fake to the vendor's description of
-// the API. It is for tests only.
+// the API. Its tests do so for each forge, and run the verdict's JSON schemas
+// through a validator. It is a module of its own so that the validators stay out
+// of users' go.sum.
 //
 //	check := contract.New(t, contract.Spec{
 //		File:        corpus.Path(t, "specs/gitlab/openapi.json"),

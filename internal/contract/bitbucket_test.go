@@ -1,4 +1,4 @@
-package bitbucket_test
+package contract_test
 
 import (
 	"net/http"
@@ -10,11 +10,13 @@ import (
 
 	"github.com/reviewpost/reviewpost/internal/contract"
 	"github.com/reviewpost/reviewpost/internal/corpus"
+	"github.com/reviewpost/reviewpost/internal/everyforge"
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/provider/bitbucket/bitbuckettest"
+	"github.com/reviewpost/reviewpost/provider/fakeforge"
 )
 
-var flaws = []contract.Flaw{
+var bitbucketFlaws = []contract.Flaw{
 	{Reason: "Bitbucket puts it in its own links", Match: `unknown query parameter from_pullrequest_id$`},
 	{Reason: "the parameters that all resources share are described only in prose", Match: `unknown query parameter (pagelen|q|fields)$`},
 	{
@@ -47,38 +49,44 @@ func (e specEscaper) RoundTrip(r *http.Request) (*http.Response, error) {
 	return e.next.RoundTrip(r)
 }
 
-func TestContract(t *testing.T) {
+func TestBitbucket(t *testing.T) {
 	file := corpus.Path(t, "specs/bitbucket/openapi.json")
 	synctest.Test(t, func(t *testing.T) {
-		f, ctx := setup(t, 1), t.Context()
-		f.server.Configure(bitbuckettest.Settings{MaxDiffBytes: 1000, MergePolls: 2})
+		server := bitbuckettest.New()
+		pr := server.OpenPR(fakeforge.NewPR{
+			Base: fakeforge.Files{"old.go": numbered(6)},
+			Head: fakeforge.Files{"new.go": numbered(7), "big.go": strings.Repeat("filler\n", 500), "f0.go": "package f0\n"},
+		})
+		server.Configure(bitbuckettest.Settings{MaxDiffBytes: 1000, MergePolls: 2})
 		check := contract.New(t, contract.Spec{
 			File:        file,
 			Undescribed: []string{`^GET .*/pullrequests/1/commits$`},
-			Flaws:       flaws,
-		}, f.server.Client().Transport)
-		f = f.with(func(cfg *provider.Config) { cfg.HTTPClient = &http.Client{Transport: specEscaper{check}} })
+			Flaws:       bitbucketFlaws,
+		}, server.Client().Transport)
+		f, ctx := newFixture(t, everyforge.Bitbucket, server.Config(), specEscaper{check}, pr), t.Context()
 
-		f.is(errorOf(f.forge.Find(ctx, "example", "shop", f.pr.Info().Branch)), nil)
-		f.diff("new.go")
-		f.is(errorOf(f.Commits(ctx)), nil)
-		f.is(errorOf(f.Parents(ctx, f.pr.Head())), nil)
-		f.is(errorOf(f.Compare(ctx, f.pr.Head(), f.pr.Head())), nil)
-		f.is(errorOf(f.ReadFile(ctx, f.pr.Head(), "new.go")), nil)
+		f.find()
+		f.ok(errorOf(f.Diff(ctx, func(path string) bool { return path == "new.go" })))
+		f.ok(errorOf(f.Commits(ctx)))
+		f.ok(errorOf(f.Parents(ctx, pr.Head())))
+		f.ok(errorOf(f.Compare(ctx, pr.Head(), pr.Head())))
+		f.ok(errorOf(f.ReadFile(ctx, pr.Head(), "new.go")))
 
-		thread := f.post(2, 4)
-		f.is(f.Delete(ctx, f.post(1, 0)), nil)
-		f.is(errorOf(f.Reply(ctx, thread, "Reply.")), nil)
-		f.is(errorOf(f.Edit(ctx, thread, thread.ID, "Edited.")), nil)
+		thread := f.post(f.on("big.go", 2, 4))
+		f.ok(f.Delete(ctx, f.post(f.onFile("big.go"))))
+		f.ok(errorOf(f.Reply(ctx, thread, "Reply.")))
+		f.ok(errorOf(f.Edit(ctx, thread, thread.ID, "Edited.")))
 		for _, resolved := range []bool{true, false, false, true, true} {
-			f.is(f.SetResolved(ctx, thread, resolved), nil)
+			f.ok(f.SetResolved(ctx, thread, resolved))
 		}
 		for _, event := range []provider.Event{provider.EventApprove, provider.EventRequestChanges} {
-			f.is(f.vote(event), nil)
-			f.same(f.read(provider.Query{}).Vote.Event, event)
-			f.is(f.Withdraw(ctx, provider.Vote{Event: event}, ""), nil)
+			f.ok(errorOf(f.submit(event, "")))
+			if got := f.snapshot().Vote.Event; got != event {
+				t.Errorf("the vote is %q, want %q", got, event)
+			}
+			f.ok(f.Withdraw(ctx, provider.Vote{Event: event}, ""))
 		}
-		f.is(f.Merge(ctx, f.pr.Head(), provider.Rebase), nil)
+		f.ok(f.Merge(ctx, pr.Head(), provider.Rebase))
 
 		check.Require(
 			"GET /user", "GET /pullrequests", "GET /{pull_request_id}", "GET /diff/{spec}", "GET /diffstat/{spec}",

@@ -1,9 +1,8 @@
-package github_test
+package contract_test
 
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"io"
 	"maps"
 	"net/http"
@@ -11,114 +10,14 @@ import (
 	"slices"
 	"sync"
 	"testing"
-	"testing/synctest"
 
 	"github.com/vektah/gqlparser/v2"
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/parser"
 	"github.com/vektah/gqlparser/v2/validator"
 
-	"github.com/reviewpost/reviewpost/internal/contract"
 	"github.com/reviewpost/reviewpost/internal/corpus"
-	"github.com/reviewpost/reviewpost/provider"
-	"github.com/reviewpost/reviewpost/provider/fakeforge"
-	"github.com/reviewpost/reviewpost/provider/github"
 )
-
-// through starts a session at github.com's address whose requests go to rt.
-func (f *fixture) through(rt http.RoundTripper) *github.Provider {
-	return f.connect(func(cfg *provider.Config) { cfg.BaseURL, cfg.HTTPClient = "", &http.Client{Transport: rt} })
-}
-
-func TestRESTKeepsToTheDescription(t *testing.T) {
-	file := corpus.Path(t, "specs/github/openapi.json")
-	synctest.Test(t, func(t *testing.T) {
-		f := setUpForWrites(t)
-		check := contract.New(t, contract.Spec{File: file, Undescribed: []string{`^POST /graphql$`}}, f.server.Client().Transport)
-		f.through(check)
-
-		base := f.pr.Head()
-		for i := range 250 {
-			f.pr.Push(fakeforge.Edit{Write: fakeforge.Files{"n": fmt.Sprint(i)}})
-		}
-		_, err := f.Commits(f.ctx)
-		f.ok(err)
-		_, err = f.Compare(f.ctx, base, f.pr.Head())
-		f.ok(err)
-		_, err = f.ReadFile(f.ctx, base, "cart.go")
-		f.ok(err)
-		f.pr.Push(fakeforge.Edit{Write: manyFiles(301).Head})
-		_, err = f.Diff(f.ctx, nil)
-		f.ok(err)
-
-		_, err = f.Comment(f.ctx, f.on(0, 0))
-		f.fails(err, provider.ErrDraftExists)
-		_, err = f.submit(provider.EventComment)
-		f.fails(err, provider.ErrDraftExists)
-		f.fails(f.Merge(f.ctx, base, provider.Squash), provider.ErrHeadMoved)
-		f.writeEverything()
-		f.ok(f.Withdraw(f.ctx, provider.Vote{ReviewID: f.snapshot(everything).Reviews[0].ID}, ""))
-
-		// What the fake serves to other clients.
-		f.pr.Comment(fakeforge.Reviewer, fakeforge.Position{}, "general")
-		f.server.AddToken("a-person's-token", fakeforge.Grant{Account: fakeforge.Reviewer})
-		const repo = "/repos/example/shop"
-		for _, path := range []string{"/user", repo, repo + "/pulls/1", repo + "/pulls/1/comments", repo + "/pulls/1/reviews", repo + "/issues/1/comments"} {
-			req, err := http.NewRequestWithContext(f.ctx, http.MethodGet, "https://api.github.com"+path, nil)
-			f.ok(err)
-			req.Header.Set("Authorization", "Bearer a-person's-token")
-			resp, err := check.RoundTrip(req)
-			f.ok(err)
-			resp.Body.Close()
-			same(t, path, resp.StatusCode, http.StatusOK)
-		}
-
-		check.Require(
-			"GET /files", "GET /commits", "GET /{basehead}", "GET /{path}", "PUT /merge",
-			"POST /reviews", "GET /{review_id}", "PUT /{review_id}", "DELETE /{review_id}", "PUT /dismissals",
-			"POST /{pull_number}/comments", "POST /{issue_number}/comments", "POST /replies",
-			"PATCH /pulls/comments/{comment_id}", "DELETE /pulls/comments/{comment_id}", "POST /pulls/comments/{comment_id}/reactions",
-			"PATCH /issues/comments/{comment_id}", "DELETE /issues/comments/{comment_id}", "POST /issues/comments/{comment_id}/reactions",
-		)
-	})
-}
-
-func TestGraphQLKeepsToTheSchema(t *testing.T) {
-	schema := loadSchema(t)
-	f := setUp(t)
-	check := &schemaChecker{t: t, schema: schema, next: f.server.Client().Transport, seen: map[string]bool{}}
-	forge := f.through(check)
-
-	_, err := f.submit(provider.EventApprove)
-	f.ok(err)
-	for _, at := range []fakeforge.Position{{Path: "cart.go"}, {Path: "cart.go", OldLine: 13}, {Path: "cart.go", StartLine: 32, Line: 33}} {
-		f.crowd(1, at)
-	}
-	long := f.crowd(301, line13)[0]
-	f.crowd(101, fakeforge.Position{})
-	for range 101 {
-		f.pr.Reply(fakeforge.Author, long, "reply")
-		f.pr.Review(fakeforge.Reviewer, provider.EventRequestChanges, "review")
-	}
-	f.pr.Push(fakeforge.Edit{Write: fakeforge.Files{"cart.go": cart(13)}})
-
-	thread := f.snapshot(everything).Threads[0]
-	f.pr.Store().AddReview(fakeforge.Review{Author: fakeforge.Bot, Pending: true},
-		slices.Repeat([]fakeforge.Thread{fakeforge.NewThread(fakeforge.Bot, line13, "pending")}, 101)...)
-	f.snapshot(onlyNew)
-	f.ok(f.SetResolved(f.ctx, thread, true))
-	f.ok(f.SetResolved(f.ctx, thread, false))
-	_, err = f.PullRequest(f.ctx)
-	f.ok(err)
-	_, err = f.Parents(f.ctx, f.pr.TrialMerge())
-	f.ok(err)
-	_, err = forge.Find(f.ctx, "example", "shop", f.pr.Info().Branch)
-	f.ok(err)
-
-	same(t, "operations checked", slices.Sorted(maps.Keys(check.seen)), []string{
-		"DraftNotes", "Find", "News", "Parents", "Pull", "Remarks", "Reopen", "Resolve", "Reviews", "Snapshot", "ThreadNotes", "Threads",
-	})
-}
 
 // loadSchema moves each deprecation into the description of its field, since
 // gqlparser refuses the schema for deprecating them inconsistently.
@@ -227,7 +126,9 @@ func (c *schemaChecker) selected(fields map[string]*ast.Field, set ast.Selection
 
 func (c *schemaChecker) object(path string, set ast.SelectionSet, object map[string]any) {
 	fields := c.selected(map[string]*ast.Field{}, set, object["__typename"])
-	same(c.t, "fields of "+path, slices.Sorted(maps.Keys(object)), slices.Sorted(maps.Keys(fields)))
+	if got, want := slices.Sorted(maps.Keys(object)), slices.Sorted(maps.Keys(fields)); !slices.Equal(got, want) {
+		c.t.Errorf("%s has the fields %q, want %q", path, got, want)
+	}
 	for key, field := range fields {
 		if field.Definition.Description == deprecated {
 			c.t.Errorf("%s.%s is deprecated", path, key)

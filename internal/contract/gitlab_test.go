@@ -1,4 +1,4 @@
-package gitlab_test
+package contract_test
 
 import (
 	"net/http"
@@ -9,9 +9,9 @@ import (
 
 	"github.com/reviewpost/reviewpost/internal/contract"
 	"github.com/reviewpost/reviewpost/internal/corpus"
+	"github.com/reviewpost/reviewpost/internal/everyforge"
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
-	"github.com/reviewpost/reviewpost/provider/gitlab"
 	"github.com/reviewpost/reviewpost/provider/gitlab/gitlabtest"
 )
 
@@ -21,7 +21,7 @@ func makeList(ref **openapi3.SchemaRef) {
 	*ref = (&openapi3.Schema{Type: &openapi3.Types{openapi3.TypeArray}, Items: *ref}).NewRef()
 }
 
-var flaws = []contract.Flaw{
+var gitlabFlaws = []contract.Flaw{
 	{
 		Reason: "lists are typed as one of their items",
 		Fix: func(doc *openapi3.T) {
@@ -53,36 +53,29 @@ var flaws = []contract.Flaw{
 	{Reason: "a project's path is taken wherever its id is", Match: `parameter id: value example/shop: an invalid integer`},
 }
 
-func TestContract(t *testing.T) {
-	proposal := manyFiles(100)
-	proposal.Base = renamed().Base
-	proposal.Head["text.py"] = renamed().Head["text.py"]
-	f := setup(t, proposal)
-	f.server.Configure(gitlabtest.Settings{MaxPatchBytes: 500})
+func TestGitLab(t *testing.T) {
+	server, head := gitlabtest.New(), manyFiles(100)
+	head["text.py"] = "import os\nimport re\n" + numbered(30)
+	pr := server.OpenPR(fakeforge.NewPR{Base: fakeforge.Files{"util.py": numbered(30)}, Head: head})
+	server.Configure(gitlabtest.Settings{MaxPatchBytes: 500})
 	check := contract.New(t, contract.Spec{
 		File:        corpus.Path(t, "specs/gitlab/openapi.json"),
 		Undescribed: []string{`^GET /api/v4/user$`, `^GET .*/discussions$`},
-		Flaws:       flaws,
-	}, f.server.Client().Transport)
-	cfg := f.server.Config()
-	cfg.HTTPClient = &http.Client{Transport: check}
-	f = f.with(func(c *provider.Config) { *c = cfg })
-	ctx := t.Context()
+		Flaws:       gitlabFlaws,
+	}, server.Client().Transport)
+	f, ctx := newFixture(t, everyforge.GitLab, server.Config(), check, pr), t.Context()
 
-	p, err := gitlab.New(cfg)
-	f.want(err, nil)
-	_, err = p.Find(ctx, f.pr.Ref().Owner, f.pr.Ref().Repo, f.pr.Info().Branch)
-	f.want(err, nil)
-	f.diff(func(path string) bool { return strings.HasSuffix(path, ".py") })
-	file := f.on("text.py", 1, 1, "On the file")
+	f.find()
+	f.ok(errorOf(f.Diff(ctx, func(path string) bool { return strings.HasSuffix(path, ".py") })))
+	file := f.on("text.py", 1, 1) // which knows the old path
 	file.Anchor.Lines = nil
 	f.post(file)
-	thread := f.post(f.on("text.py", 2, 4, "On a range"))
-	f.pr.Like(fakeforge.Author, f.pr.Threads()[1].ID)
-	f.want(f.Like(ctx, thread), nil)
-	f.want(f.approve(f.pr.Head()), nil)
-	f.want(f.Withdraw(ctx, f.snapshot(provider.Query{}).Vote, ""), nil)
-	f.want(f.Merge(ctx, f.pr.Head(), provider.Squash), nil)
+	thread := f.post(f.on("text.py", 2, 4))
+	pr.Like(fakeforge.Author, pr.Threads()[1].ID)
+	f.ok(f.Like(ctx, thread))
+	f.ok(errorOf(f.submit(provider.EventApprove, "")))
+	f.ok(f.Withdraw(ctx, f.snapshot().Vote, ""))
+	f.ok(f.Merge(ctx, pr.Head(), provider.Squash))
 
 	check.Require(
 		"GET /merge_requests", "GET "+mrTemplate, "GET /diffs", "GET /versions", "GET /versions/{version_id}", "GET /raw",
