@@ -13,6 +13,7 @@ func BenchmarkEntryPoints(b *testing.B) {
 		call func(string)
 	}{
 		{"Defuse", func(s string) { Defuse(s, Policy{}) }},
+		{"DefuseHTML", func(s string) { Defuse(s, Policy{HTML: true}) }},
 		{"DefuseLine", func(s string) { DefuseLine(s, Policy{}) }},
 		{"Escape", func(s string) { Escape(s) }},
 		{"Cut", func(s string) { Cut(s, len(s)/2) }},
@@ -32,6 +33,11 @@ func BenchmarkEntryPoints(b *testing.B) {
 		{"spans", "´a´´b"},
 		{"addresses", "http://"},
 		{"emphasis", "*a _b "},
+		{"folds", "<details><summary>a</summary>b</details>"},
+		{"open folds", "<details>\n"},
+		{"tags", "<sub>a</sub><br><kbd>"},
+		{"comments", "a <!-- b --> "},
+		{"phrases", "ok to "},
 		{"table", "´a´|b\n-|-\n"},
 	}
 	for _, entry := range entryPoints {

@@ -26,6 +26,7 @@ type block struct {
 	kind       blockKind
 	start, end int // whole lines, quote and list marks included, without the last newline
 	lines      []gmtext.Segment
+	parent     ast.Node // its quote or list item, or the document
 	depth      int
 	afterProse bool // it comes first in its parent, or after a paragraph
 
@@ -35,7 +36,7 @@ type block struct {
 }
 
 // blockParser knows neither HTML blocks nor link definitions, which defusing
-// turns into paragraphs.
+// turns into paragraphs, but for the tags of a fold.
 var blockParser = parser.NewParser(parser.WithBlockParsers(
 	util.Prioritized(parser.NewSetextHeadingParser(), 100),
 	util.Prioritized(parser.NewThematicBreakParser(), 200),
@@ -45,8 +46,23 @@ var blockParser = parser.NewParser(parser.WithBlockParsers(
 	util.Prioritized(parser.NewATXHeadingParser(), 600),
 	util.Prioritized(closerRecorder{parser.NewFencedCodeBlockParser()}, 700),
 	util.Prioritized(shallow{parser.NewBlockquoteParser()}, 800),
+	util.Prioritized(foldStarter{parser.NewParagraphParser()}, 900),
 	util.Prioritized(parser.NewParagraphParser(), 1000),
 ))
+
+// foldStarter starts a new paragraph at a tag of <details>, which a forge never
+// takes to continue the one above.
+type foldStarter struct{ parser.BlockParser }
+
+func (foldStarter) Trigger() []byte             { return []byte("<") }
+func (foldStarter) CanInterruptParagraph() bool { return true }
+
+func (f foldStarter) Open(parent ast.Node, reader gmtext.Reader, pc parser.Context) (ast.Node, parser.State) {
+	if line, _ := reader.PeekLine(); !startsWithFold(strings.TrimLeft(string(line), blanks)) {
+		return nil, parser.NoChildren
+	}
+	return f.BlockParser.Open(parent, reader, pc)
+}
 
 // shallow opens no container beyond maxDepth.
 type shallow struct{ parser.BlockParser }
@@ -109,6 +125,7 @@ func newBlock(text string, node ast.Node) block {
 	above := node.PreviousSibling()
 	b := block{
 		lines:      node.Lines().Sliced(0, node.Lines().Len()),
+		parent:     node.Parent(),
 		depth:      depth(node.Parent()),
 		afterProse: above == nil || above.Kind() == ast.KindParagraph,
 	}
@@ -147,9 +164,27 @@ func (b block) code(text string) string {
 }
 
 // closer returns the line that closes a fence, within its quotes and lists.
-func (b block) closer(text string) string {
+func (b block) closer(text string) string { return continuation(text[b.start:b.fenceAt]) + b.fence }
+
+// contentStart returns where a block of prose starts, after the marks of its
+// quotes and lists.
+func (b block) contentStart(text string) int {
+	first := b.lines[0].Start
+	return b.start + markers(text[b.start:first+run(text[first:], blanks)])
+}
+
+// margin returns what starts a line in the same quotes and lists as a block of prose.
+func (b block) margin(text string) string {
+	if b.depth == 0 {
+		return ""
+	}
+	return continuation(text[b.start:b.contentStart(text)])
+}
+
+// continuation returns the start of a line that stays within the quotes and
+// lists that prefix opens.
+func continuation(prefix string) string {
 	var line strings.Builder
-	prefix := text[b.start:b.fenceAt]
 	for i := range len(prefix) {
 		switch c := prefix[i]; {
 		case c == '>' && !in(byteAt(prefix, i+1), blanks):
@@ -160,5 +195,5 @@ func (b block) closer(text string) string {
 			line.WriteByte(' ')
 		}
 	}
-	return line.String() + b.fence
+	return line.String()
 }

@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -10,8 +11,8 @@ import (
 const reach = 80
 
 // Cut returns the start of text in at most limit bytes. It breaks no character
-// and closes the fence or code span that it cuts, so inert text stays inert.
-// Text that fits is returned as it is.
+// and closes the fence, code span or kept tag that it cuts, so inert text stays
+// inert. Text that fits is returned as it is.
 func Cut(text string, limit int) string {
 	if len(text) <= limit {
 		return text
@@ -35,7 +36,7 @@ func Cut(text string, limit int) string {
 		if last := len(blocks) - 1; last >= 0 {
 			head = cutBlock(text, blocks[last], at)
 		}
-		if len(head) <= limit {
+		if head = closeTags(head); len(head) <= limit {
 			return head
 		}
 		// Shrinking by more each time keeps the number of tries logarithmic.
@@ -58,10 +59,15 @@ func cutBlock(text string, b block, at int) string {
 	start := lineStart(text, at)
 	content := start + markers(text[start:lineEnd(text, start)])
 	if b.kind == proseBlock {
-		if at <= content {
+		line := text[content:lineEnd(text, content)]
+		if at <= content || isFoldLine(line) && text[at] != '\n' {
 			return wholeLines(text, at)
 		}
-		return cutProse(text, b, content, at)
+		head := cutProse(text, b, content, at)
+		if len(head) > content && isCommand(head[content:]) && !isCommand(line) { // as "recheck" of "recheck it"
+			return wholeLines(text, at)
+		}
+		return head
 	}
 
 	// Part of a line could read as a command or as the closing fence.
@@ -92,6 +98,13 @@ func cutProse(text string, b block, content, at int) string {
 	if code := strings.TrimRight(span, "`"+spaces); len(code) >= reach {
 		return text[:at] + code + code[:run(code, "`")]
 	}
+	for _, t := range appendTags(nil, text, &b) {
+		if t.end <= at {
+			prose = max(prose, t.end)
+		} else if t.start < at {
+			at = t.start
+		}
+	}
 	if at <= content {
 		return wholeLines(text, at)
 	}
@@ -105,4 +118,36 @@ func cutProse(text string, b block, content, at int) string {
 	// Part of a word can act where the whole did not, as "/close" of "/close/x".
 	part, _ := settle(text[word:at], func(part string) string { return defuseProse(part, Policy{}) })
 	return text[:word] + part
+}
+
+// isFoldLine reports whether line is one that opens or closes a kept fold.
+func isFoldLine(line string) bool {
+	return line == "<details>" || line == "</details>" || strings.HasPrefix(line, "<details><summary>") && strings.HasSuffix(line, "</summary>")
+}
+
+// closeTags closes the elements that a cut left open at the end of head.
+func closeTags(head string) string {
+	if !mayHaveTags(head) {
+		return head
+	}
+	blocks := parseBlocks(head)
+	tags := findTags(head, blocks)
+	if last := len(tags) - 1; last >= 0 && tags[last].end == len(head) && !tags[last].closing && tags[last].element != details {
+		head += gap // alone on its line, the tag would start a block of HTML
+	}
+	var closers strings.Builder
+	if _, open := pairInline(head, tags, nil); len(open) > 0 && tags[open[0]].block == &blocks[len(blocks)-1] {
+		if strings.HasSuffix(head, `\`) {
+			closers.WriteString(gap)
+		}
+		for _, i := range slices.Backward(open) {
+			closers.WriteString(tag{element: tags[i].element, closing: true}.bare())
+		}
+	}
+	for _, f := range slices.Backward(findFolds(head, tags)) {
+		if opener := tags[f.opener]; f.closer == 0 && opener.startsLine {
+			closers.WriteString(paragraphBreak(head, opener.block) + "</details>")
+		}
+	}
+	return head + closers.String()
 }

@@ -24,6 +24,11 @@ func TestCut(t *testing.T) {
 		{"code span", "a ´b @user c´", 11, "a"},
 		{"long code span", "´@a " + long + long + "´", 105, "´@a " + long + "´"},
 		{"path that would become a command", "/closed/x", 6, "¦/cl"},
+		{"words that would become a command", "a\nrecheck the bounds", 10, "a"},
+		{"fold", "<details><summary>a</summary>\n\nb c " + long + "\n\n</details>", 48, "<details><summary>a</summary>\n\nb c\n\n</details>"},
+		{"fold with no room for its summary", "a\n\n<details><summary>b c d</summary>\n\ne\n\n</details>", 25, "a"},
+		{"fence in a quoted fold", "> <details>\n>\n> ´´´\n> a\n> " + long + "\n> ´´´\n> </details>", 50, "> <details>\n>\n> ´´´\n> a\n> ´´´\n>\n> </details>"},
+		{"inline tag", "<sub>one two three four</sub>", 19, "<sub>one two</sub>"},
 		{"allowed mention and the host's HTML", "<details> @a and more", 14, "<details> @a"},
 	} {
 		if got := Cut(spelled(c.text), c.limit); got != spelled(c.want) {
@@ -32,20 +37,21 @@ func TestCut(t *testing.T) {
 	}
 }
 
-func checkCut(t *testing.T, text string, limit int) {
+func checkCut(t *testing.T, text string, limit int, p Policy) {
 	t.Helper()
 	got := Cut(text, limit)
 	if len(got) > max(limit, 0) {
 		t.Fatalf("Cut(%q, %d) has %d bytes", text, limit, len(got))
 	}
-	checkInert(t, got)
+	checkInert(t, got, p)
 }
 
 func TestCutAnywhereStaysInert(t *testing.T) {
 	for _, text := range jumbles(100) {
-		text = Defuse(text, Policy{})
+		p := Policy{HTML: true}
+		text = Defuse(text, p)
 		for limit := range len(text) {
-			checkCut(t, text, limit)
+			checkCut(t, text, limit, p)
 		}
 	}
 }
@@ -53,7 +59,9 @@ func TestCutAnywhereStaysInert(t *testing.T) {
 func FuzzCut(f *testing.F) {
 	addSeeds(func(text string) { f.Add(text, len(text)/2) })
 	f.Fuzz(func(t *testing.T, text string, limit int) {
-		checkCut(t, Defuse(text, Policy{}), limit)
+		for _, p := range policies {
+			checkCut(t, Defuse(text, p), limit, p)
+		}
 		if got := Cut(text, limit); len(got) > max(limit, 0) || utf8.ValidString(text) && !utf8.ValidString(got) {
 			t.Fatalf("Cut(%q, %d) = %q", text, limit, got)
 		}

@@ -6,28 +6,35 @@ import "strings"
 type Policy struct {
 	Mentions   bool // @user may notify
 	References bool // #1 and the address of an issue may link back from it
+	HTML       bool // the forge renders HTML, so harmless layout may keep its tags
 }
 
 // maxPasses bounds the rewriting of text in which each change uncovers more.
-const maxPasses = 8
+const maxPasses = 12
 
 // Defuse makes untrusted Markdown inert on every forge: it mentions nobody,
-// refers to no issue, runs no command, loads no image, and holds no HTML, link
+// refers to no issue, runs no command, loads no image, and holds no link
 // definition, marker or suggestion. It reads the same, and its code copies
 // unchanged but for line endings, which become LF. Defuse is idempotent.
+//
+// HTML is shown as text, with two exceptions. Comments are dropped. The elements
+// <details>, <summary>, <br>, <kbd>, <sub> and <sup> are kept, balanced and
+// without attributes, if p.HTML is set, and otherwise leave only their text.
+// Neither applies to a tag that the text is talking about.
 //
 // The result is a run of top-level blocks that leaves nothing open. It may
 // follow a label on the same line: unless it starts with a paragraph, it starts
 // with a blank line. Do not trim or indent it, and put a blank line after it.
 //
 // Text that needs no change is returned without allocating, unless it has a
-// fence inside a list or quote, very deep nesting, or an image inside code.
+// fence inside a list or quote, very deep nesting, an image inside code, a
+// diagram or a tag.
 func Defuse(text string, p Policy) string {
 	text = normalize(text)
 	if isInert(text, p) {
 		return text
 	}
-	if defused, ok := settle(text, func(text string) string { return defuseBlocks(text, p) }); ok {
+	if defused, ok := settle(text, func(text string) string { return defuseBlocks(arrange(text, p), p) }); ok {
 		return defused
 	}
 	return indentedCode(text)
@@ -114,7 +121,7 @@ func startsWithParagraph(text string) bool {
 		switch {
 		case isBlank(line):
 			return true
-		case !first && (isDelimiterRow(line) || run(line, "="+spaces) == len(line)):
+		case isDelimiterRow(line) || run(line, "="+spaces) == len(line): // even first: the label is above it
 			return false
 		case opensBlock(line):
 			return !first

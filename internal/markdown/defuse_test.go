@@ -26,6 +26,7 @@ var ordinary = []string{
 	"Use ´@Override´, ´#81´ and ´´a ´ <b>´´.",
 	"Fix:\n\n´´´java\n@Override\n// <b> #1\n/* c */\n/usr/bin/x\nvec![1]\n´´´\n\nDone.",
 	"The route /merge is open; a < b && c > d; 50% of ~/src; printf %s; C# and a[0]!",
+	"Atlantis plans it.\nRecheck the bounds.\n.env and .NET\nbors is a bot; see https://a.example/ok-to-test.\n\n´´´\n!keep\n.lock {\nterraform apply\n´´´",
 	"São Tomé, 東京 &amp; &#39;quotes&#39;",
 }
 
@@ -53,6 +54,9 @@ var hostile = []struct{ name, text, want string }{
 	{"other issue address", "<https://git.example/o/r/-/merge_requests/1>", "´https://git.example/o/r/-/merge_requests/1´"},
 	{"other issue link", "[it](https://git.example/o/r/issue%73/1)", "[it]¦(´https://git.example/o/r/issue%73/1´)"},
 	{"commands", "a\r\n/LGTM\r/hold now", "a\n¦/LGTM\n¦/hold now"},
+	{"commands without a slash", "bors r+\n  Bors: try\natlantis apply -p a\n!deploy x\n.deploy\n!anything\nrecheck", "b¦ors r+\n  B¦ors: try\na¦tlantis apply -p a\n!¦deploy x\n.¦deploy\n!¦anything\nr¦echeck"},
+	{"phrases of Jenkins", "OK to test\nSo retest this, please; it is ok-to-test.", "O¦K to test\nSo ret¦est this, please; it is o¦k-to-test."},
+	{"command without a slash in a fence", "a\n´´´sh\natlantis apply\n´´´", "a\n ´´´sh\n atlantis apply\n ´´´"},
 	{"command in a code span", "´a\n/close\n´", "´a /close ´"},
 	{"command in a fence", "a\n´´´sh\n/close\n\tb\n´´´", "a\n ´´´sh\n /close\n \tb\n ´´´"},
 	{"images", "![a](https://x.example/a.png) ![b] [[c.png]]", "!¦[a](https://x.example/a.png) !¦[b] [¦[c.png]]"},
@@ -60,7 +64,8 @@ var hostile = []struct{ name, text, want string }{
 	{"scripts", "[a](javascript:x) [b](JaVa&#83;cript&colon;x) <javascript:x>", "[a]¦(javascript:x) [b]¦(JaVa&#83;cript&colon;x) &lt;javascript:x>"},
 	{"definitions", "[a]: /x\n\n> [b\n> c]: /y\n\n[^1]: z", "¦[a]: /x\n\n> ¦[b\n> c]: /y\n\n¦[^1]: z"},
 	{"definition around code", "[a´]: b´", "¦[a´]: b´"},
-	{"markers", "<!-- reviewpost:v1 a -->\n\n[//]: # (reviewpost:v1 a)", "&lt;!-- reviewpost¦:v1 a -->\n\n¦[//]: # (reviewpost¦:v1 a)"},
+	{"markers", "<!-- reviewpost:v1 a -->\n\n[//]: # (reviewpost:v1 a)", "¦[//]: # (reviewpost¦:v1 a)"},
+	{"marker alone", "<!-- reviewpost:v1 a -->", "&lt;!-- reviewpost¦:v1 a -->"},
 	{"suggestions", "a\n´´´suggestion\nb\n´´´\n> - ~~~ Suggestion:-1+0\n>   c\n>   ~~~", "a\n´´´\nb\n´´´\n> - ~~~\n>   c\n>   ~~~"},
 	{"spelled suggestion", "a\n~~~&#115;uggestion\nb\n~~~", "a\n´´´\nb\n´´´"},
 	{"open fence", "a\n´´´go\nb", "a\n´´´go\nb\n´´´"},
@@ -78,6 +83,7 @@ var hostile = []struct{ name, text, want string }{
 	{"image and command in a fence", "a\n´´´\n/close\n![c](d)\n´´´", "a\n¦\n\n    /close\n    ![c](d)"},
 	{"fence first", "´´´\n@a\n´´´", "\n\n´´´\n@a\n´´´"},
 	{"table first", "a|b\n-|-", "\n\na|b\n-|-"},
+	{"table whose header is the label", "\n-|-\n´a|<i>´", "\n\n\n-|-\n´a|<i>´"},
 	{"indented code first", "    @a", "¦\n\n    @a"},
 	{"bytes that parsers drop", "\ufeff!\x02[a](b)\xff", "!\ufffd[a](b)\ufffd"},
 }
@@ -89,7 +95,9 @@ func TestDefuse(t *testing.T) {
 			if got := Defuse(text, Policy{}); got != want {
 				t.Errorf("got  %q\nwant %q", got, want)
 			}
-			checkDefuse(t, text)
+			for _, p := range policies {
+				checkDefuse(t, text, p)
+			}
 		})
 	}
 }
@@ -115,7 +123,7 @@ func TestPolicyAllowsOnlyWhatItNames(t *testing.T) {
 
 func TestDefuseStopsDeepNesting(t *testing.T) {
 	for _, mark := range []string{">", "- ", "> 1. "} {
-		got := checkDefuse(t, strings.Repeat(mark, 100)+"~~~suggestion")
+		got := checkDefuse(t, strings.Repeat(mark, 100)+"~~~suggestion", Policy{})
 		if depth := strings.Count(render(t, got), "</"); depth > 2*maxDepth {
 			t.Errorf("%q nests %d deep", mark, depth)
 		}
@@ -123,14 +131,14 @@ func TestDefuseStopsDeepNesting(t *testing.T) {
 }
 
 // checkDefuse checks what holds for every input, and returns the defused text.
-func checkDefuse(t *testing.T, text string) string {
+func checkDefuse(t *testing.T, text string, p Policy) string {
 	t.Helper()
-	got := Defuse(text, Policy{})
-	checkInert(t, got)
-	if again := Defuse(got, Policy{}); again != got {
+	got := Defuse(text, p)
+	checkInert(t, got, p)
+	if again := Defuse(got, p); again != got {
 		t.Fatalf("Defuse(%q) = %q, and then %q", text, got, again)
 	}
-	if parsed := defuseBlocks(got, Policy{}); parsed != got {
+	if parsed := defuseBlocks(arrange(got, p), p); parsed != got {
 		t.Fatalf("Defuse(%q) = %q, but parsing it gives %q", text, got, parsed)
 	}
 	return got
@@ -150,7 +158,7 @@ func TestCommonMarkExamplesKeepTheirCode(t *testing.T) {
 			continue // the only code there is HTML, which becomes text
 		}
 		// Backticks that were inside HTML may make more code once that is text.
-		got := codeRegions(render(t, checkDefuse(t, example.Markdown)))
+		got := codeRegions(render(t, checkDefuse(t, example.Markdown, Policy{HTML: true})))
 		for _, want := range codeRegions(example.HTML) {
 			at := slices.Index(got, want)
 			if at < 0 {
@@ -167,8 +175,16 @@ var fragments = strings.Split(spelled(
 		"[,],](,(,),]:,![,\",{,},<,>,<b>,<!--,&,&#64;,a,b c,é,@,@user,@{1},#,#1,!,1,/,/close,suggestion,"+
 		"http://a.example/,www.a.example,https://github.com/o/r/issues/1,a@b.example,javascript:,\r,\f"), ",")
 
-// jumbles returns seeded random mixes of Markdown's syntax.
-func jumbles(n int) []string {
+// layoutFragments are mixed with fewer others, so that they often pair up.
+var layoutFragments = strings.Split(spelled(
+	"<details>,<details>\n,<details><summary>a</summary>,<DETAILS open><summary>,<summary>,</summary>,</details>,\n</details>,"+
+		"<kbd>,</kbd>,<sub>a,b</sub>,<sup x=1>2</sup>,<br>,<br/>,<!--,-->,<!-- c -->,<img src=x>,´´´mermaid\n,https://a.example/,"+
+		"\n,\n,\n\n,\n> ,\n- ,\n  ,> , ,    ,\t,# ,---,|,\n-|-\n,´,´´´,\\,*,$,[,](,),@,a,#,1,/close,bors r+,recheck"), ",")
+
+// jumbles returns seeded random mixes of Markdown's syntax: n in general, and n of layout.
+func jumbles(n int) []string { return append(mixes(fragments, n), mixes(layoutFragments, n)...) }
+
+func mixes(fragments []string, n int) []string {
 	random := rand.New(rand.NewPCG(1, 2))
 	texts := make([]string, n)
 	for i := range texts {
@@ -183,7 +199,9 @@ func jumbles(n int) []string {
 
 func TestJumbledSyntaxEndsUpInert(t *testing.T) {
 	for _, text := range jumbles(2000) {
-		checkDefuse(t, text)
+		for _, p := range policies {
+			checkDefuse(t, text, p)
+		}
 	}
 }
 
@@ -194,12 +212,17 @@ func addSeeds(add func(text string)) {
 	for _, c := range hostile {
 		add(spelled(c.text))
 	}
+	for _, c := range layouts {
+		add(spelled(c.text))
+	}
 }
 
 func FuzzDefuse(f *testing.F) {
 	addSeeds(func(text string) { f.Add(text) })
 	f.Fuzz(func(t *testing.T, text string) {
-		checkDefuse(t, text)
-		checkLine(t, text)
+		for _, p := range policies {
+			checkDefuse(t, text, p)
+			checkLine(t, text, p)
+		}
 	})
 }

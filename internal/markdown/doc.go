@@ -11,6 +11,10 @@
 // Python-Markdown, each with extensions), so syntax that one of them could
 // read differently is rewritten to a form that all read alike.
 //
+// The little HTML that stays is rewritten in the same spirit. A fold's tags stand
+// on lines of their own with a blank line after them, since a forge reads no
+// Markdown up to that line, and so no code.
+//
 // goldmark supplies the block structure. Its inline parser is not used: it is
 // quadratic on some inputs and knows only its own dialect.
 package markdown

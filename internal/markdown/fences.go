@@ -17,7 +17,7 @@ func defuseCode(text string, b block, portable bool) string {
 	}
 
 	infoStart, infoEnd := b.fenceAt+len(b.fence), lineEnd(text, b.fenceAt)
-	lang := language(text[infoStart:infoEnd])
+	lang := language(text[infoStart:infoEnd], b.code(text))
 	switch {
 	case b.depth == 0 && plainFence(source) == len(source):
 		return source
@@ -53,9 +53,12 @@ func indentedCode(code string) string {
 func indent(text, by string) string { return by + strings.ReplaceAll(text, "\n", "\n"+by) }
 
 // language returns the part of a fence's info string that is safe to keep.
-func language(info string) string {
+func language(info, code string) string {
 	info = strings.TrimLeft(info, blanks)
 	lang := info[:run(info, letters+digits+"_#.+-")]
+	if lang == "mermaid" && isPlainDiagram(code) {
+		return lang
+	}
 	// Forges apply the first and draw the others, which can load images.
 	for _, active := range [...]string{"suggestion", "mermaid", "plantuml"} {
 		if hasPrefixFold(lang, active) {
@@ -70,13 +73,14 @@ func language(info string) string {
 func plainFence(text string) int {
 	end := lineEnd(text, 0)
 	fence := fenceRun(text[:end])
-	if info := text[len(fence):end]; fence == "" || len(fence) > maxFence || language(info) != info {
+	if fence == "" || len(fence) > maxFence {
 		return 0
 	}
+	info, codeStart := text[len(fence):end], end
 	for end < len(text) {
 		line := text[end+1 : lineEnd(text, end+1)]
 		end += 1 + len(line)
-		if line == fence {
+		if line == fence && language(info, text[codeStart:end-len(fence)]) == info {
 			return end
 		}
 		if isCommand(line) || strings.HasPrefix(strings.TrimLeft(line, blanks), fence) {

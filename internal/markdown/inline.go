@@ -9,10 +9,11 @@ import (
 // DefuseLine is [Defuse] for text that goes inside bold, a heading, a link's
 // text or a table cell. Line breaks become spaces, and nothing in the result
 // can close the markup around it. Code spans and simple emphasis stay; a link,
-// which cannot stand inside another, is shown as it was written.
+// which cannot stand inside another, is shown as it was written. A fold leaves
+// only its text, and <br> a space.
 func DefuseLine(text string, p Policy) string {
 	pass := func(line string) string {
-		s := scanner{editor: editor{text: contain(line)}, policy: p, inLink: true}
+		s := scanner{editor: editor{text: contain(arrangeLine(line, p))}, policy: p, inLink: true}
 		s.scan()
 		return s.result()
 	}

@@ -40,16 +40,16 @@ var surroundings = map[string]*regexp.Regexp{
 }
 
 // checkLine checks that each one-line form of text stays where it is put.
-func checkLine(t *testing.T, text string) {
+func checkLine(t *testing.T, text string, p Policy) {
 	t.Helper()
-	line := DefuseLine(text, Policy{})
-	if again := DefuseLine(line, Policy{}); again != line {
+	line := DefuseLine(text, p)
+	if again := DefuseLine(line, p); again != line {
 		t.Fatalf("DefuseLine(%q) = %q, and then %q", text, line, again)
 	}
 	for _, line := range []string{line, Escape(text), CodeSpan(text)} {
-		checkInert(t, line)
+		checkInert(t, line, p)
 		for around, want := range surroundings {
-			if page := render(t, strings.Replace(around, "§", line, 1)); !want.MatchString(page) {
+			if page := render(t, strings.Replace(around, "§", line, 1)); !want.MatchString(page) || !isBalanced(page) {
 				t.Fatalf("%q, from %q, breaks out of %q:\n%s", line, text, around, page)
 			}
 		}
@@ -57,8 +57,10 @@ func checkLine(t *testing.T, text string) {
 }
 
 func TestOneLineFormsStayInPlace(t *testing.T) {
-	for _, text := range jumbles(500) {
-		checkLine(t, text)
+	for _, text := range jumbles(300) {
+		for _, p := range policies {
+			checkLine(t, text, p)
+		}
 	}
 }
 

@@ -1,39 +1,6 @@
 package markdown
 
-import (
-	"strings"
-	"unicode"
-)
-
-// HasCommand reports whether a line of text starts with a command that GitLab
-// or a bot such as Prow would obey: a slash and a name, then a space or the end
-// of the line. Carriage returns do not count, as GitLab removes them first.
-func HasCommand(text string) bool {
-	for line := range strings.Lines(text) {
-		if isCommand(line) {
-			return true
-		}
-	}
-	return false
-}
-
-func isCommand(line string) bool {
-	line, ok := strings.CutPrefix(strings.TrimLeft(line, "\r"), "/")
-	if !ok {
-		return false
-	}
-	named := false
-	for _, r := range line {
-		switch {
-		case r == '\r':
-		case unicode.IsLetter(r):
-			named = true
-		case !named || !isDigit(r) && r != '-' && r != '_':
-			return named && unicode.IsSpace(r)
-		}
-	}
-	return named
-}
+import "strings"
 
 // markers returns the length of the indentation, quote marks and list marks
 // that start line.
@@ -68,7 +35,7 @@ func opensBlock(line string) bool {
 	}
 	line = strings.TrimLeft(line, " ")
 	hashes := run(line, "#")
-	return markers(line) > 0 || fenceRun(line) != "" ||
+	return markers(line) > 0 || fenceRun(line) != "" || startsWithFold(line) ||
 		hashes > 0 && in(byteAt(line, hashes), spaces) ||
 		len(line) >= len("---") && run(line, "-*_"+spaces) == len(line)
 }

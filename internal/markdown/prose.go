@@ -69,8 +69,12 @@ func (s *scanner) startLine(at int) int {
 	case strings.Contains(prefix, ">>>") && (rest == "" || rest[0] == '\n' || strings.HasPrefix(rest, "[!")):
 		// On GitLab this opens a quote that lasts until the next such line.
 		s.replace(at, content, strings.ReplaceAll(strings.ReplaceAll(prefix, ">>", "> >"), ">>", "> >"))
-	case opensExtension(rest), isBlank(prefix) && isCommand(rest):
+	case opensExtension(rest), isBlank(prefix) && isSlashCommand(rest):
 		s.insert(content, gap)
+	case isBlank(prefix) && (isWordCommand(rest) || isNameAfter("!", rest)):
+		// Inside the word, since some bots look for theirs anywhere in a comment.
+		s.insert(content+1, gap)
+		return content + 1
 	}
 	return content
 }
@@ -84,6 +88,10 @@ func (s *scanner) scanRange(i, end int) {
 		r, size := shown(s.text[i:end])
 		if s.splitsBefore(r, i) {
 			s.insert(i, gap)
+		}
+		if next := s.layoutTag(i); next > i {
+			s.recent, i = [3]rune{' '}, next
+			continue
 		}
 		if isLetter(rune(s.text[i])) && !isLetter(rune(byteAt(s.text, i-1))) {
 			if next := s.address(i); next > i {
@@ -99,10 +107,22 @@ func (s *scanner) scanRange(i, end int) {
 	}
 }
 
+// layoutTag returns the end of the tag at offset i if it may stay, and otherwise i.
+func (s *scanner) layoutTag(i int) int {
+	// Only the block structure tells whether a tag is balanced, so a probe keeps none.
+	if s.text[i] != '<' || !s.policy.HTML || s.probing || i < s.links.tailEnd {
+		return i
+	}
+	return i + bareTagSize(s.text, i)
+}
+
 // splitsBefore reports whether r, at offset i, would complete something active
 // with the characters before it.
 func (s *scanner) splitsBefore(r rune, i int) bool {
 	switch last := s.recent[0]; {
+	case isAlnum(last) && isLetter(r):
+		inAddress := s.links.inAddress || i < s.links.tailEnd
+		return !inAddress && startsWithJenkinsPhrase(s.text[i-1:])
 	case isAlnum(last):
 		return r == ':' && strings.HasSuffix(s.text[:i], "reviewpost") && byteAt(s.text, i+1) == 'v'
 	case r == '[':
