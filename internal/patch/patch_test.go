@@ -129,3 +129,18 @@ func BenchmarkWrite(b *testing.B) {
 		}
 	}
 }
+
+// Shuffled lines are the worst case: every line has a partner, and few can keep it.
+func BenchmarkWriteShuffled(b *testing.B) {
+	for _, n := range []int{10_000, 100_000} {
+		var before, after []byte
+		for i, shuffled := range rand.New(rand.NewPCG(5, 6)).Perm(n) {
+			before, after = fmt.Appendln(before, i), fmt.Appendln(after, shuffled)
+		}
+		b.Run(fmt.Sprint("lines=", n), func(b *testing.B) {
+			for b.Loop() {
+				Write(new(bytes.Buffer), Change{"f", "f", before, after})
+			}
+		})
+	}
+}

@@ -117,6 +117,12 @@ func (h *harness) Extras() providertest.Extras {
 			rule := object{"rule_name": BaseBranch, "required_approvals": 2}
 			h.check(h.server.API(ctx, Author, http.MethodPost, h.opened[pr.Ref].repoPath("/branch_protections"), rule, nil))
 		},
+		MergeBaseIn: func(pr providertest.PR, files Files) string {
+			p := h.opened[pr.Ref]
+			p.head = maps.Clone(files)
+			h.check(p.MergeBaseIn(ctx, files))
+			return p.Head
+		},
 		Retarget: func(pr providertest.PR, branch, commit string) {
 			h.check(h.opened[pr.Ref].Retarget(ctx, branch, commit))
 		},

@@ -87,39 +87,44 @@ func (c *call) attempt(req *http.Request) (*http.Response, error) {
 // safe and may help.
 func (c *call) checkRetry(_ context.Context, reply *http.Response, err error) (bool, error) {
 	broken, isBroken := errors.AsType[*brokenExchange](err)
+	refusal, isRefusal := errors.AsType[*provider.Error](err)
 	switch {
 	case err == nil:
 		c.resp = c.responseOf(reply)
 		c.failure = c.judge(c.resp)
 		c.noteLimits(c.resp, c.failure)
-	case !isBroken: // nothing was sent
-		if c.failure, _ = errors.AsType[*provider.Error](err); c.failure == nil {
-			c.failure = &provider.Error{Kind: provider.ErrInvalid, Err: err}
-		}
-		return false, nil
-	case errors.Is(broken.cause, errTooLarge):
-		c.failure = c.tooLarge()
+	case isBroken:
+		c.failure = c.judgeBroken(broken)
+	case isRefusal: // by awaitTurn, so nothing was sent
+		c.failure = refusal
 		return false, nil
 	default:
-		c.failure = &provider.Error{Kind: provider.ErrUnavailable, Err: broken.cause}
-		if broken.reply != nil {
-			c.noteLimits(c.responseOf(broken.reply), c.failure)
-		}
+		c.failure = &provider.Error{Kind: provider.ErrInvalid, Err: err}
 	}
+	if c.failure != nil && c.failure.Kind == provider.ErrUnavailable && c.effect != reads {
+		c.uncertain = c.uncertain || !isBroken || broken.reached
+	}
+	return c.mayRetry() && !isUntrusted(err), nil
+}
 
-	switch {
-	case c.failure == nil:
-		return false, nil
-	case c.failure.Kind == provider.ErrUnavailable:
-		reached := !isBroken || broken.reached
-		c.uncertain = c.uncertain || reached && c.effect != reads
-		if c.uncertain && c.effect != repeatable || isUntrusted(err) {
-			return false, nil
-		}
-	case c.failure.Kind != provider.ErrRateLimited:
-		return false, nil
+func (c *call) judgeBroken(broken *brokenExchange) *provider.Error {
+	if errors.Is(broken.cause, errTooLarge) {
+		return c.tooLarge()
 	}
-	return c.canWaitUntil(c.failure.RetryAt), nil
+	e := &provider.Error{Kind: provider.ErrUnavailable, Err: broken.cause}
+	if broken.reply != nil {
+		c.noteLimits(c.responseOf(broken.reply), e)
+	}
+	return e
+}
+
+func (c *call) mayRetry() bool {
+	if c.failure == nil {
+		return false
+	}
+	limited := c.failure.Kind == provider.ErrRateLimited
+	passing := c.failure.Kind == provider.ErrUnavailable && (!c.uncertain || c.effect == repeatable)
+	return (limited || passing) && c.canWaitUntil(c.failure.RetryAt)
 }
 
 // backoff triples with each attempt, less up to half at random.

@@ -39,6 +39,20 @@ func checkModeration(s *suite) {
 	s.wantTexts("the threads after a person deleted them", openings(s.snapshot()))
 }
 
+func checkMergeOfTheBase(s *suite) {
+	s.need(s.extras.MoveBase != nil && s.extras.MergeBaseIn != nil, "Extras.MoveBase and Extras.MergeBaseIn")
+	base, head := usualFiles()
+	s.open(base, head)
+	const theirs = "somebody else's work\n"
+	s.extras.MoveBase(s.pr, map[string]string{untouchedPath: theirs})
+	base[untouchedPath], head[untouchedPath] = theirs, theirs
+	s.pr.Head = s.extras.MergeBaseIn(s.pr, head)
+
+	s.wantCommit("the head", s.snapshot().PullRequest.Head, s.pr.Head)
+	s.wantPatch(s.diffOn(s.session(), nil).Patch, base, head)
+	s.wantPlace(s.postBoth()[0], editedPath, 7, 7)
+}
+
 func checkRetarget(s *suite) {
 	s.need(s.extras.Retarget != nil, "Extras.Retarget")
 	base, head := usualFiles()

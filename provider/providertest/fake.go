@@ -94,6 +94,7 @@ func newForgeHarness(t testing.TB, f forge, newProvider func() provider.Provider
 			return h.open(fakeforge.NewPR{Title: title, Base: base, Head: head, Author: fakeforge.Bot})
 		},
 		MoveBase:      func(pr PR, files map[string]string) string { return h.pr(pr).MoveBase(fakeforge.Edit{Write: files}) },
+		MergeBaseIn:   func(pr PR, _ map[string]string) string { return h.pr(pr).MergeBaseIn() },
 		Retarget:      func(pr PR, branch, commit string) { h.pr(pr).Retarget(branch, commit) },
 		ForcePush:     func(pr PR, files map[string]string) string { return h.pr(pr).ForcePush(fakeforge.Edit{Write: files}) },
 		EditComment:   func(pr PR, t provider.Thread, body string) { h.pr(pr).EditComment(h.thread(pr, t).ID, body) },

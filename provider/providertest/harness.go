@@ -62,6 +62,10 @@ type Extras struct {
 	// MoveBase commits files to the target branch, and returns its new tip.
 	MoveBase func(pr PR, files map[string]string) string
 
+	// MergeBaseIn merges the target branch into the pull request's, and returns
+	// the new head. files is the whole of the resulting tree.
+	MergeBaseIn func(pr PR, files map[string]string) string
+
 	// Retarget makes a new branch at commit, and makes it the target.
 	Retarget func(pr PR, branch, commit string)
 

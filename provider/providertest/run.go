@@ -22,6 +22,7 @@ var checks = []check{
 	{"DiffFromMergeBase", checkDiffFromMergeBase},
 	{"History", checkHistory},
 	{"CompareFromMergeBase", checkCompareFromMergeBase},
+	{"MergeOfTheBase", checkMergeOfTheBase},
 	{"Retarget", checkRetarget},
 	{"ForcePush", checkForcePush},
 	{"TrialMerge", checkTrialMerge},
