@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 const (
@@ -13,18 +14,23 @@ const (
 	// quoted matches a string literal or a code span, on one line.
 	quoted = `(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`[^`\n]*`)"
 
+	// place matches a file, a host or an address without a password.
+	place = `[\w./-]+\.[a-z]{1,4}(?::\d+)*|\w+://[^@?]*`
+
 	bare = `[^\s"'` + "`" + `]+`
 )
 
 var (
-	aboutSecret = regexp.MustCompile(`(?i)secret|credential|passw|passphrase|entropy|raw result|(?:api|access|private|auth|bearer|signing)[ _-]?(?:key|token)`)
-	leakedKey   = regexp.MustCompile(`(?i)(?:hard.?coded|leaked|exposed|committed).{0,40}(?:token|key|pwd|pass\b|value)|(?:token|key|pwd|pass\b).{0,80}(?:hard.?coded|leaked|exposed|committed|detected)`)
-	aboutLeak   = regexp.MustCompile(`(?i)hard.?cod|leak|expos|detected|found|committed|plain.?text`)
+	secretWords = []string{"secret", "credential", "passw", "passphrase", "entropy", "raw result", "api key", "api_key", "api-key", "apikey", "access key", "access token", "auth token", "private key"}
+	keyWords    = []string{"token", "key", "pwd", "pass", "value"}
+	leakWords   = []string{"hardcod", "hard-cod", "hard cod", "leaked", "exposed", "committed", "plaintext", "plain text"}
 
-	// These three find a value by the words before it.
-	lastOnLine = regexp.MustCompile(`(?m)(?i:hard.?coded ` + noun + `): ('.*'|".*")\r?$`) // Bandit escapes no quote
-	stated     = regexp.MustCompile(`(?:` + noun + `["']?|(?i:raw result|match|entropy [\d.]+))[ \t]*(?::=|=>|[:=])[ \t]*(` + quoted + `|` + bare + `)|(?i:hard.?coded (?:value|string)) ("[^"\n]*")`)
-	mentioned  = regexp.MustCompile(noun + `(?: (?:is|of|to|set|value|literal|string))* \(?(` + quoted + `|` + bare + `)`)
+	// These find a value by the words before it.
+	lastOnLine    = regexp.MustCompile(`(?m)(?i:hard.?coded ` + noun + `): ('.*'|".*")\r?$`)     // Bandit escapes no quote
+	lastInMessage = regexp.MustCompile(`(?s)\A[^\n]*(?i:hard.?coded ` + noun + `): ('.*')\s*\z`) // nor a line break
+	password      = regexp.MustCompile(`(?i:pass(?:word|phrase)(?: is)?) ("[^"\n_]+"|'[^'\n_]+')`)
+	stated        = regexp.MustCompile(`(?:` + noun + `["']?|(?i:raw result|match|entropy [\d.]+))[ \t]*(?::=|=>|[:=])[ \t]*(` + quoted + `|` + bare + `)|(?i:hard.?coded (?:value|string)) ("[^"\n]*")`)
+	mentioned     = regexp.MustCompile(noun + `(?: (?:is|of|to|set|value|literal|string))* \(?(` + quoted + `|` + bare + `)`)
 
 	// codeValue finds a literal, with what shows that it is a name, or what is assigned unquoted.
 	codeValue = regexp.MustCompile(`(?m)((?i:env\w*(?:\.get)?)\(|\w\[)?(` + quoted + `)([ \t]*(?::|=>))?|[:=][ \t]*([^\s"'` + "`" + `(),;]+)(?:[ \t\r;,]|$)`)
@@ -32,12 +38,15 @@ var (
 
 	isPlaceholder = regexp.MustCompile(`^(?:` + placeholder + `|.*\*{4}.*|.*` + regexp.QuoteMeta(Redacted) + `.*)$`).MatchString
 
+	isPlace = regexp.MustCompile(`^(?:` + place + `)$`).MatchString
+
 	// isName matches what has digits and is no secret.
 	isName = regexp.MustCompile(`^(?:` + strings.Join([]string{
-		`[A-Za-z_]+\d?(?:[_.][A-Za-z]+\d{0,3})+`,             // oauth2_token
-		`\w*` + noun + `(?:[vV]?\d)?`,                        // s3Key
-		`[A-Z]+[-_]?\d{1,5}|(?i:sha|aes|rsa|base|utf)-?\d+`,  // CWE-798
-		`[\w./-]+\.[a-z]{1,4}(?::\d+)*|\w+://[^@]*|.*\w\(.*`, // a file, an address or a call
+		`[A-Za-z_]+\d?(?:[_.][A-Za-z]+\d{0,3})+`,            // oauth2_token
+		`\w*` + noun + `(?:[vV]?\d)?`,                       // s3Key
+		`[A-Z]+[-_]?\d{1,5}|(?i:sha|aes|rsa|base|utf)-?\d+`, // CWE-798
+		place,
+		`.*\w\(.*`, // a call
 	}, "|") + `)$`).MatchString
 )
 
@@ -50,13 +59,20 @@ var (
 // A secret that could be an ordinary word, such as "admin", is returned in each
 // kind of quotes, so that it is masked only where it stands in them.
 func Disclosed(message, code string) []string {
-	if !aboutSecret.MatchString(message) && !leakedKey.MatchString(message) {
+	lower := strings.ToLower(message)
+	isLeak := containsAny(lower, leakWords)
+	if !containsAny(lower, secretWords) && (!isLeak || !containsAny(lower, keyWords)) {
 		return nil
 	}
+	isLeak = isLeak || strings.Contains(lower, "detected") || strings.Contains(lower, "found")
 	names := namesIn(code)
-	found := slices.Concat(statedIn(message, names), repeatedIn(message, literalsIn(code, names)), bareSnippet(code))
+	found := slices.Concat(statedIn(message, isLeak, names), repeatedIn(message, literalsIn(code, names)), bareSnippet(code))
 	found = slices.DeleteFunc(found, isPlaceholder)
-	for _, m := range lastOnLine.FindAllStringSubmatch(message, -1) {
+	verbatim := lastOnLine.FindAllStringSubmatch(message, -1)
+	if verbatim == nil {
+		verbatim = lastInMessage.FindAllStringSubmatch(message, 1)
+	}
+	for _, m := range verbatim {
 		found = append(found, m[1][1:len(m[1])-1])
 	}
 	var values []string
@@ -73,14 +89,24 @@ func Disclosed(message, code string) []string {
 	return slices.Compact(values)
 }
 
-// statedIn returns what message presents as the value of a secret.
-func statedIn(message string, names map[string]bool) []string {
+func containsAny(text string, words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+}
+
+// statedIn returns what message presents as the value of a secret. Unless it
+// reports a leak, the value must also look like one.
+func statedIn(message string, isLeak bool, names map[string]bool) []string {
 	var values []string
-	isLeak := aboutLeak.MatchString(message)
 	for _, m := range stated.FindAllStringSubmatch(message, -1) {
 		// A code span is as likely to hold the variable's name.
 		text := m[1] + m[2]
-		if value := unquote(text); isLeak && (text[0] == '"' || text[0] == '\'') || looksSecret(value) && !names[value] {
+		isCertain := isLeak && (text[0] == '"' || text[0] == '\'') || strings.HasPrefix(m[0], "Raw result") // TruffleHog's
+		if value := unquote(text); isCertain || looksSecret(value) && !names[value] {
+			values = append(values, value)
+		}
+	}
+	for _, m := range password.FindAllStringSubmatch(message, -1) {
+		if value := unquote(m[1]); isLeak && !names[value] && !isName(value) {
 			values = append(values, value)
 		}
 	}
@@ -133,7 +159,7 @@ func literalsIn(code string, names map[string]bool) []string {
 
 // repeatedIn returns the literals that stand in message.
 func repeatedIn(message string, literals []string) []string {
-	literals = slices.DeleteFunc(literals, func(literal string) bool { return len(literal) < minValue })
+	literals = slices.DeleteFunc(literals, func(literal string) bool { return len(literal) < minValue || isPlace(literal) })
 	if len(literals) == 0 {
 		return nil
 	}
@@ -161,7 +187,21 @@ func bareSnippet(code string) []string {
 // looksSecret reports whether a value that nothing else vouches for is more
 // likely a secret than a word or a name.
 func looksSecret(value string) bool {
-	return len(value) >= 6 && mixesLettersAndDigits(value) && !strings.ContainsAny(value, " \t") && !isName(value)
+	return len(value) >= 6 && (mixesLettersAndDigits(value) || mixesCases(value)) && !strings.ContainsAny(value, " \t") && !isName(value)
+}
+
+// mixesCases reports whether value is long, and has more capitals than a name in
+// camel case and more small letters than a constant.
+func mixesCases(value string) bool {
+	capitals, small := 0, 0
+	for _, r := range value {
+		if unicode.IsUpper(r) {
+			capitals++
+		} else if unicode.IsLower(r) {
+			small++
+		}
+	}
+	return len(value) >= 20 && 3*min(capitals, small) >= len(value)
 }
 
 // couldBeOrdinary reports whether masking value everywhere might damage prose,

@@ -18,6 +18,7 @@ func TestDisclosedValues(t *testing.T) {
 		{"Secretlint", "found AWS Secret Access Key: §", ""},
 		{"eslint-plugin-no-secrets", `Found a string with entropy 4.29 : "§"`, ""},
 		{"Semgrep", "A hard-coded credential § was passed to connect.", `connect(host, "root", "§")`},
+		{"beside a host", "Hard-coded credential § for db1.example.com", `connect("db1.example.com", "§")`},
 		{"unquoted assignment", "Secret in .env, which holds §.", "export DB_PASS2=§"},
 		{"dictionary", `"db_pass" is given the secret "§"`, `{"db_pass": "§"}`},
 		{"default of a variable", "DATABASE_ADMIN_PASSWORD falls back to §", `os.getenv("DATABASE_ADMIN_PASSWORD", "§")`},
@@ -41,6 +42,19 @@ func TestAwkwardPasswordsAreMaskedOnlyAsValues(t *testing.T) {
 	}
 }
 
+func TestSecretsWithoutDigits(t *testing.T) {
+	for message, want := range map[string]string{
+		"Possible hardcoded password: 'one\ntwo'": "Possible hardcoded password: '§\n§'",
+		"The password 'swordfish' is hard-coded.": "The password '§' is hard-coded.",
+		"Secret: " + strings.Repeat("aB", 12):     "Secret: §",
+		"Raw result: " + strings.Repeat("ab", 12): "Raw result: §",
+	} {
+		if got := NewMasker(Disclosed(message, "")...).Mask(message); got != strings.ReplaceAll(want, "§", Redacted) {
+			t.Errorf("%q became %q", message, got)
+		}
+	}
+}
+
 func TestNamesAndWordsAreNotDisclosed(t *testing.T) {
 	for _, c := range []struct{ name, message, code string }{
 		{"Ruff S105", `Possible hardcoded password assigned to: "DB_PASSWORD2"`, `DB_PASSWORD2 = "hunter2"`},
@@ -55,6 +69,7 @@ func TestNamesAndWordsAreNotDisclosed(t *testing.T) {
 		{"model", "The password `db_password` and the token `oauth2_token` come from the secret `s3Key`.", ""},
 		{"expansion", `Use password: "${DB_PASSWORD}" here.`, ""},
 		{"parser", "Unexpected token: 'abc123def'", "'abc123def'"},
+		{"linter that detects", `Duplicate key: "name" detected`, ""},
 		{"other linter", `Duplicate key: "sha256sum1"`, `"sha256sum1"`},
 	} {
 		if got := Disclosed(c.message, c.code); got != nil {
