@@ -29,6 +29,7 @@ type block struct {
 	parent     ast.Node // its quote or list item, or the document
 	depth      int
 	afterProse bool // it comes first in its parent, or after a paragraph
+	afterList  bool
 
 	fence   string // the opening backticks or tildes
 	fenceAt int
@@ -128,6 +129,7 @@ func newBlock(text string, node ast.Node) block {
 		parent:     node.Parent(),
 		depth:      depth(node.Parent()),
 		afterProse: above == nil || above.Kind() == ast.KindParagraph,
+		afterList:  above != nil && above.Kind() == ast.KindList,
 	}
 	first, last := node.Pos(), node.Pos()
 	if len(b.lines) > 0 {

@@ -28,11 +28,11 @@ func dropComments(text string, tags []tag) string {
 }
 
 // dropComment leaves a gap wherever the text on the two sides could join, or
-// what follows could come to start a line.
+// what follows could come to start a line or to continue a list.
 func dropComment(e *editor, opener, closer tag) {
 	start, end := opener.start, closer.end
 	switch text := e.text; {
-	case opener.startsLine && closer.endsLine(text):
+	case opener.startsLine && closer.endsLine(text) && !opener.block.afterList:
 		if start == 0 {
 			end += len(text[end:]) - len(strings.TrimLeft(text[end:], "\n"))
 		}

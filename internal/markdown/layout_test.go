@@ -48,6 +48,7 @@ var layouts = []struct{ name, text, html, plain string }{
 
 	{"comment", "a <!-- b --> c<!-- d -->", "a c¦", ""},
 	{"comment of several paragraphs", "<!-- a\n\n´´´\nb\n´´´\n-->\nc", "c", ""},
+	{"comment that ends a list", "a\n- b\n\n<!-- -->\n\n    c", "a\n- b\n\n¦\n\n    c", ""},
 	{"comment that splits syntax", "@<!-- -->a #<!-- -->1\n<!-- -->/close\n~~<!-- -->~suggestion", "@¦a #¦1\n¦/close\n~~¦~suggestion", ""},
 	{"comment that splits a marker", "a <!<!-- -->-- reviewpost<!-- -->:v1 b -->", "a &lt;!¦-- reviewpost¦:v1 b -->", ""},
 	{"open comment before an arrow in code", "<!-- a\n\n´´´\nb --> c\n´´´", "&lt;!-- a\n\n´´´\nb --> c\n´´´", ""},
