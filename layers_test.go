@@ -13,7 +13,7 @@ const module = "github.com/reviewpost/reviewpost/"
 // layers lists the packages from the bottom up. Each imports only from layers
 // below its own.
 var layers = [][]string{
-	{"internal/dialect", "internal/keylock", "internal/markdown", "internal/patch", "internal/terminal", "internal/repopath", "internal/secret", "dedup/internal/texthash"},
+	{"internal/dialect", "internal/keylock", "internal/markdown", "internal/patch", "internal/terminal", "internal/repopath", "internal/secret", "internal/snippet", "dedup/internal/texthash"},
 	{"encoding", "anchor", "verdict/internal/tree", "dedup/internal/similar"},
 	{"verdict"},
 	{"suggest", "dedup"},

@@ -14,10 +14,13 @@ import (
 
 const accented = "The café’s total — 5 € — is naïve."
 
+// unescape undoes a provider's JSON escapes, which no wrong code page would harm.
+var unescape = strings.NewReplacer(`\u00e9`, "é", `\u2019`, "’", `\u2014`, "—", `\u20ac`, "€", `\u00ef`, "ï")
+
 // garble has the next times requests that hold the accented text read as CP437.
 func (s *scene) garble(times int) (restore func()) {
 	return s.behind(func(_ *http.Request, body string, send send) (*http.Response, error) {
-		if times > 0 && strings.Contains(body, "café") {
+		if body = unescape.Replace(body); times > 0 && strings.Contains(body, "café") {
 			times--
 			var err error
 			if body, err = charmap.CodePage437.NewDecoder().String(body); err != nil {
