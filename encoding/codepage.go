@@ -1,7 +1,10 @@
 package encoding
 
 import (
+	"regexp"
+	"strings"
 	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
@@ -11,93 +14,135 @@ import (
 type codePage struct {
 	name  string
 	table *charmap.Charmap
+	doubt int // the evidence against it must exceed this; less for a common culprit
 }
 
 // codePages are ordered from the likeliest, which wins a tie.
 var codePages = [...]codePage{
-	{"windows-1252", charmap.Windows1252},
-	{"cp437", charmap.CodePage437},
-	{"cp850", charmap.CodePage850},
-	{"windows-1250", charmap.Windows1250},
-	{"windows-1251", charmap.Windows1251},
-	{"macintosh", charmap.Macintosh},
+	{"windows-1252", charmap.Windows1252, 1},
+	{"cp437", charmap.CodePage437, 2},
+	{"cp850", charmap.CodePage850, 2},
+	{"windows-1250", charmap.Windows1250, 2},
+	{"windows-1251", charmap.Windows1251, 2},
+	{"macintosh", charmap.Macintosh, 2},
+	{"windows-1254", charmap.Windows1254, 3},
+	{"iso-8859-2", charmap.ISO8859_2, 3},
+	{"windows-1257", charmap.Windows1257, 3},
+	{"windows-1253", charmap.Windows1253, 3},
 }
 
 const (
 	noBreakSpace = 0xA0
-	lackedByte   = 0x90 // stands for any byte that Windows-1252 or -1250 lacks
+	substitute   = 0x1A // what ASCII has for a character that is lost
+	firstLead    = 0xC2 // the lowest byte that starts a character of several
+	lackedByte   = 0x81 // stands for any byte that a page has no character for
 )
+
+// A garbling is the UTF-8 of one character, as a code page shows it.
+type garbling struct {
+	r       rune // the character, or U+FFFD if one of its bytes was lost
+	size    int  // how many bytes of the text show it
+	guessed bool // one of its bytes shows as ASCII, or not at all
+}
 
 // encode returns the byte that the page shows as r, or 0.
 func (p codePage) encode(r rune) byte {
 	if b, ok := p.table.EncodeRune(r); ok {
 		return b
 	}
-	// Windows shows a byte that a page lacks as the control character of that
-	// number. Latin-1 does so wherever it differs from Windows-1252.
-	if isC1(r) && (p.table == charmap.Windows1252 || p.lacks(byte(r))) {
+	// Windows shows a byte that a page lacks as the character of that number.
+	// Latin-1 does so wherever it differs from Windows-1252.
+	if r <= unicode.MaxLatin1 && (p.table == charmap.Windows1252 || p.lacks(byte(r))) {
 		return byte(r)
 	}
 	return 0
 }
 
-// decode returns the character whose UTF-8 the page shows as the start of text,
-// and the length of that start, which is 0 if there is none. A character that
-// lost a byte on the way comes back as U+FFFD.
-func (p codePage) decode(text string) (r rune, size int) {
-	var bytes [utf8.UTFMax]byte
-	n, lost := 0, false
-	for ; !utf8.FullRune(bytes[:n]); n++ {
-		shown, width := utf8.DecodeRuneInString(text[size:])
-		switch {
-		case n == 1 && shown == ' ' && p.encode(noBreakSpace) == noBreakSpace:
-			bytes[n] = noBreakSpace // many programs make a space of it
-		case (n > 0 && shown == utf8.RuneError && width > 1 || n > 1 && shown == '?') && p.lacks(lackedByte):
-			bytes[n], lost = lackedByte, true
-		case shown < utf8.RuneSelf:
-			return 0, 0
-		default:
-			bytes[n] = p.encode(shown)
-		}
-		size += width
-	}
-	r, width := utf8.DecodeRune(bytes[:n])
-	switch {
-	case width < 2 || !lost && !isCharacter(r):
-		return 0, 0
-	case lost:
-		return utf8.RuneError, size
-	case r == 'à' && text[size-1] == ' ' && unicode.IsLetter(firstRune(text[size:])):
-		return r, size - 1 // this letter ends its word, so one space stands for two
-	}
-	return r, size
-}
-
 // lacks reports whether the page has no character for b.
 func (p codePage) lacks(b byte) bool { return p.table.DecodeByte(b) == utf8.RuneError }
 
-// explains reports whether all of text could be UTF-8 shown in this page, taking
-// a space for a byte that was blanked out.
-func (p codePage) explains(text string) bool {
-	for i := 0; i < len(text); {
-		r, width := utf8.DecodeRuneInString(text[i:])
-		_, size := p.decode(text[i:])
-		beforeSpace := firstRune(text[i+width:]) == ' ' && utf8.Valid([]byte{p.encode(r), noBreakSpace})
-		if r >= utf8.RuneSelf && size == 0 && !beforeSpace {
-			return false
+// cutQuotes are a closing quote garbled once and twice, without its last byte.
+// Windows-1252 lacks that byte, so programs drop it.
+var cutQuotes = [...]string{"\u00e2\u20ac", "\u00c3\u00a2\u00e2\u201a\u00ac\u00c2"}
+
+// decode returns the garbling at the start of text, if there is one.
+func (p codePage) decode(text string) (garbling, bool) {
+	for _, cut := range cutQuotes {
+		if rest, ok := strings.CutPrefix(text, cut); ok && strings.ContainsRune(" \r\n.,;:!)]*_<", firstRune(rest)) {
+			return garbling{r: '”', size: len(cut), guessed: true}, true
 		}
-		i += max(size, width)
 	}
-	return true
+	g, ok := p.codePoint(text)
+	if ok && utf16.IsSurrogate(g.r) { // CESU-8 encodes the halves of a pair one by one
+		low, _ := p.codePoint(text[g.size:])
+		g.r, g.size = utf16.DecodeRune(g.r, low.r), g.size+low.size
+		ok = g.r != utf8.RuneError
+	}
+	if ok && g.r == 'à' && g.guessed && startsNextWord(text[g.size:]) {
+		g.size-- // this letter ends its word, so one space stands for two
+	}
+	return g, ok && isCharacter(g.r)
+}
+
+// codePoint reads one UTF-8 sequence, which may encode a surrogate.
+func (p codePage) codePoint(text string) (garbling, bool) {
+	shown, size := utf8.DecodeRuneInString(text)
+	lead := p.encode(shown)
+	if lead < firstLead || lead > 0xF4 {
+		return garbling{}, false
+	}
+	length, least := 2, rune(0x80)
+	switch {
+	case lead >= 0xF0:
+		length, least = 4, 0x10000
+	case lead >= 0xE0:
+		length, least = 3, 0x800
+	}
+	g, lost := garbling{r: rune(lead & (0x7F >> length)), size: size}, false
+	for n := 1; n < length; n++ {
+		shown, size = utf8.DecodeRuneInString(text[g.size:])
+		b := p.encode(shown)
+		switch {
+		case shown == ' ' && !g.guessed && p.encode(noBreakSpace) == noBreakSpace:
+			b, g.guessed = noBreakSpace, true // many programs make a space of it
+		case (shown == utf8.RuneError && size > 1 || shown == substitute || shown == '?' && n > 1) && p.lacks(lackedByte):
+			b, lost, g.guessed = lackedByte, true, g.guessed || shown == '?'
+		}
+		if utf8.RuneStart(b) {
+			return garbling{}, false
+		}
+		g.r, g.size = g.r<<6|rune(b&0x3F), g.size+size
+	}
+	if lost {
+		g.r = utf8.RuneError
+	}
+	return g, lost || g.r >= least
+}
+
+// portugueseAfterA matches the rest of the only common words that start with à.
+var portugueseAfterA = regexp.MustCompile(`^(?:s|quel[ae]s?|quilo)(?:[ .,;:!?]|$)`)
+
+func startsNextWord(text string) bool {
+	return !strings.ContainsRune(" \r\n.,;:!?)]-", firstRune(text)) && !portugueseAfterA.MatchString(text)
 }
 
 func isC1(r rune) bool { return 0x80 <= r && r <= 0x9F }
 
-func isCharacter(r rune) bool {
-	const firstEmoji, lastEmoji = 0x1F000, 0x1FAFF // assigned faster than Go's tables follow
-	return unicode.IsGraphic(r) || unicode.Is(unicode.Cf, r) || isC1(r) || firstEmoji <= r && r <= lastEmoji
+// meantByC1 returns what Windows-1252 has where Latin-1 has the control r, if
+// it has anything.
+func meantByC1(r rune) (rune, bool) {
+	meant := charmap.Windows1252.DecodeByte(byte(r))
+	return meant, meant != utf8.RuneError && meant != r
 }
 
+func isCharacter(r rune) bool {
+	return unicode.IsGraphic(r) || unicode.In(r, unicode.Cf, unicode.Co) || isC1(r) || isEmoji(r)
+}
+
+// isEmoji goes by block, since emoji are assigned faster than Go's tables follow.
+func isEmoji(r rune) bool { return 0x1F000 <= r && r <= 0x1FAFF }
+
+// firstRune takes the end of a text for the end of a line.
 func firstRune(text string) rune {
 	if text == "" {
 		return '\n'

@@ -19,3 +19,13 @@ func ExampleFoldMarkdown() {
 	fmt.Println(encoding.FoldMarkdown("It’s “wrong” — write `“right”`…"))
 	// Output: It's "wrong" -- write `“right”`...
 }
+
+func ExampleRepairer() {
+	repairer := encoding.NewRepairer("+title = 'cafÃ©'\n")
+	aboutTheCode, _ := repairer.RepairMarkdown("The title is garbled", "Users will see cafÃ©.")
+	garbled, _ := repairer.RepairMarkdown("Donâ€™t hard-code the title")
+	fmt.Printf("%q\n%q\n", aboutTheCode, garbled)
+	// Output:
+	// ["The title is garbled" "Users will see cafÃ©."]
+	// ["Don’t hard-code the title"]
+}

@@ -1,33 +1,48 @@
 package encoding
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"golang.org/x/text/encoding/charmap"
 )
 
 // Oddness measures how unlike writing a few characters are.
 const (
 	unusual = 1 // writing has this now and then
-	odd     = 2 // writing hardly ever has this
+	seldom  = 2
+	odd     = 3 // writing hardly ever has this
+	absurd  = 4
 )
 
 // A class is what a character's neighbours may expect of it.
 type class int
 
 const (
-	plain    class = iota // ASCII other than letters, and whatever has no rule
-	letter                // with its combining marks
+	letter   class = iota // with its combining marks
 	joiner                // punctuation that may stand between letters
-	trailer               // punctuation that may end a word
+	quote                 // stands at either end of a word
+	opener                // stands before a word
+	suffix                // stands after a word
 	operator              // mathematics
-	quantity              // a currency or fraction, at home beside an operator
+	quantity              // a currency or fraction
 	drawing               // a line or block
-	stray                 // a symbol that does not follow a letter
+	stray                 // stands alone
+	plain                 // spaces, digits and ASCII signs, at home anywhere
 )
+
+// adjacency is the oddness of the row's class directly before the column's.
+var adjacency = [plain + 1][plain + 1]int{
+	//         letter, joiner, quote, opener, suffix, operator, quantity, drawing, stray
+	letter:   {0, 0, 0, 4, 0, 0, 3, 2, 4},
+	joiner:   {0, 0, 0, 0, 3, 0, 0, 1, 3},
+	quote:    {0, 0, 0, 1, 1, 1, 0, 2, 3},
+	opener:   {0, 2, 1, 1, 3, 3, 2, 3, 3},
+	suffix:   {1, 0, 0, 3, 2, 1, 3, 3, 3},
+	operator: {0, 3, 3, 3, 4, 1, 0, 3, 4},
+	quantity: {2, 1, 0, 3, 2, 0, 3, 3, 3},
+	drawing:  {2, 2, 2, 4, 4, 3, 4, 0, 4},
+	stray:    {3, 3, 3, 3, 3, 3, 3, 3, 3},
+}
 
 func classOf(r rune) class {
 	switch {
@@ -36,14 +51,20 @@ func classOf(r rune) class {
 			return letter
 		}
 		return plain
-	case r == utf8.RuneError:
+	case r == noBreakSpace:
 		return plain
-	case strings.ContainsRune("’‘–—…·•´\u00a0\u00ad", r):
+	case strings.ContainsRune("’–—…·•\u00ad", r):
 		return joiner
-	case strings.ContainsRune("”“»«›‹™®°¹²³ªº†‡№", r):
-		return trailer
-	case strings.ContainsRune("ƒˆˇ", r): // letters in name only
+	case strings.ContainsRune("‘“”«»‹›´", r):
+		return quote
+	case strings.ContainsRune("„‚¡¿", r):
+		return opener
+	case strings.ContainsRune("™®©°¹²³ªº†‡№", r):
+		return suffix
+	case strings.ContainsRune("ˆˇ", r): // letters in name only
 		return stray
+	case r == 'ƒ': // a florin, or a function
+		return quantity
 	case unicode.IsLetter(r) || unicode.IsMark(r):
 		return letter
 	case '─' <= r && r <= '■':
@@ -62,12 +83,35 @@ type glyph struct {
 	class class
 }
 
+func glyphOf(r rune) glyph { return glyph{r, classOf(r)} }
+
+// neighbourOf is [glyphOf] for a character beside a suspect.
+func neighbourOf(r rune) glyph {
+	if isUnspaced(r) {
+		return glyphOf(' ')
+	}
+	return glyphOf(r)
+}
+
 func (g glyph) isLower() bool { return g.class == letter && unicode.IsLower(g.r) }
 func (g glyph) isUpper() bool { return g.class == letter && unicode.IsUpper(g.r) }
 func (g glyph) isASCII() bool { return g.r < utf8.RuneSelf }
 
+func (g glyph) in(set string) bool { return strings.ContainsRune(set, g.r) }
+
 func (g glyph) isAccented() bool {
-	return g.class == letter && !g.isASCII() && unicode.Is(unicode.Latin, g.r)
+	return g.class == letter && !g.isASCII() && unicode.Is(unicode.Latin, g.r) && g.r != 'ß' // formulas use it for beta
+}
+
+// extends reports whether g is beyond ASCII, and of a piece with what it touches.
+func (g glyph) extends() bool {
+	return !g.isASCII() && (g.class == letter || g.class == drawing || g.class == stray)
+}
+
+// needsWord reports whether g is a letter that is neither a word nor a variable.
+func (g glyph) needsWord() bool {
+	return g.class == letter && !g.isASCII() && !unicode.Is(unicode.Greek, g.r) &&
+		!strings.ContainsRune("àáåèéêíóôøúßµавжиійкосуўяє", unicode.ToLower(g.r))
 }
 
 // A window slides over text and adds up its oddness.
@@ -76,133 +120,106 @@ type window struct {
 	letters, symbols int
 }
 
-func (w *window) push(r rune) {
-	c := glyph{r, classOf(r)}
-	w.letters += letterOddness(w.a, w.b, c)
-	w.symbols += symbolOddness(w.a, w.b, c)
-	w.a, w.b = w.b, c
+// windowAfter returns a window that has just passed over text, and counted nothing.
+func windowAfter(text string) window {
+	w := window{a: glyphOf(' '), b: glyphOf(' ')}
+	if b, size := utf8.DecodeLastRuneInString(text); size > 0 {
+		w.b = neighbourOf(b)
+		if a, size := utf8.DecodeLastRuneInString(text[:len(text)-size]); size > 0 {
+			w.a = neighbourOf(a)
+		}
+	}
+	return w
 }
 
-// letterOddness judges the case and script of c after a and b.
+func (w *window) push(r rune) {
+	if isC1(r) { // it may be part of a garbling, or stand for punctuation by itself
+		w.symbols += seldom
+		if meant, ok := meantByC1(r); ok {
+			r = meant
+		}
+	}
+	a, b, c := w.a, w.b, glyphOf(r)
+	if b.class == letter && c.class == letter {
+		w.letters += letterOddness(a, b, c)
+	}
+	w.symbols += adjacency[b.class][c.class] + wordOddness(a, b, c) + leadOddness(a, b, c) + when(breaksLine(b, c), seldom)
+	w.a, w.b = b, c
+}
+
+// letterOddness judges the script, language and case of the letter c after the letter b.
 func letterOddness(a, b, c glyph) int {
-	if b.class != letter || c.class != letter || a.isASCII() && b.isASCII() && c.isASCII() {
+	if b.isASCII() && c.isASCII() {
 		return 0
 	}
 	oddness := 0
-	switch {
-	case b.isASCII() && c.isASCII():
-	case mixesScripts(b, c):
-		oddness += odd
-	case b.isLower() && c.isUpper() && (c.isASCII() || b.r == 'µ' || b.r == 'ß'): // caféLatte, µΩ, GRÖßÄ
-		oddness += unusual
-	case b.isLower() && c.isUpper():
-		oddness += odd
+	switch isFormula := (b.isASCII() || c.isASCII()) && (unicode.Is(unicode.Greek, b.r) || unicode.Is(unicode.Greek, c.r)); {
+	case isFormula, b.r == 'µ': // Δt, kΩ, µF
+		return unusual
+	case mixesScripts(b.r, c.r):
+		return absurd
+	case !b.isASCII() && !c.isASCII() && shareNoAlphabet(b.r, c.r):
+		oddness = odd
 	}
-	if a.isUpper() && b.isUpper() && c.isLower() {
+	switch {
+	case b.r == 'ß' || c.r == 'ß': // it has no capital in common use
+	case b.isLower() && c.isUpper() && c.isASCII(): // caféLatte
 		oddness += unusual
+	case b.isLower() && c.isUpper(), a.isUpper() && b.isUpper() && c.isLower():
+		oddness += odd
 	}
 	return oddness
 }
 
-var scripts = [...][]*unicode.RangeTable{
-	{unicode.Latin}, {unicode.Greek}, {unicode.Cyrillic}, {unicode.Armenian}, {unicode.Hebrew}, {unicode.Arabic},
-	{unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul},
-}
-
-func mixesScripts(a, b glyph) bool {
-	script := func(r rune) int {
-		return slices.IndexFunc(scripts[:], func(tables []*unicode.RangeTable) bool { return unicode.In(r, tables...) })
-	}
-	isShared := func(r rune) bool { return unicode.In(r, unicode.Common, unicode.Inherited) }
-	isFormula := a.isASCII() && unicode.Is(unicode.Greek, b.r) || b.isASCII() && unicode.Is(unicode.Greek, a.r) // Δt, kΩ
-	return script(a.r) != script(b.r) && !isShared(a.r) && !isShared(b.r) && !isFormula
-}
-
-// symbolOddness judges c after a and b by where symbols stand.
-func symbolOddness(a, b, c glyph) int {
+// wordOddness judges a symbol that breaks into a word.
+func wordOddness(a, b, c glyph) int {
+	isSign := func(g glyph) bool { return g.class == operator || g.class == drawing }
 	switch {
-	case isC1(c.r):
-		return odd + unusual
-	case a.class != letter && !c.isASCII() && (b.r == 'Â' || b.r == 'Ã' || b.r == 'â' && c.class == letter):
-		return odd // no word starts so, and most of Latin-1's mojibake does
-	case b.class == letter && c.class == letter:
-		isCrowd := a.isAccented() && b.isAccented() && c.isAccented()
-		return unusualIf(isCrowd || a.class == operator && b.isLower() && c.isLower())
-	case b.class == letter:
-		return afterLetter(a, b, c)
-	case c.class == letter:
-		return beforeLetter(a, b, c)
-	case b.class == plain || c.class == plain:
-		return 0
-	}
-	return betweenSymbols(b, c)
-}
-
-func afterLetter(a, b, c glyph) int {
-	switch c.class {
-	case stray, quantity:
+	case a.class == letter && c.class == letter && (b.class == quote || b.class == suffix):
 		return odd
-	case drawing:
-		return unusual + unusualIf(!b.isASCII())
-	case operator:
-		return unusualIf(a.class == letter || b.isAccented())
+	case a.class == letter && c.class == letter && b.class == joiner:
+		return when(!a.isASCII(), unusual)
+	case a.class == letter && b.class == letter && isSign(c), isSign(a) && b.class == letter && c.class == letter:
+		return when(!unicode.Is(unicode.Greek, b.r), seldom) // signs join variables of one letter
+	case isSign(a) && b.class != letter && !b.isASCII() && c.class == letter:
+		return when(b.class != drawing || breaksLine(a, b), unusual)
+	case b.class == operator && c.isAccented(), b.isAccented() && (isSign(c) || c.in("ªº‡")):
+		return seldom
 	}
 	return 0
 }
 
-func beforeLetter(a, b, c glyph) int {
+// leadOddness judges the letter that starts most garblings in Western code pages,
+// and any other that is cut off from a word.
+func leadOddness(a, b, c glyph) int {
+	const closers = "”»’…—™®\u00a0"
+	isLatin1Lead := b.in("ÃÂ") || b.r == 'â' && a.class != letter
 	switch {
-	case b.class == drawing:
-		return unusual + unusualIf(!c.isASCII())
-	case b.class == operator && c.isAccented():
-		return odd
-	case b.class == trailer && a.class == letter && !a.isASCII():
-		return odd
-	case b.class == stray || b.class == quantity:
-		return unusualIf(a.class != plain)
-	case a.class == operator:
-		return unusualIf(b.class == trailer || b.class == joiner && b.r != noBreakSpace)
-	case b.class == joiner && a.class == letter:
-		// Russian and Greek, when garbled, alternate dashes and Latin letters.
-		return unusualIf(!a.isASCII() && !c.isASCII() && (a.isLower() && c.isUpper() || mixesScripts(a, c)))
-	}
-	return 0
-}
-
-func betweenSymbols(b, c glyph) int {
-	switch {
-	case b.class == drawing && (c.class == drawing || c.class == joiner || c.r == '»'):
-		return 0
-	case b.class == drawing, b.class == operator && c.class == stray:
-		return odd
-	case b.class == operator:
-		return unusualIf(c.class == trailer || c.class == joiner && c.r != noBreakSpace || strings.ContainsRune("≠≤≥", c.r))
-	}
-	return unusualIf(b.class == stray || c.class == stray || b.class == quantity && c.class != operator)
-}
-
-func unusualIf(condition bool) int {
-	if condition {
+	case a.r == 'Ã' && b.r == '’' && c.class == letter && !c.in("sS"):
 		return unusual
+	case c.r == ' ' && b.in("ÃÂ") && (unicode.IsSpace(a.r) || a.in("([\"“")): // the letter may be being named
+		return unusual + when(b.r == 'Â', unusual)
+	case c.r == ' ' && b.in("ÃÂ"):
+		return when(!a.isUpper(), odd)
+	case c.isASCII():
+		return 0
+	case (a.class == quote || a.class == opener) && (c.class == quote || c.r == '’'): // a letter is being quoted
+		return 0
+	case isLatin1Lead:
+		return when(b.r != 'Ã' || !a.isUpper() || !c.in(closers), odd) // Portuguese has IRMÃ…
+	}
+	return when(a.class != letter && b.needsWord() && c.class != letter, seldom)
+}
+
+// breaksLine reports whether a drawn line leaves b that does not arrive in c.
+func breaksLine(b, c glyph) bool {
+	return b.class == drawing && c.class == drawing &&
+		(b.in("─├┼┬┴└┌╟╨╥╙╓╫") && !c.in("─┤┼┬┴┘┐╢╨╥╜╖╫") || b.in("═╞╠╬╦╩╚╔╧╤╘╒╪") && !c.in("═╡╣╬╦╩╝╗╧╤╛╕╪"))
+}
+
+func when(condition bool, oddness int) int {
+	if condition {
+		return oddness
 	}
 	return 0
-}
-
-// alphabets hold, between them, the letters of most languages whose characters
-// take two bytes.
-var alphabets = [...]*charmap.Charmap{
-	charmap.Windows1250, charmap.Windows1251, charmap.Windows1252, charmap.Windows1253, charmap.Windows1254,
-	charmap.Windows1255, charmap.Windows1256, charmap.Windows1257, charmap.Windows1258,
-	charmap.ISO8859_16,
-}
-
-// isRare reports whether r is more likely to be an accident than meant.
-func isRare(r rune) bool {
-	if utf8.RuneLen(r) > 2 || isC1(r) {
-		return false
-	}
-	return !slices.ContainsFunc(alphabets[:], func(table *charmap.Charmap) bool {
-		_, ok := table.EncodeRune(r)
-		return ok
-	})
 }

@@ -1,181 +1,155 @@
 package encoding
 
 import (
+	"iter"
+	"math"
 	"slices"
-	"unicode"
+	"strings"
 	"unicode/utf8"
 )
-
-// convincing is the evidence on which a suspect is repaired for its own sake.
-const convincing = odd
 
 // A suspect is a longest stretch of text that is valid UTF-8 in some code page.
 type suspect struct {
 	start, end int
-	length     int  // in characters beyond ASCII, as it stands
-	lone       bool // it is one pair of characters, in no word
 	evidence   int  // how much more like writing the text is once this is decoded
-	afterOther bool // something beyond ASCII lies between it and the last suspect
+	doubtful   bool // it has some evidence, but too little to count
 }
 
-// nextSuspect finds the first suspect in text[from:]. If there is none it
-// returns false, and a suspect that tells only afterOther.
-func (p codePage) nextSuspect(text string, from int) (suspect, bool) {
-	var s suspect
-	for i, r := range text[from:] {
-		if r < utf8.RuneSelf {
-			continue
+// spared is the evidence of a character beyond ASCII that is part of no garbling.
+const spared = math.MinInt / 2
+
+// suspects yields the suspects of text in order, and with the evidence [spared]
+// each other character beyond ASCII.
+func (p codePage) suspects(text string) iter.Seq[suspect] {
+	return func(yield func(suspect) bool) {
+		for at := 0; at < len(text); {
+			if text[at] < utf8.RuneSelf {
+				at++
+				continue
+			}
+			_, size := utf8.DecodeRuneInString(text[at:])
+			s := suspect{start: at, end: at + size, evidence: spared}
+			if _, ok := p.decode(text[at:]); ok {
+				s = p.weigh(text, at)
+			}
+			if !yield(s) {
+				return
+			}
+			at = s.end
 		}
-		if _, size := p.decode(text[from+i:]); size > 0 {
-			s.start = from + i
-			p.weigh(text, &s)
-			return s, true
-		}
-		s.afterOther = true
 	}
-	return s, false
 }
 
-// weigh finds the end of s and the evidence for decoding it.
-func (p codePage) weigh(text string, s *suspect) {
-	asIs := windowBefore(text, s.start)
+// weigh returns the suspect that begins at start. Its evidence is the oddness of
+// the text as it is, less that of the text decoded.
+func (p codePage) weigh(text string, start int) suspect {
+	asIs := windowAfter(text[:start])
 	decoded, before := asIs, asIs.b
-	rare, guessed, drawn := 0, 0, true
-	for s.end = s.start; ; {
-		r, size := p.decode(text[s.end:])
-		if size == 0 {
-			break
-		}
-		for _, shown := range text[s.end : s.end+size] {
+	end, characters, length, rarest, guesses := start, 0, 0, 0, 0
+	for g, ok := p.decode(text[end:]); ok; g, ok = p.decode(text[end:]) {
+		for _, shown := range text[end : end+g.size] {
 			asIs.push(shown)
-			drawn = drawn && asIs.b.class == drawing
-			s.length++
-			if shown == ' ' || shown == '?' {
-				s.length--
-				guessed += unusualIf(r > unicode.MaxLatin1)
+			if !asIs.b.isASCII() && (asIs.a.class != drawing || asIs.b.class != drawing) {
+				length++
 			}
 		}
-		decoded.push(r)
-		if isRare(r) {
-			rare = odd
-		}
-		s.end += size
-	}
-	last := decoded.b
-	next, width := utf8.DecodeRuneInString(text[s.end:])
-	after := glyph{next, classOf(next)}
-	for _, r := range [...]rune{next, firstRune(text[s.end+width:])} {
-		if classOf(r) != letter {
-			break
-		}
-		asIs.push(r)
-		decoded.push(r)
-	}
-
-	// Symbols are not held against the decoded text, which may be garbled too.
-	s.evidence = asIs.letters + asIs.symbols - decoded.letters - rare - guessed
-	if !drawn {
-		s.evidence += max(s.length-2, 0) / 2 // length is seldom an accident
-	}
-	s.lone = s.length <= 2 && before.class != letter && after.class != letter
-	s.evidence -= unusualIf((drawn || s.lone && last.class == letter) && last.r > unicode.MaxLatin1)
-
-	// Garbling spares nothing beyond ASCII, so a neighbour that it spared speaks
-	// against it. Between two, this is a chance reading of some other damage.
-	left, right := spared(before), spared(after)
-	s.evidence -= left + right
-	if left+right > odd && (before.isAccented() || after.isAccented()) {
-		s.evidence = min(s.evidence, 0)
-	}
-}
-
-func spared(neighbour glyph) int {
-	switch {
-	case neighbour.isASCII() || neighbour.class == plain:
-		return 0
-	case neighbour.class == letter || neighbour.class == drawing:
-		return odd
-	}
-	return unusual
-}
-
-func windowBefore(text string, at int) window {
-	var w window
-	if b, size := utf8.DecodeLastRuneInString(text[:at]); size > 0 {
-		w.b = glyph{b, classOf(b)}
-		if a, size := utf8.DecodeLastRuneInString(text[:at-size]); size > 0 {
-			w.a = glyph{a, classOf(a)}
+		decoded.push(g.r)
+		end, characters, rarest = end+g.size, characters+1, max(rarest, rarity(g.r))
+		switch {
+		case strings.HasPrefix(text[end-1:], "  "): // one space too many bears the guess out
+			asIs.symbols += unusual
+		case g.guessed:
+			guesses++
 		}
 	}
-	return w
+	after := neighbourOf(firstRune(text[end:]))
+	alone := 0
+	if characters == 1 && before.class != letter && after.class != letter {
+		mayBeEmoticon := length == 2 && asIs.a.class != letter
+		alone = when(decoded.b.needsWord(), seldom) + when(mayBeEmoticon, unusual)
+	}
+	asIs.push(after.r)
+	decoded.push(after.r)
+
+	// The decoded text may be garbled too, so its symbols are not held against it.
+	evidence := asIs.letters + asIs.symbols - min(decoded.letters, absurd+seldom) - rarest - guesses*unusual
+	// A pair is valid UTF-8 by accident often enough, and a longer stretch seldom.
+	evidence += max(length-2, 0)
+	// Garbling spares nothing beyond ASCII, and seldom stops inside a word.
+	evidence -= when(before.extends(), odd) + when(after.extends(), odd)
+	if characters == 1 && before.extends() && after.extends() {
+		evidence = min(evidence, 0) // a chance reading of other damage
+	}
+	if evidence-alone > p.doubt {
+		return suspect{start: start, end: end, evidence: evidence - alone}
+	}
+	// Doubtful evidence must not add up, in a long text that is correct.
+	return suspect{start: start, end: end, evidence: min(evidence-when(guesses > 0, alone), 0), doubtful: evidence > 0}
 }
 
-// A tally sums up the convincing suspects of one code page in a text.
-type tally struct {
-	evidence, length int
-	inWord           bool // not all are lone
-	patchy           bool // the text also has characters that the page did not garble
+// border is what it costs to suppose that a garbled passage begins or ends
+// inside a text. It carries a doubtful suspect along with its neighbours.
+const border = 1
+
+// scores hold the evidence for the best division of a text, so far, into intact
+// and garbled passages: one for each kind of passage that it may end in.
+type scores struct {
+	intact, garbled int
+	patchy          bool // the page has spared something
 }
 
-func (p codePage) tally(text string) tally {
-	var t tally
-	for s, ok := (suspect{}), true; ok; {
-		s, ok = p.nextSuspect(text, s.end)
-		t.patchy = t.patchy || s.afterOther
-		if s.evidence >= convincing {
-			t.evidence, t.length, t.inWord = t.evidence+s.evidence, t.length+s.length, t.inWord || !s.lone
-		}
+func (sc scores) after(s suspect) scores {
+	return scores{
+		intact:  max(sc.intact, sc.garbled-border),
+		garbled: max(sc.garbled, sc.intact-border) + s.evidence,
+		patchy:  sc.patchy || s.evidence == spared,
 	}
-	if !t.patchy {
-		t.evidence *= 2 // a page that accounts for everything beats one that shares part of its table
-	}
-	return t
 }
 
 // likeliestPage returns the code page with the most evidence of having garbled
-// text, and whether that is enough.
-func likeliestPage(text string) (best codePage, enough bool) {
-	var most tally
+// text, if any has enough.
+func likeliestPage(text string) (best codePage, found bool) {
+	most := 0
 	for _, p := range codePages {
-		if t := p.tally(text); t.evidence > most.evidence {
-			best, most = p, t
+		var sc scores
+		for s := range p.suspects(text) {
+			sc = sc.after(s)
+		}
+		evidence := max(sc.intact, sc.garbled) - p.doubt
+		if !sc.patchy {
+			evidence *= 2 // a page that accounts for everything beats one that shares part of its table
+		}
+		if evidence > most {
+			best, most = p, evidence
 		}
 	}
-	if !most.patchy {
-		return best, most.evidence > 0
-	}
-	// In text that is otherwise intact, pairs outside words are being quoted,
-	// and one pair is too little if another page accounts for everything.
-	isRival := func(p codePage) bool { return p != best && p.explains(text) }
-	return best, most.inWord && (most.length > 2 || !slices.ContainsFunc(codePages[:], isRival))
+	return best, most > 0
 }
 
-// garbled returns the suspects to repair: the convincing ones, and doubtful
-// ones with no sign of intact text between them and a convincing one, or the
-// end of the text, on either side.
+// garbled returns the suspects in the garbled passages of the best division of
+// text, which it finds by the Viterbi algorithm.
 func (p codePage) garbled(text string) []suspect {
-	var accepted, doubtful []suspect
-	intact := false // since the last convincing suspect
-	flush := func() {
-		for _, s := range doubtful {
-			if !intact && s.evidence >= -unusual {
-				accepted = append(accepted, s)
-			}
+	type step struct {
+		suspect
+		scores
+	}
+	var steps []step
+	var sc scores
+	for s := range p.suspects(text) {
+		sc = sc.after(s)
+		steps = append(steps, step{s, sc})
+	}
+	var accepted []suspect
+	pull := 0 // towards the kind of passage that follows, which saves a border
+	for _, s := range slices.Backward(steps) {
+		lead := s.garbled + pull - s.intact
+		// Beside intact text, a suspect with no evidence at all may be intact too.
+		if lead > 0 || lead == 0 && (s.doubtful || !sc.patchy) {
+			accepted, pull = append(accepted, s.suspect), border
+		} else {
+			pull = -border
 		}
-		doubtful = doubtful[:0]
 	}
-	s, ok := p.nextSuspect(text, 0)
-	for ; ok; s, ok = p.nextSuspect(text, s.end) {
-		intact = intact || s.afterOther
-		if s.evidence < convincing {
-			doubtful = append(doubtful, s)
-			continue
-		}
-		flush()
-		accepted, intact = append(accepted, s), false
-	}
-	if !s.afterOther {
-		flush()
-	}
+	slices.Reverse(accepted)
 	return accepted
 }

@@ -1,0 +1,84 @@
+package encoding
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// showsBothWays reports whether the drafts hold a word both garbled and intact.
+// A character that stands alone is shown the other way by any word that has it.
+func showsBothWays(drafts ...draft) bool {
+	type vocabulary struct{ words, characters map[string]bool }
+	mended, intact := vocabulary{map[string]bool{}, map[string]bool{}}, vocabulary{map[string]bool{}, map[string]bool{}}
+	for _, d := range drafts {
+		for start, end := range words(d.text) {
+			own, other := intact, mended
+			if d.origins != nil && slices.ContainsFunc(d.origins[start:end], wasShownGarbled) {
+				own, other = mended, intact
+			}
+			word := strings.ToLower(d.text[start:end])
+			if other.words[word] || other.characters[word] {
+				return true
+			}
+			own.words[word] = true
+			for _, r := range word {
+				if other.words[string(r)] {
+					return true
+				}
+				own.characters[string(r)] = true
+			}
+		}
+	}
+	return false
+}
+
+// wasShownGarbled is false for a stray control, which shows as nothing at all.
+func wasShownGarbled(o origin) bool { return o.page != "" && o.page != latin1 }
+
+// words yields the bounds of each character beyond ASCII, together with the
+// letters on either side of it. In a script without spaces it stands alone.
+func words(text string) iter.Seq2[int, int] {
+	isSpelling := func(r rune) bool { return classOf(r) == letter && !isUnspaced(r) }
+	return func(yield func(int, int) bool) {
+		for at := 0; at < len(text); {
+			r, size := utf8.DecodeRuneInString(text[at:])
+			start, end := at, at+size
+			at = end
+			if r < utf8.RuneSelf || unicode.IsSpace(r) {
+				continue
+			}
+			if !isUnspaced(r) {
+				start = len(strings.TrimRightFunc(text[:start], isSpelling))
+				end = len(text) - len(strings.TrimLeftFunc(text[end:], isSpelling))
+			}
+			if !yield(start, end) {
+				return
+			}
+			if isSpelling(r) {
+				at = end
+			}
+		}
+	}
+}
+
+// garbledCharacters yields every part of text that could be one character garbled.
+func garbledCharacters(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for at, r := range text {
+			if r < utf8.RuneSelf {
+				continue
+			}
+			if isC1(r) && !yield(string(r)) {
+				return
+			}
+			for _, p := range codePages {
+				if g, ok := p.decode(text[at:]); ok && !yield(text[at:at+g.size]) {
+					return
+				}
+			}
+		}
+	}
+}
