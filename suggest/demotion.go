@@ -28,7 +28,18 @@ const (
 	// LostIndentation means that the text lacks the indentation of the code
 	// around it, and that there is more than one way to put it back.
 	LostIndentation Demotion = "lost_indentation"
-	// Inexact means that the forge might not write the intended bytes.
+	// Markup means that the text has a fence, line numbers, a diff's marks or
+	// escapes that may or may not be part of the code.
+	Markup Demotion = "markup"
+	// RepeatsNeighbours means that the text has lines from outside its range,
+	// which applying it would double.
+	RepeatsNeighbours Demotion = "repeats_neighbours"
+	// Incomplete means that the text is cut short, or unbalances the brackets.
+	Incomplete Demotion = "incomplete"
+	// TooLong means that the fix is too large for a comment, as on a minified line.
+	TooLong Demotion = "too_long"
+	// Inexact means that the forge might not write the intended bytes, or that
+	// the text may be meant for only a part of its lines.
 	Inexact Demotion = "inexact"
 )
 

@@ -3,9 +3,11 @@ package suggest
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/reviewpost/reviewpost/internal/markdown"
+	"github.com/reviewpost/reviewpost/internal/snippet"
 )
 
 // Block returns GitHub's fence for a replacement, with no newline after it. The
@@ -18,8 +20,15 @@ func Block(replacement string) string {
 // Plain returns code as an ordinary fence, labelled for highlighting by the
 // extension of the file at path. No forge offers to apply it or draws it. Code
 // that holds a bot command is moved off the margin, so do not indent or trim
-// the result, and put blank lines around it.
+// the result, and put blank lines around it. A fence of three backticks around
+// all of the code is dropped, unless the file is prose.
 func Plain(code, path string) string {
+	lines := splitText(code)
+	inside, label, wrapped := snippet.Unfence(lines)
+	isWrapper := strings.HasPrefix(label, "suggestion") || syntaxOf(path).kind != prose
+	if wrapped && isWrapper && strings.TrimSpace(lastCode(lines)) == "```" && slices.ContainsFunc(inside, hasCode) {
+		code = strings.Join(inside, "\n")
+	}
 	return strings.TrimLeft(markdown.Defuse(markdown.Fence(language(path), toLF(code)), markdown.Policy{}), "\n")
 }
 

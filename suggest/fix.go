@@ -21,7 +21,11 @@ type Fix struct {
 	// both one. They take the file's line endings, whatever they have here.
 	Text string
 
-	// Exact marks a linter's fix, which is never re-indented or taken for elided.
+	// Quote is the code that the author of the fix cited, if any. [Offer] demotes a
+	// fix whose lines do not hold it, or whose Text may be meant for it alone.
+	Quote string
+
+	// Exact marks a linter's or a formatter's fix, whose Text is taken as it is.
 	Exact bool
 
 	// AddFinalNewline ends a file that had no final newline with one.
@@ -29,8 +33,8 @@ type Fix struct {
 }
 
 // Apply returns content as fix intends it. The file keeps its line endings, its
-// byte order mark, and its final newline or the lack of one. Apply does not
-// re-indent: pass it [Suggestion.Fix] to see what a suggestion does.
+// byte order mark, and its final newline or the lack of one. Apply mends
+// nothing: pass it [Suggestion.Fix] to see what a suggestion does.
 func Apply(content []byte, fix Fix) ([]byte, error) {
 	lines := anchor.Split(content)
 	if fix.Start < 1 || fix.End < fix.Start-1 || fix.End > len(lines) {
@@ -82,6 +86,10 @@ type rewrite struct {
 func (r rewrite) end() int { return r.start + len(r.from) - 1 }
 
 func (r rewrite) changes() bool { return !slices.Equal(r.from, r.to) }
+
+func (r rewrite) equal(other rewrite) bool {
+	return r.start == other.start && len(r.from) == len(other.from) && slices.Equal(r.to, other.to)
+}
 
 // tight leaves out the lines at either end that stay as they are.
 func (r rewrite) tight() rewrite {

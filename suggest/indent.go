@@ -12,21 +12,24 @@ const lookAround = 3
 // multilineString matches what opens a string that indenting would change.
 var multilineString = regexp.MustCompile(`(?m)"""|'''|<<[-~]?['"]?[A-Z]|\\$|^[^` + "`\\n]*(?:`[^`\\n]*`[^`\\n]*)*`[^`\\n]*$")
 
+// directive matches a line for the C preprocessor, which belongs at column 0.
+var directive = regexp.MustCompile(`^#(?:ifn?def |if defined|endif\b| *include [<"]| *define [A-Z_])`)
+
 // reindent restores the indentation of text that starts at column 0 where the
 // code does not. Models lose it from the first line alone or from every line.
-func (t target) reindent(r rewrite) (_ rewrite, changed bool, _ error) {
+func (t target) reindent(r rewrite) (rewrite, error) {
 	first := slices.IndexFunc(r.to, hasCode)
-	if first < 0 || indentOf(r.to[first]) != "" {
-		return r, false, nil
+	if first < 0 || indentOf(r.to[first]) != "" || directive.MatchString(r.to[first]) {
+		return r, nil
 	}
 	indent, sure := t.wantedIndent(r, r.to[first])
 	if indent == "" {
-		return r, false, nil
+		return r, nil
 	}
 	rest := r.to[first+1:]
 	shiftRest, known := restIsShifted(r.from, rest, indent)
 	if !sure || !known || shiftRest && !canShift(r.to, indent) {
-		return r, false, LostIndentation
+		return r, LostIndentation
 	}
 	r.to = slices.Clone(r.to)
 	for i, line := range r.to {
@@ -36,9 +39,9 @@ func (t target) reindent(r rewrite) (_ rewrite, changed bool, _ error) {
 	}
 	if !r.changes() {
 		// The fix may have been to remove the indentation.
-		return r, false, LostIndentation
+		return r, LostIndentation
 	}
-	return r, true, nil
+	return r, nil
 }
 
 // wantedIndent returns the indentation for head, the first new line of code.

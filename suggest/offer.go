@@ -26,11 +26,16 @@ type Suggestion struct {
 	// Fence goes in the thread's first comment, on lines of its own.
 	Fence string
 
-	// Fix is what applying the fence does to the lines of Anchor.
+	// Fix is what applying the fence does to the lines of Anchor. Its lines and
+	// its text can differ from those that were offered.
 	Fix Fix
 
-	// Reindented is set when the text was given the indentation that it lacked.
+	// Reindented is set when the text was given the indentation of the code.
 	Reindented bool
+
+	// Repaired is set when markup or repeated lines were taken out of the text, or
+	// its range grew to cover lines that it rewrites.
+	Repaired bool
 }
 
 // Offer returns fix as a suggestion for the file at path in m, if applying it
@@ -50,32 +55,42 @@ func Offer(m *anchor.Map, path string, fix Fix, d Dialect) (Suggestion, error) {
 		if err != nil {
 			return Suggestion{}, RangeNarrowed
 		}
+		if slices.ContainsFunc(a.Lines, isLong) {
+			return Suggestion{}, TooLong
+		}
 		r.from = texts(a.Lines)
 	}
+	in, err := intent{rewrite: r}, error(nil)
 	switch {
 	case fix.AddFinalNewline:
-		return Suggestion{}, Inexact
+		err = Inexact
 	case !r.changes():
-		return Suggestion{}, NoChange
+		err = NoChange
+	case fix.Exact:
+		err = checkText(r, true)
+	default:
+		in, err = t.recoverIntent(r, fix.Quote)
 	}
-	if err := checkText(r, fix.Exact); err != nil {
+	if err != nil {
 		return Suggestion{}, err
 	}
-	reindented := false
-	if !fix.Exact {
-		var err error
-		if r, reindented, err = t.reindent(r); err != nil {
-			return Suggestion{}, err
-		}
-	}
-	s, err := t.place(r)
+	s, err := t.place(in.rewrite)
 	if errors.Is(err, Unsupported) {
 		// The lines that put the range out of reach may be ones that do not change.
-		s, err = t.place(r.tight())
+		s, err = t.place(in.tight())
 	}
-	s.Reindented = reindented && err == nil
-	return s, err
+	if err != nil {
+		return Suggestion{}, err
+	}
+	s.Reindented, s.Repaired = in.reindented, in.repaired
+	return s, nil
 }
+
+// maxKept is how many bytes of a line, or of the code around a linter's edits,
+// a fix may repeat. Without a bound, every fix to a minified file copies the file.
+const maxKept = 16 << 10
+
+func isLong(line anchor.Line) bool { return len(line.Text) > maxKept }
 
 // A target is a file of a pull request on some forge.
 type target struct {
@@ -123,13 +138,13 @@ func (t target) place(r rewrite) (Suggestion, error) {
 // blank line is no usable fence, it goes on down to the next line of code.
 func (t target) widenings(r rewrite) []rewrite {
 	var wide []rewrite
-	if above, ok := t.line(r.start - 1); ok {
+	if above, ok := t.line(r.start - 1); ok && !isLong(above) {
 		line := []string{above.Text}
 		wide = append(wide, rewrite{r.start - 1, slices.Concat(line, r.from), slices.Concat(line, r.to)})
 	}
 	for i := range lookAround + 1 {
 		below, ok := t.line(r.end() + 1)
-		if !ok {
+		if !ok || isLong(below) {
 			break
 		}
 		line := []string{below.Text}

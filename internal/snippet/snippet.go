@@ -10,7 +10,8 @@ import (
 	"strings"
 )
 
-var fence = regexp.MustCompile("^\\s*(`{3,}|~{3,})\\s*([^`~]*?)\\s*$")
+// fence leaves out long rows of marks, which underline headings.
+var fence = regexp.MustCompile("^\\s*(`{3,10}|~{3,4})\\s*([^`~]*?)\\s*$")
 
 // Fence reads a line that opens or closes a Markdown fence. The marks are empty
 // for any other line.
@@ -34,7 +35,7 @@ func Unfence(lines []string) (inside []string, label string, ok bool) {
 	opening, label := Fence(lines[0])
 	closes := func(line string) bool {
 		marks, label := Fence(line)
-		return label == "" && strings.HasPrefix(marks, opening)
+		return label == "" && marks == opening
 	}
 	if opening == "" || slices.IndexFunc(lines[1:], closes) != len(lines)-2 {
 		return nil, "", false
@@ -66,14 +67,14 @@ func TrimBlank(lines []string) []string {
 type Numbered struct {
 	Number int
 
-	// Separator is ":", "|", "│" or "→", or empty when only space follows the number.
+	// Separator is ":", "|", "│", "→" or a tab, or empty when only spaces follow the number.
 	Separator string
 
 	// Rest keeps any space that pads it from the separator.
 	Rest string
 }
 
-var numbered = regexp.MustCompile(`^[\s>]*(?:L|[Ll]ine )?(\d{1,7})(?: *([:|│→])|\t|( )|$)`)
+var numbered = regexp.MustCompile(`^[\s>]*(?:L|[Ll]ine )?(\d{1,7})(?: *([:|│→\t])|( )|$)`)
 
 // CutNumber reads a line that starts with what may be its number.
 func CutNumber(line string) (Numbered, bool) {
