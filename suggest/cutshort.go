@@ -115,6 +115,8 @@ func (s scene) endsMidStatement(r rewrite) bool {
 	next := firstCode(slices.DeleteFunc(slices.Clone(s.below(r)), func(line string) bool { return s.code(line) == "" }))
 	goesOn := next != "" && !closesBlock(next)
 	switch oldEnd, newEnd := old[len(old)-1], now[len(now)-1]; {
+	case strings.ContainsRune("([{", rune(oldEnd)), strings.ContainsRune("([{", rune(newEnd)):
+		return false // the brackets were counted
 	case oldEnd == newEnd, strings.HasSuffix(now, "import *"), strings.HasSuffix(old, "import *"):
 		return false
 	case dangling.MatchString(now) && !dangling.MatchString(old):
@@ -123,10 +125,10 @@ func (s scene) endsMidStatement(r rewrite) bool {
 	case assignment.MatchString(old) && loneName.MatchString(now) && !statement.MatchString(strings.TrimPrefix(now, "const ")):
 		return true
 	case oldEnd == ';':
-		return !strings.ContainsRune("{}:", rune(newEnd)) && now+";" != old && (s.semicolons || strings.HasPrefix(old, now))
+		return !strings.ContainsRune("}:", rune(newEnd)) && now+";" != old && (s.semicolons || strings.HasPrefix(old, now))
 	case oldEnd == ':':
-		return len(indentOf(next)) > len(indentOf(oldLine)) && len(indentOf(next)) > len(indentOf(newLine)) && newEnd != '{'
-	case dangling.MatchString(old) && !dangling.MatchString(now) && !strings.ContainsRune("([{", rune(oldEnd)):
+		return len(indentOf(next)) > len(indentOf(oldLine)) && len(indentOf(next)) > len(indentOf(newLine))
+	case dangling.MatchString(old) && !dangling.MatchString(now):
 		return goesOn && newEnd != ';' && strings.TrimRight(old, ",") != now || next != "" && s.indent == '\t' && oldEnd == ','
 	}
 	return false

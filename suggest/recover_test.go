@@ -161,6 +161,7 @@ func TestTextThatIsCutShort(t *testing.T) {
 		"in a sentence":     {"a.md", 3, 3, "Run make test before you", "incomplete"},
 		"half of a block":   {"a.go", 3, 5, "\t\tif x >= 0 {\n\t\t\tuse(x)", "incomplete"},
 		"a shorter line":    {"a.py", 7, 7, "    return", asIs},
+		"two lines in one":  {"a.go", 3, 4, "\t\tif use(x) {", asIs},
 		"no semicolon":      {"a.js", 5, 5, "const parts = text.split(',')", asIs},
 		"a missing bracket": {"broken.py", 1, 1, "print('a')", asIs},
 		"a case pattern":    {"a.sh", 5, 4, "  stop)\n    exit\n    ;;", asIs},
