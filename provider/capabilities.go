@@ -72,3 +72,7 @@ func (c Capabilities) CanResolve(t Thread) bool {
 	}
 	return c.Resolve
 }
+
+// HasReviews reports whether line comments and a vote can be sent together, under
+// one body.
+func (c Capabilities) HasReviews() bool { return c.MaxBatch > 0 }

@@ -5,8 +5,12 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/reviewpost/reviewpost/internal/pause"
 	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/review/internal/apply"
+	"github.com/reviewpost/reviewpost/review/internal/ledger"
+	"github.com/reviewpost/reviewpost/review/internal/life"
+	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/remote"
 	"github.com/reviewpost/reviewpost/verdict"
 )
 
@@ -22,15 +26,15 @@ func (p *Poster) Approve(ctx context.Context, ref provider.Ref, v *verdict.Verdi
 		p.Decision = verdict.Approve
 		return nil
 	})
-	r, _, err := p.begin(ctx, ref, v, slices.Concat(opts, []Option{WithApproval(), decide}))
+	voteOnly := func(c *config) { c.planning.VoteOnly = true }
+	req, _, err := p.newRequest(ctx, ref, v, slices.Concat(opts, []Option{WithApproval(), decide, voteOnly}))
 	if err != nil {
 		return Refused(nil, err), err
 	}
-	r.voteOnly = true
-	res, err := p.carryOut(ctx, r)
+	res, err := p.carryOut(ctx, req)
 	res.Findings, res.Actions = []FindingResult{}, nil
 	if err == nil && res.Event != provider.EventApprove {
-		err = refuse(ReasonNotApproved, "%s was not approved: %s", ref, res.EventReason)
+		err = outcome.Refuse(ReasonNotApproved, "%s was not approved: %s", ref, res.EventReason)
 		res.fail(err)
 	}
 	return res, err
@@ -41,14 +45,13 @@ func (p *Poster) Approve(ctx context.Context, ref provider.Ref, v *verdict.Verdi
 // commit is merged already. A merge whose outcome is unknown is looked up, never
 // sent again.
 func (p *Poster) Merge(ctx context.Context, ref provider.Ref, head string, strategy provider.MergeStrategy) error {
-	cfg, err := p.cfg.with([]Option{WithHead(head)})
-	if err != nil {
+	if _, err := p.cfg.with([]Option{WithHead(head)}); err != nil {
 		return err
 	}
 	if head == "" {
-		return refuse(ReasonMissingHead, "a merge is pinned to the commit that was reviewed; name it")
+		return outcome.Refuse(ReasonMissingHead, "a merge is pinned to the commit that was reviewed; name it")
 	}
-	r, err := p.open(ctx, ref, &cfg)
+	session, err := p.open(ctx, ref)
 	if err != nil {
 		return err
 	}
@@ -58,14 +61,17 @@ func (p *Poster) Merge(ctx context.Context, ref provider.Ref, head string, strat
 	}
 	defer release()
 
-	snap, err := r.session.Snapshot(ctx, provider.Query{OnlyMine: true})
+	snap, err := session.Snapshot(ctx, provider.Query{OnlyMine: true})
+	if err == nil {
+		err = remote.CheckAccount(snap)
+	}
 	if err != nil {
 		return err
 	}
-	if err := r.adopt(snap); err != nil {
+	l, err := ledger.Read(snap, p.cfg.bot, ledger.Cache{})
+	if err != nil {
 		return err
 	}
-	r.src, _ = newSources(&provider.Diff{}) // an empty diff always parses
 	merged := func(pr provider.PullRequest) bool {
 		return pr.State == provider.Merged && provider.SameCommit(pr.Head, head)
 	}
@@ -73,28 +79,20 @@ func (p *Poster) Merge(ctx context.Context, ref provider.Ref, head string, strat
 	case merged(pr):
 		return nil
 	case !slices.Contains(snap.Capabilities.MergeStrategies, strategy):
-		return refuse(ReasonUnsupported, "the strategy %q is not one of this forge's: %v", strategy, snap.Capabilities.MergeStrategies)
+		return outcome.Refuse(ReasonUnsupported, "the strategy %q is not one of this forge's: %v", strategy, snap.Capabilities.MergeStrategies)
 	case pr.State != provider.Open:
-		return refuse(ReasonPRNotOpen, "%s is %s", ref, pr.State)
+		return outcome.Refuse(ReasonPRNotOpen, "%s is %s", ref, pr.State)
 	case !provider.SameCommit(pr.Head, head):
-		return refuse(ReasonStale, "%s was reviewed, but the head of %s is %s", head, ref, pr.Head)
-	case !r.approved():
-		return refuse(ReasonNotApproved, "this account has not approved %s", head)
-	case r.anyBotBlocks(r.ledger.all):
-		return refuse(ReasonNotApproved, "a finding blocks %s", ref)
+		return outcome.Refuse(ReasonStale, "%s was reviewed, but the head of %s is %s", head, ref, pr.Head)
+	case !l.Approves(pr.Head):
+		return outcome.Refuse(ReasonNotApproved, "this account has not approved %s", head)
+	case life.Blocks(l.All, l.Vote):
+		return outcome.Refuse(ReasonNotApproved, "a finding blocks %s", ref)
 	}
 
-	err = r.session.Merge(ctx, r.head, strategy)
-	if !errors.Is(err, provider.ErrUnknownOutcome) {
-		return err
-	}
-	for _, wait := range patience {
-		if pause.For(ctx, wait) != nil {
-			break
-		}
-		if pr, lookErr := r.session.PullRequest(ctx); lookErr == nil && merged(pr) {
-			return nil
-		}
+	err = session.Merge(ctx, snap.PullRequest.Head, strategy)
+	if errors.Is(err, provider.ErrUnknownOutcome) && apply.Await(ctx, session, merged) {
+		return nil
 	}
 	return err
 }

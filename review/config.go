@@ -4,10 +4,16 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"text/template"
+	"regexp"
 
 	"github.com/reviewpost/reviewpost/dedup"
-	"github.com/reviewpost/reviewpost/internal/markdown"
+	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/plan"
+	"github.com/reviewpost/reviewpost/review/internal/remote"
+	"github.com/reviewpost/reviewpost/review/internal/render"
+	"github.com/reviewpost/reviewpost/review/internal/source"
+	"github.com/reviewpost/reviewpost/review/internal/summary"
+	"github.com/reviewpost/reviewpost/review/internal/threads"
 	"github.com/reviewpost/reviewpost/verdict"
 )
 
@@ -15,48 +21,42 @@ import (
 // alone, on top of the Poster's own.
 type Option func(*config)
 
+// A config is the options. Each stage is given only its own part.
 type config struct {
-	bot, head string
-	roots     roots
-	scope     Scope
-	diff      []byte
+	bot string
 
-	// complete holds the files and folders that the verdict is the last word on.
-	// "." is all files, and "" the pull request as a whole.
-	complete map[string]bool
+	// head must be the analysed commit, and checkout is taken to be when nothing says.
+	head, checkout string
 
-	approve       bool
-	othersThreads bool
-	overrides     []Reason
-	strictBase    bool
+	limits verdict.Limits
+	triage Triage
 
-	triage   Triage
-	rules    []Rule
-	matcher  dedup.Matcher
-	ownOnly  bool
-	thumbsUp bool
+	diff         []byte
+	maxDiffBytes int
+	guards       remote.Guards
+	ownOnly      bool
 
-	maxThreads   int
+	roots         source.Roots
+	scope         Scope
+	rules         []Rule
+	matcher       dedup.Matcher
+	foreignLayout *regexp.Regexp
+
+	planning     plan.Settings
 	summary      SummaryMode
 	summaryPages int
-	preamble     string
-	templates    *template.Template
-	policy       markdown.Policy
-	ascii        bool
+	layout       render.Layout
 
-	limits       verdict.Limits
-	maxDiffBytes int
-	log          *slog.Logger
-
+	log *slog.Logger
 	err error
 }
 
 func defaultConfig() config {
 	return config{
 		matcher:      dedup.Match,
-		maxThreads:   30,
+		planning:     plan.Settings{Threads: threads.Settings{MaxThreads: 30}},
 		summaryPages: 3,
-		templates:    defaultTemplates,
+		layout:       render.Layout{Templates: render.DefaultTemplates},
 		maxDiffBytes: 256 << 20,
 		log:          slog.New(slog.DiscardHandler),
 	}
@@ -65,12 +65,18 @@ func defaultConfig() config {
 func (c config) with(opts []Option) (config, error) {
 	Options(opts...)(&c)
 	if len(c.diff) > c.maxDiffBytes {
-		return c, &Error{Reason: ReasonLimitExceeded, Message: fmt.Sprintf("the diff has %d bytes; the limit is %d", len(c.diff), c.maxDiffBytes)}
+		return c, outcome.Refuse(ReasonLimitExceeded, "the diff has %d bytes; the limit is %d", len(c.diff), c.maxDiffBytes)
 	}
 	if c.err != nil {
 		return c, &Error{Reason: ReasonInvalidArgument, Err: c.err}
 	}
 	return c, nil
+}
+
+func (c *config) planSettings() plan.Settings {
+	s := c.planning
+	s.Summary, s.Threads.MaxBatches = summary.New(c.summary, 1+c.summaryPages), 1+c.summaryPages
+	return s
 }
 
 func (c *config) require(ok bool, format string, args ...any) {

@@ -7,6 +7,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/review/internal/ledger"
+	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/remote"
 	"github.com/reviewpost/reviewpost/verdict"
 )
 
@@ -44,63 +47,6 @@ type History struct {
 	Tags []string `json:"tags,omitempty"`
 }
 
-// A Thread is a thread with what its marker and the code say about it. Its
-// comments are without our markers.
-type Thread struct {
-	provider.Thread
-
-	// Ours is true when this bot started the thread, and Replied when it answered in it.
-	Ours    bool `json:"ours"`
-	Replied bool `json:"replied"`
-
-	// Bot is the name under which the account started the thread, if it did so
-	// through this library.
-	Bot string `json:"bot,omitempty"`
-
-	// Open is false once the thread is resolved, or we have marked it as ended.
-	Open bool `json:"open"`
-
-	// CodeChanged is true when the lines under the thread are no longer as they
-	// were. For other people's threads it is false unless the forge lets us tell.
-	CodeChanged bool `json:"code_changed"`
-
-	// These describe our finding, and are zero on any other thread, such as a summary.
-	Kind     verdict.Kind     `json:"kind,omitempty"`
-	Severity verdict.Severity `json:"severity,omitempty"`
-	Blocks   bool             `json:"blocks,omitempty"`
-	RunID    string           `json:"run_id,omitempty"`
-	Tags     []string         `json:"tags,omitempty"`
-}
-
-func (f *facts) describeThreads() []Thread {
-	posts := byThread(f.postsIn(f.ledger.ours))
-	answered := map[string]bool{}
-	for _, m := range f.ledger.ours {
-		if m.Answer != nil {
-			answered[m.Answer.Thread] = true
-		}
-	}
-	threads := make([]Thread, len(f.snap.Threads))
-	for i, raw := range f.snap.Threads {
-		t := Thread{Thread: raw, Replied: answered[raw.ID], Open: !raw.Resolved}
-		if root := f.ledger.roots[raw.ID]; root != nil {
-			t.Bot, t.Ours = root.bot, root.bot == f.bot
-		}
-		t.Comments = slices.Clone(raw.Comments)
-		for n, c := range t.Comments {
-			t.Comments[n].Body = withoutMarker(c.Body)
-		}
-		po := posts[raw.ID]
-		if po != nil {
-			t.Kind, t.Severity, t.Blocks, t.RunID, t.Tags = po.Kind, po.Severity, po.Blocks, po.root.Run, po.Tags
-			t.Open, t.Comments[0].Body = po.open(), withoutNote(po)
-		}
-		t.CodeChanged = raw.Path != "" && f.codeChanged(&raw, po)
-		threads[i] = t
-	}
-	return threads
-}
-
 // History reads what has happened on a pull request, and writes nothing. A bot
 // that goes by its verdicts' tool must give that name here, with [WithBotName].
 func (p *Poster) History(ctx context.Context, ref provider.Ref, opts ...Option) (*History, error) {
@@ -108,49 +54,41 @@ func (p *Poster) History(ctx context.Context, ref provider.Ref, opts ...Option) 
 	if err != nil {
 		return nil, err
 	}
-	r, err := p.open(ctx, ref, &cfg)
+	session, err := p.open(ctx, ref)
 	if err != nil {
 		return nil, err
 	}
-	r.bot = botName(&cfg, &verdict.Verdict{})
 
 	h := &History{}
-	var snap *provider.Snapshot
-	diff := &provider.Diff{Patch: cfg.diff, Whole: true}
+	var pr *remote.PR
 	g, gctx := errgroup.WithContext(ctx)
-	g.Go(func() (err error) { snap, err = r.session.Snapshot(gctx, provider.Query{}); return err })
-	g.Go(func() (err error) { h.Commits, err = r.session.Commits(gctx); return err })
-	if cfg.diff == nil {
-		g.Go(func() (err error) { diff, err = r.session.Diff(gctx, nil); return err })
-	}
+	g.Go(func() (err error) { h.Commits, err = session.Commits(gctx); return err })
+	g.Go(func() (err error) {
+		pr, err = remote.Read(gctx, session, remote.Settings{Ref: ref, Bot: botName(&cfg, ""), Diff: cfg.diff})
+		return err
+	})
 	if err := g.Wait(); err != nil {
 		return nil, err
 	}
-	if err := r.adopt(snap); err != nil {
+	l, code := pr.Ledger, pr.Code
+	if h.Threads, err = remote.WithFiles(ctx, pr, func() ([]Thread, error) { return describeThreads(l, code), nil }); err != nil {
 		return nil, err
 	}
-	if r.src, err = newSources(diff); err != nil {
-		return nil, err
-	}
-	if h.Threads, err = withFiles(ctx, r, func() ([]Thread, error) { return r.describeThreads(), nil }); err != nil {
-		return nil, err
-	}
-	h.PullRequest, h.Self, h.Diff, h.Unseen = snap.PullRequest, snap.Self, string(diff.Patch), diff.Withheld
-	h.readMarkers(r.ledger.ours)
-	if h.DiffSince, err = h.diffSince(ctx, r); err != nil {
+	h.PullRequest, h.Self, h.Diff, h.Unseen = l.PullRequest, l.Self, string(code.Patch.Patch), code.Patch.Withheld
+	h.readMarkers(l.Ours)
+	if h.DiffSince, err = h.diffSince(ctx, session); err != nil {
 		return nil, err
 	}
 	return h, nil
 }
 
-func (h *History) readMarkers(ours []*marked) {
+func (h *History) readMarkers(ours ledger.Bodies) {
 	position := func(sha string) int {
 		return slices.IndexFunc(h.Commits, func(c provider.Commit) bool { return provider.SameCommit(c.SHA, sha) })
 	}
 	for _, m := range ours {
-		h.Tags = append(h.Tags, m.Tags...)
+		h.Tags = append(h.Tags, m.AllTags()...)
 		for _, rec := range m.Records {
-			h.Tags = append(h.Tags, rec.Tags...)
 			if rec.Entry == nil {
 				continue
 			}
@@ -171,14 +109,14 @@ func (h *History) readMarkers(ours []*marked) {
 	h.Tags = slices.Compact(h.Tags)
 }
 
-func (h *History) diffSince(ctx context.Context, r *run) (string, error) {
-	if provider.SameCommit(h.LastReviewed, r.head) {
+func (h *History) diffSince(ctx context.Context, session provider.Reader) (string, error) {
+	if provider.SameCommit(h.LastReviewed, h.PullRequest.Head) {
 		return "", nil
 	}
 	if slices.ContainsFunc(h.Commits, func(c provider.Commit) bool { return provider.SameCommit(c.SHA, h.LastReviewed) }) {
-		patch, err := r.session.Compare(ctx, h.LastReviewed, r.head)
-		if !isAny(err, provider.ErrNotFound, provider.ErrTooLarge, provider.ErrUnsupported) {
-			return string(patch), err
+		since, err := session.Compare(ctx, h.LastReviewed, h.PullRequest.Head)
+		if !outcome.IsAny(err, provider.ErrNotFound, provider.ErrTooLarge, provider.ErrUnsupported) {
+			return string(since), err
 		}
 	}
 	return h.Diff, nil
@@ -189,20 +127,20 @@ func (h *History) diffSince(ctx context.Context, r *run) (string, error) {
 // [WithBotName], every bot name on the account counts. A body without a marker
 // costs no request.
 func (p *Poster) Wrote(ctx context.Context, ref provider.Ref, author, body string) (bool, error) {
-	m := unmark(body)
-	if m == nil || author == "" || p.cfg.bot != "" && m.bot != p.cfg.bot {
+	m := ledger.Parse(body)
+	if m == nil || author == "" || p.cfg.bot != "" && m.Bot != p.cfg.bot {
 		return false, nil
 	}
-	r, err := p.open(ctx, ref, &p.cfg)
+	session, err := p.open(ctx, ref)
 	if err != nil {
 		return false, err
 	}
-	snap, err := r.session.Snapshot(ctx, provider.Query{OnlyMine: true})
+	snap, err := session.Snapshot(ctx, provider.Query{OnlyMine: true})
 	if err != nil {
 		return false, err
 	}
-	if snap.Self.ID == "" {
-		return false, errUnknownAccount()
+	if err := remote.CheckAccount(snap); err != nil {
+		return false, err
 	}
 	return author == snap.Self.ID || author == snap.Self.Name, nil
 }

@@ -2,7 +2,8 @@ package review
 
 import (
 	"github.com/reviewpost/reviewpost/anchor"
-	"github.com/reviewpost/reviewpost/dedup"
+	"github.com/reviewpost/reviewpost/review/internal/match"
+	"github.com/reviewpost/reviewpost/review/internal/place"
 	"github.com/reviewpost/reviewpost/suggest"
 	"github.com/reviewpost/reviewpost/verdict"
 )
@@ -17,36 +18,21 @@ type Item struct {
 	// whole file, and no path for a finding without a thread.
 	Anchor anchor.Anchor
 
-	index   int
-	outcome Outcome
-	reason  Reason
-	batched bool
-	into    *Item
-	waived  bool
+	// rest is all else that is known of the finding.
+	rest    place.Finding
+	earlier *match.Earlier
+	vars    map[string]string
+}
 
-	// earlier is the body that shows the finding already, if one does.
-	earlier *marked
-
-	// analysed is the file's name in the analysed commit, or "" if that is in doubt.
-	analysed string
-
-	// commit is the one that the lines are numbered in: the head, unless they
-	// could not be carried there.
-	commit   string
-	unlinked bool
-	key      dedup.Key
-	variant  string
-	added    bool
-
-	// fix is numbered like the finding. Without a demotion, it is on offer.
-	fix      *suggest.Fix
-	offer    *suggest.Suggestion
-	demotion suggest.Demotion
+// placed returns the finding with a rule's edits to the exported fields.
+func (it *Item) placed() *place.Finding {
+	it.rest.Finding, it.rest.Anchor = it.Finding, it.Anchor
+	return &it.rest
 }
 
 // Outcome returns where the finding is headed and why, before the cap applies
 // and repeats are matched.
-func (it *Item) Outcome() (Outcome, Reason) { return it.outcome, it.reason }
+func (it *Item) Outcome() (Outcome, Reason) { return it.rest.Outcome, it.rest.Reason }
 
 // Posted reports whether this bot has the finding on the pull request already,
 // and which run put it there. A rule that sets limits should count its own run's
@@ -55,100 +41,66 @@ func (it *Item) Posted() (runID string, ok bool) {
 	if it.earlier == nil {
 		return "", false
 	}
-	return it.earlier.Run, true
+	return it.earlier.In.Run, true
 }
 
 // Blocks reports whether the finding stands in the way of an approval.
-func (it *Item) Blocks() bool { return !it.waived && it.Finding.Blocks() }
+func (it *Item) Blocks() bool { return it.placed().Blocks() }
 
 // Waive lets a finding keep its severity without blocking. It has no effect on
 // one that is withheld: a blocker that nobody can read always blocks.
-func (it *Item) Waive() { it.waived = it.outcome != Withheld }
+func (it *Item) Waive() { it.rest.Waived = it.rest.Outcome != Withheld }
 
 // Live reports whether the finding is still headed for the pull request: it is
 // neither withheld nor merged.
-func (it *Item) Live() bool { return it.outcome != Withheld && it.outcome != Merged }
+func (it *Item) Live() bool { return it.rest.Live() }
 
 // Withhold keeps the finding off the pull request. A blocker still blocks.
 func (it *Item) Withhold(why Reason) {
-	it.waived = false
-	it.redirect(Withheld, why)
+	it.rest.Waived = false
+	it.moveTo(Withheld, why)
 }
 
 // ToSummary shows the finding in the summary.
-func (it *Item) ToSummary(why Reason) { it.redirect(InSummary, why) }
+func (it *Item) ToSummary(why Reason) { it.moveTo(InSummary, why) }
 
 // ToComment gives the finding a general comment of its own.
-func (it *Item) ToComment(why Reason) { it.redirect(General, why) }
+func (it *Item) ToComment(why Reason) { it.moveTo(General, why) }
 
 // ToBatch puts the finding in a general comment that it shares with the run's
 // other batched findings.
 func (it *Item) ToBatch(why Reason) {
-	it.redirect(General, why)
-	it.batched = true
+	it.moveTo(General, why)
+	it.rest.Batched = it.Live()
+}
+
+func (it *Item) moveTo(to Outcome, why Reason) {
+	it.rest.Placement = it.placed().MovedTo(to, why)
+	it.Anchor = it.rest.Anchor
 }
 
 // MergeInto makes the finding a repeat of kept, which takes over its severity,
 // blocker flag and fix where it lacks them.
 func (it *Item) MergeInto(kept *Item) {
-	if it == kept || !it.Live() || !kept.Live() {
-		return
-	}
-	start, end := kept.StartLine, kept.Line
-	dedup.Merge(&kept.Finding, &it.Finding)
-	if kept.outcome != "" {
-		// Its anchor and key were made from these lines.
-		kept.StartLine, kept.Line = start, end
-	}
-	if kept.fix == nil && it.fix != nil && kept.Path == it.Path {
-		kept.fix, kept.demotion = it.fix, it.demotion
-	}
-	it.redirect(Merged, ReasonRepeated)
-	it.into = kept
-}
-
-// keptAs follows merges to the finding that stands for this one.
-func (it *Item) keptAs() *Item {
-	for it.into != nil {
-		it = it.into
-	}
-	return it
+	it.placed().MergeInto(kept.placed())
+	it.Anchor, kept.Finding = it.rest.Anchor, kept.rest.Finding
 }
 
 // Suggestion returns the one-click fix that the finding's thread would offer.
 func (it *Item) Suggestion() (suggest.Fix, bool) {
-	if it.offer == nil {
+	if it.rest.Suggestion == nil {
 		return suggest.Fix{}, false
 	}
-	return *it.fix, true
+	return *it.rest.Fix, true
 }
 
 // Demote shows the finding's fix as plain code.
-func (it *Item) Demote(why suggest.Demotion) {
-	if it.fix != nil && it.demotion == "" {
-		it.demotion = why
+func (it *Item) Demote(why suggest.Demotion) { it.rest.Placement = it.placed().Demoted(why) }
+
+// SetVar leaves plain text for the host in the finding's [FindingResult.Vars].
+func (it *Item) SetVar(name, text string) {
+	if it.vars == nil {
+		it.vars = map[string]string{}
 	}
-	it.offer = nil
+	it.vars[name] = text
 }
-
-func (it *Item) redirect(to Outcome, why Reason) {
-	if !it.Live() {
-		return
-	}
-	it.outcome, it.reason, it.batched, it.Anchor = to, why, false, anchor.Anchor{}
-	it.Demote(suggest.RangeNarrowed)
-}
-
-// reported is true for a finding that keeps its earlier thread open, shown or not.
-func (it *Item) reported() bool {
-	return it.outcome != Merged && it.reason != ReasonOutOfScope && it.Suppressed == ""
-}
-
-func (it *Item) moveTo(s anchor.Span) {
-	it.StartLine, it.Line = s.Start, s.End
-	if s.Start == s.End {
-		it.StartLine = 0
-	}
-}
-
-func (it *Item) touches(s anchor.Span) bool { return s.Start <= it.Line && it.FirstLine() <= s.End }

@@ -172,3 +172,24 @@ func TestAVerdictInAnotherFormatFindsItsThreads(t *testing.T) {
 		s.expect(s.post(v, complete), "duplicate:has_thread")
 	})
 }
+
+func TestARewordingIsRecognisedInAnyLayout(t *testing.T) {
+	layout := review.WithTemplates(`{{define "comment"}}Our friendly robot noticed something.
+
+{{.Body}}
+
+**Consequence:** {{.Impact}}
+
+**Remedy:** {{.Advice}}{{end}}`)
+	for name, mention := range map[string]string{"shown as it is": "", "defused": " See @ada."} {
+		t.Run(name, func(t *testing.T) {
+			on(t, everyforge.GitHub, func(s *scene) {
+				first := at(11, leak+mention)
+				first.Impact = "Long-running servers hit their limit within a week, and then refuse all customers."
+				first.Advice = "Add a deferred call straight after checking the error, as the other loaders do."
+				s.post(s.verdict(first), layout)
+				s.expect(s.post(s.verdict(at(11, leakToo)), layout), "duplicate:reworded")
+			})
+		})
+	}
+}

@@ -3,10 +3,13 @@ package review
 import (
 	"context"
 	"log/slog"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/reviewpost/reviewpost/dedup"
+	"github.com/reviewpost/reviewpost/internal/repopath"
+	"github.com/reviewpost/reviewpost/review/internal/place"
 	"github.com/reviewpost/reviewpost/verdict"
 )
 
@@ -24,11 +27,20 @@ func WithBotName(name string) Option {
 // may be the pull request's head, or CI's trial merge of that head. A verdict that
 // names another commit is refused with [ReasonStale].
 func WithHead(sha string) Option {
-	return func(c *config) {
-		hex := strings.Trim(strings.ToLower(sha), "0123456789abcdef") == ""
-		c.require(sha == "" || hex && len(sha) >= 7 && len(sha) <= 64, "the head %q is not 7 to 64 hex digits", sha)
-		c.head = sha
-	}
+	return func(c *config) { c.head = c.requireCommit(sha) }
+}
+
+// WithCheckout describes the checkout that the reviewer ran in: its commit, which
+// counts as the analysed one unless the verdict or [WithHead] names another, and its
+// absolute path, as for [WithRoot]. Either may be empty.
+func WithCheckout(commit, dir string) Option {
+	return Options(WithRoot(dir), func(c *config) { c.checkout = c.requireCommit(commit) })
+}
+
+func (c *config) requireCommit(sha string) string {
+	hex := strings.Trim(strings.ToLower(sha), "0123456789abcdef") == ""
+	c.require(sha == "" || hex && len(sha) >= 7 && len(sha) <= 64, "the head %q is not 7 to 64 hex digits", sha)
+	return sha
 }
 
 // WithRoot says what the findings' paths are relative to: a folder inside the
@@ -36,10 +48,10 @@ func WithHead(sha string) Option {
 // Give it twice to set both.
 func WithRoot(dir string) Option {
 	return func(c *config) {
-		switch dir := slashed(dir); {
-		case absolute(dir):
+		switch dir := repopath.Slashed(dir); {
+		case repopath.Absolute(dir):
 			c.roots.Checkout = dir
-		case insideRepository(dir):
+		case repopath.Inside(dir):
 			c.roots.Folder = dir
 		default:
 			c.require(dir == "" || dir == ".", "the root %q is neither absolute nor inside the repository", dir)
@@ -48,22 +60,22 @@ func WithRoot(dir string) Option {
 }
 
 // A Scope says which findings belong on the pull request.
-type Scope string
+type Scope = place.Scope
 
 // The scopes. A finding that names no file is in all of them.
 const (
 	// ScopeAdded keeps findings that touch an added line.
-	ScopeAdded Scope = "added"
+	ScopeAdded = place.ScopeAdded
 	// ScopeHunks keeps findings that touch any line that the diff shows.
-	ScopeHunks Scope = "hunks"
+	ScopeHunks = place.ScopeHunks
 	// ScopeFiles keeps findings in changed files.
-	ScopeFiles Scope = "files"
+	ScopeFiles = place.ScopeFiles
 	// ScopeAll keeps every finding.
-	ScopeAll Scope = "all"
+	ScopeAll = place.ScopeAll
 )
 
 // WithScope withholds the findings outside s. The default is [ScopeAdded] for
-// linter formats and [ScopeAll] for the rest.
+// a linter's verdict and [ScopeAll] for the rest.
 func WithScope(s Scope) Option {
 	return func(c *config) {
 		c.require(slices.Contains([]Scope{"", ScopeAdded, ScopeHunks, ScopeFiles, ScopeAll}, s), "the scope %q is not added, hunks, files or all", s)
@@ -101,12 +113,19 @@ func WithMatcher(m dedup.Matcher) Option {
 	}
 }
 
+// WithForeignLayout helps to match findings with comments that another program
+// posted: whatever layout matches, such as labels and footers, is not compared. This
+// library's own comments need none, as their markers say where a finding's words are.
+func WithForeignLayout(layout *regexp.Regexp) Option {
+	return func(c *config) { c.foreignLayout = layout }
+}
+
 // WithOwnThreadsOnly compares findings with this bot's threads alone, which
 // spares reading other people's where the forge makes that costly.
 func WithOwnThreadsOnly() Option { return func(c *config) { c.ownOnly = true } }
 
 // WithThumbsUp likes someone else's thread, once, when a finding repeats it.
-func WithThumbsUp() Option { return func(c *config) { c.thumbsUp = true } }
+func WithThumbsUp() Option { return func(c *config) { c.planning.Threads.ThumbsUp = true } }
 
 // WithLimits changes the limits that a verdict is validated against.
 func WithLimits(l verdict.Limits) Option { return func(c *config) { c.limits = l } }

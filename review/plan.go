@@ -1,12 +1,22 @@
 package review
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
+	"github.com/reviewpost/reviewpost/internal/terminal"
 	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/review/internal/apply"
+	"github.com/reviewpost/reviewpost/review/internal/intake"
+	"github.com/reviewpost/reviewpost/review/internal/jobreport"
+	"github.com/reviewpost/reviewpost/review/internal/ledger"
+	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/render"
+	"github.com/reviewpost/reviewpost/review/internal/source"
+	"github.com/reviewpost/reviewpost/review/internal/step"
+	"github.com/reviewpost/reviewpost/verdict"
 )
 
 // A Plan is what a verdict would change on a pull request.
@@ -19,30 +29,31 @@ type Plan struct {
 	Result *Result
 
 	ref   provider.Ref
-	in    *input
-	roots roots
+	in    *intake.Input
+	roots source.Roots
 
-	// by made the plan, with these options, in this run. A loaded plan has none of them.
-	by   *Poster
-	opts []Option
-	run  *run
+	// by made the plan, with these options. A loaded plan has none of the three.
+	by       *Poster
+	opts     []Option
+	planning *planning
 }
 
 // Ref returns the pull request that the plan is for.
 func (p *Plan) Ref() provider.Ref { return p.ref }
 
-func (p *Plan) describe(first *planner) {
-	for _, s := range first.steps {
-		p.Steps = append(p.Steps, s.Step)
+func (p *Plan) describe(first *planning) {
+	p.planning = first
+	for _, s := range first.Steps {
+		described := writtenStep(s)
+		described.Code, described.Body = s.Excerpt, s.Body
+		p.Steps = append(p.Steps, described)
 	}
-	p.predict(first)
+	p.predict()
 }
 
-func (p *Plan) predict(plan *planner) {
-	p.Result = account(plan, plan, "")
-	p.Result.Reason, p.Result.BaseUnverifiable = ReasonDryRun, p.run.baseUnverifiable
-	if len(p.Steps) == 0 {
-		p.Result.Reason = ReasonAlreadyPosted
+func (p *Plan) predict() {
+	if p.Result = resultOf(p.planning, apply.Report{Last: p.planning.Plan}, nil); len(p.Steps) > 0 {
+		p.Result.Reason = ReasonDryRun
 	}
 }
 
@@ -50,69 +61,77 @@ func (p *Plan) predict(plan *planner) {
 // summary's body follows. A struck blocker still prevents approval, and a struck
 // approval leaves a comment. Withdrawing an approval cannot be struck.
 func (p *Plan) Strike(id string) error {
-	i := slices.IndexFunc(p.Steps, func(s Step) bool { return s.ID == id })
+	find := func(id string) int { return slices.IndexFunc(p.Steps, func(s Step) bool { return s.ID == id }) }
+	i := find(id)
 	switch {
 	case i < 0:
-		return refuse(ReasonInvalidArgument, "the plan has no step %q", id)
+		return outcome.Refuse(ReasonInvalidArgument, "the plan has no step %q", id)
 	case p.Steps[i].Kind == StepWithdraw:
-		return refuse(ReasonInvalidArgument, "an approval that no longer holds must be withdrawn")
+		return outcome.Refuse(ReasonInvalidArgument, "an approval that no longer holds must be withdrawn")
 	}
 	p.Steps[i].Struck = true
-	if p.run == nil {
+	if p.planning == nil {
 		return nil
 	}
 
 	// The steps keep their places, so that a host can strike while it walks them.
-	p.in.struck[id] = true
-	now, err := p.run.reconcile()
+	p.planning.feedback.Struck[step.ID(id)] = true
+	now, err := p.planning.again()
 	if err != nil {
 		return err
 	}
-	for _, s := range now.steps {
-		if i := slices.IndexFunc(p.Steps, func(old Step) bool { return old.ID == s.ID }); i >= 0 && !s.Struck {
+	for _, s := range now.Steps {
+		if i := find(string(s.ID)); i >= 0 {
 			p.Steps[i].Body = s.Body
 		}
 	}
-	p.predict(now)
+	p.planning.Plan = now
+	p.predict()
 	return nil
 }
 
 // String lists the steps, each with its code and its body.
 func (p *Plan) String() string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "Plan for %s: %s\n", p.ref, count(len(p.Steps), "step"))
+	fmt.Fprintf(&b, "Plan for %s: %s\n", p.ref, render.Count(len(p.Steps), "step"))
 	for _, s := range p.Steps {
 		b.WriteString("\n" + s.String())
 	}
 	if p.Result != nil {
-		fmt.Fprintf(&b, "\n%s\n", printable(p.Result.String()))
+		fmt.Fprintf(&b, "\n%s\n", terminal.Printable(p.Result.String()))
 	}
 	return b.String()
 }
 
-// String shows the step for a terminal, without its marker or control characters.
-func (s Step) String() string {
-	var b strings.Builder
-	title := strings.Join(strings.Fields(fmt.Sprintf("[%s] %s %s %s", s.ID, s.Kind, location(s.Path, s.StartLine, s.Line), s.URL)), " ")
-	b.WriteString(title)
-	if s.Struck {
-		b.WriteString(" (struck)")
-	}
-	b.WriteByte('\n')
-	for line := range strings.Lines(s.Code) {
-		b.WriteString("  " + line)
-	}
-	for line := range strings.Lines(withoutMarker(s.Body)) {
-		b.WriteString(strings.TrimRight("  | "+line, " \r\n") + "\n")
-	}
-	return printable(b.String())
+// Markdown shows the plan's findings as one inert document, for a job summary
+// when the token may not post. It keeps within GitHub's limit of 1 MiB for those.
+func (p *Plan) Markdown() string {
+	return jobreport.Markdown(p.in.Verdict, p.shown(), p.Result.Count(Withheld))
 }
 
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return unicode.ReplacementChar
+// Annotations shows the plan's findings as GitHub Actions workflow commands, one
+// to a line, for a job to print. They come most severe first, because GitHub shows
+// only the first ten of each level.
+func (p *Plan) Annotations() string { return jobreport.Annotations(p.shown()) }
+
+// shown returns the findings that the plan would show, at their places and most
+// severe first.
+func (p *Plan) shown() []verdict.Finding {
+	struck := map[string]bool{}
+	for _, s := range p.Steps {
+		struck[s.ID] = s.Struck
+	}
+	var findings []verdict.Finding
+	for i, row := range p.Result.Findings {
+		if row.Outcome != Withheld && row.Outcome != Merged && !struck[string(step.Finding(i))] {
+			f := p.in.Findings[i]
+			f.Path, f.StartLine, f.Line, f.Severity, f.Blocker = row.Path, row.StartLine, row.Line, row.Severity, row.Blocker
+			f.SetDefaults()
+			findings = append(findings, f)
 		}
-		return r
-	}, text)
+	}
+	slices.SortStableFunc(findings, func(a, b verdict.Finding) int {
+		return cmp.Compare(ledger.Weight(b.Kind, b.Severity, b.Blocks()), ledger.Weight(a.Kind, a.Severity, a.Blocks()))
+	})
+	return findings
 }

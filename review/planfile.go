@@ -7,6 +7,9 @@ import (
 	"slices"
 
 	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/review/internal/intake"
+	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/source"
 	"github.com/reviewpost/reviewpost/verdict"
 )
 
@@ -15,22 +18,22 @@ const planVersion = 1
 // planFile is a saved plan. It is stored data: a field may be added, but none may
 // change its name or meaning.
 type planFile struct {
-	Version  int              `json:"reviewpost_plan"`
-	Ref      provider.Ref     `json:"ref"`
-	Roots    roots            `json:"roots,omitzero"`
-	Verdict  *verdict.Verdict `json:"verdict"`
-	Rejected []int            `json:"rejected,omitempty"`
-	Wordings map[int]wording  `json:"wordings,omitempty"`
-	Steps    []Step           `json:"steps"`
-	Result   *Result          `json:"result"`
+	Version  int                    `json:"reviewpost_plan"`
+	Ref      provider.Ref           `json:"ref"`
+	Roots    source.Roots           `json:"roots,omitzero"`
+	Verdict  *verdict.Verdict       `json:"verdict"`
+	Rejected []int                  `json:"rejected,omitempty"`
+	Wordings map[int]intake.Wording `json:"wordings,omitempty"`
+	Steps    []Step                 `json:"steps"`
+	Result   *Result                `json:"result"`
 }
 
 // MarshalJSON saves the plan for [LoadPlan]. It holds no token and no authority.
 func (p *Plan) MarshalJSON() ([]byte, error) {
 	if p.in == nil {
-		return nil, refuse(ReasonInvalidArgument, "the plan is empty")
+		return nil, outcome.Refuse(ReasonInvalidArgument, "the plan is empty")
 	}
-	return json.Marshal(planFile{planVersion, p.ref, p.roots, p.in.Verdict, slices.Sorted(maps.Keys(p.in.rejected)), p.in.wordings, p.Steps, p.Result})
+	return json.Marshal(planFile{planVersion, p.ref, p.roots, p.in.Verdict, slices.Sorted(maps.Keys(p.in.Rejected)), p.in.Wordings, p.Steps, p.Result})
 }
 
 // LoadPlan opens a saved plan, which must be for ref. The file is not trusted:
@@ -41,7 +44,7 @@ func LoadPlan(data []byte, ref provider.Ref, limits ...verdict.Option) (*Plan, e
 	// A plan holds its verdict's text about twice.
 	const most = 256 << 20
 	if len(data) > most {
-		return nil, refuse(ReasonLimitExceeded, "the plan has %d bytes; the limit is %d", len(data), most)
+		return nil, outcome.Refuse(ReasonLimitExceeded, "the plan has %d bytes; the limit is %d", len(data), most)
 	}
 	var f planFile
 	if err := json.Unmarshal(data, &f); err != nil {
@@ -49,22 +52,22 @@ func LoadPlan(data []byte, ref provider.Ref, limits ...verdict.Option) (*Plan, e
 	}
 	switch {
 	case f.Version == 0 || f.Verdict == nil:
-		return nil, refuse(ReasonMalformed, "not a saved plan: it lacks reviewpost_plan or verdict")
+		return nil, outcome.Refuse(ReasonMalformed, "not a saved plan: it lacks reviewpost_plan or verdict")
 	case f.Version != planVersion:
-		return nil, refuse(ReasonMalformed, "the plan has version %d; this release reads version %d", f.Version, planVersion)
+		return nil, outcome.Refuse(ReasonMalformed, "the plan has version %d; this release reads version %d", f.Version, planVersion)
 	case f.Ref != ref:
-		return nil, refuse(ReasonInvalidArgument, "the plan is for %q, not %s", f.Ref, ref)
+		return nil, outcome.Refuse(ReasonInvalidArgument, "the plan is for %q, not %s", f.Ref, ref)
 	}
 	if err := f.Verdict.Validate(limits...); err != nil {
 		return nil, err
 	}
-	in := &input{Verdict: f.Verdict, rejected: map[int]bool{}, wordings: f.Wordings}
+	in := &intake.Input{Verdict: f.Verdict, Rejected: map[int]bool{}, Wordings: f.Wordings}
 	for _, i := range f.Rejected {
-		in.rejected[i] = true
+		in.Rejected[i] = true
 	}
 	f.Result = cmp.Or(f.Result, Refused(f.Verdict, nil))
 	if len(f.Result.Findings) != len(f.Verdict.Findings) {
-		return nil, refuse(ReasonMalformed, "the plan has %d findings and %d results", len(f.Verdict.Findings), len(f.Result.Findings))
+		return nil, outcome.Refuse(ReasonMalformed, "the plan has %d findings and %d results", len(f.Verdict.Findings), len(f.Result.Findings))
 	}
 	return &Plan{Steps: f.Steps, Result: f.Result, ref: ref, in: in, roots: f.Roots}, nil
 }

@@ -2,176 +2,96 @@ package review
 
 import (
 	"cmp"
+	"context"
 	"slices"
-	"strconv"
 
-	"github.com/reviewpost/reviewpost/dedup"
 	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/review/internal/intake"
+	"github.com/reviewpost/reviewpost/review/internal/ledger"
+	"github.com/reviewpost/reviewpost/review/internal/match"
+	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/place"
+	"github.com/reviewpost/reviewpost/review/internal/remote"
+	"github.com/reviewpost/reviewpost/review/internal/source"
 	"github.com/reviewpost/reviewpost/verdict"
 )
 
-// facts is everything that planning depends on. Planning reads it and does no I/O.
-type facts struct {
-	cfg *config
-	in  *input
-	bot string
+// rowVars is what rules left for the rows of the result, by index.
+type rowVars struct{ findings, actions map[int]map[string]string }
 
-	// head is the pull request's head when the call began.
-	head    string
-	lineage lineage
+// applyRules lets the host's rules change the located findings, and returns what
+// is wanted after that.
+func applyRules(ctx context.Context, req request, pr *remote.PR, located place.Located, board *match.Board) (*place.Wanted, rowVars, error) {
+	v := req.in.Verdict
+	want := &place.Wanted{Verdict: v, Located: located, Decision: v.Decision, Summary: v.Summary, Actions: v.Actions, RunID: v.RunID}
+	if len(req.cfg.rules) == 0 {
+		return want, rowVars{}, nil
+	}
+	p, err := remote.WithFiles(ctx, pr, func() (*Proposal, error) {
+		p := propose(want, board, pr.Ledger, pr.Code)
+		p.MayApprove = req.cfg.planning.MayApprove
+		return p, runRules(req.cfg.rules, p)
+	})
+	if ReasonOf(err) == ReasonAlreadyPosted {
+		return nil, rowVars{}, &alreadyPosted{p.Vars}
+	}
+	if err != nil {
+		return nil, rowVars{}, err
+	}
 
-	snap   *provider.Snapshot
-	ledger *ledger
-	src    *sources
-	render *renderer
-
-	// proposal and reworded are settled once. Only the pull request and the
-	// outcomes of writes change between one round of planning and the next.
-	proposal *Proposal
-	reworded map[int]original
-	tried    tried
-
-	// voteOnly plans the approval and nothing else.
-	voteOnly bool
+	want.Decision, want.Summary, want.Actions, want.RunID = p.Decision, p.Summary, p.Actions, cmp.Or(p.RunID, v.RunID)
+	want.Tags, want.Vars, want.Summarize, want.HoldApproval = p.Tags, p.Vars, p.Summarize, p.HoldApproval
+	vars := rowVars{map[int]map[string]string{}, p.actionVars}
+	for i, it := range p.Items {
+		f := located.Findings[i]
+		if *f = *it.placed(); f.Into != nil {
+			f.Into = located.Findings[f.Into.Index]
+		}
+		vars.findings[i] = it.vars
+	}
+	return want, vars, nil
 }
 
-// A lineage says how the analysed commit relates to the head.
-type lineage int
-
-const (
-	atHead lineage = iota
-	trialMerge
-	olderHead
-)
-
-// propose takes the findings through the stages that do not depend on what this
-// run goes on to write: locate, scope, merge repeats, place, and the host's rules.
-func (f *facts) propose() (*Proposal, error) {
-	loc := newLocator(f)
-	items := make([]*Item, len(f.in.Findings))
-	for i := range items {
-		it := &Item{Finding: cloneFinding(&f.in.Findings[i]), index: i, commit: f.head}
-		items[i] = it
-		loc.locate(it)
-		switch {
-		case it.Suppressed != "":
-			it.outcome, it.reason = Withheld, ReasonSuppressed
-		case f.in.rejected[i]:
-			it.Withhold(ReasonRejectedInTriage)
-		}
-	}
-	mergeRepeats(items, loc)
-	for _, it := range items {
-		if it.outcome == "" {
-			f.place(it)
-		}
-		if it.reported() {
-			f.identify(it)
-		}
-	}
-	tellApart(items)
-
+// propose copies all that a rule may change.
+func propose(want *place.Wanted, board *match.Board, l *ledger.Ledger, code *source.Code) *Proposal {
 	p := &Proposal{
-		Verdict: f.in.Verdict, PullRequest: f.snap.PullRequest, Self: f.snap.Self, Diff: f.src.diff, Reviews: f.snap.Reviews,
-		MayApprove: f.cfg.approve, Items: items, Vars: map[string]string{},
-		Decision: f.in.Decision, Summary: f.in.Summary, Actions: slices.Clone(f.in.Actions), RunID: f.in.RunID,
-		doubted: loc.doubted,
-		file:    func(path string) *text { return f.src.file(f.head, path) },
+		Verdict: want.Verdict, PullRequest: l.PullRequest, Self: l.Self, Diff: code.Map, Threads: describeThreads(l, code), Reviews: l.Reviews,
+		Marks: map[string][]string{}, Items: make([]*Item, len(want.Findings)),
+		Decision: want.Decision, Summary: want.Summary, Actions: slices.Clone(want.Actions), RunID: want.RunID, Vars: map[string]string{},
+		code: code, threadAt: ledger.ThreadsByID(l.Threads), actionVars: map[int]map[string]string{},
 	}
-	return p, f.applyRules(p)
+	for _, b := range l.Ours {
+		p.Marks[b.Run] = append(p.Marks[b.Run], b.AllTags()...)
+	}
+	for i, f := range want.Findings {
+		p.Items[i] = &Item{Finding: intake.Clone(&f.Finding), Anchor: f.Anchor, rest: *f, earlier: cmp.Or(board.Rows[i].Thread, board.Rows[i].Entry)}
+	}
+	return p
 }
 
-func mergeRepeats(items []*Item, loc *locator) {
-	var live []*Item
-	var findings []*verdict.Finding
-	for _, it := range items {
-		if it.Live() {
-			live, findings = append(live, it), append(findings, &it.Finding)
-		}
-	}
-	edits := make([][]verdict.Edit, len(live))
-	for i, kept := range dedup.Repeats(findings) {
-		if i != kept && live[i].commit == live[kept].commit {
-			live[i].MergeInto(live[kept])
-			edits[kept] = append(edits[kept], live[i].Edits...)
-		}
-	}
-	for kept, more := range edits {
-		loc.joinEdits(live[kept], more)
-	}
-}
-
-// tellApart marks the findings that differ only in what a key leaves out, such as
-// a line number in their text. Their threads would pass for copies of each other.
-func tellApart(items []*Item) {
-	type identity struct {
-		key  dedup.Key
-		path string
-		line int
-	}
-	seen := map[identity]bool{}
-	for _, it := range items {
-		if !it.Live() {
-			continue
-		}
-		id := identity{it.key, it.Path, it.Line}
-		if seen[id] {
-			it.variant = fingerprint(string(it.Kind), it.Title, it.Body, it.Quote, strconv.Itoa(it.StartLine))
-		}
-		seen[id] = true
-	}
-}
-
-// identify gives it the key by which later runs will know it.
-func (f *facts) identify(it *Item) {
-	cited := it.Finding
-	if w, edited := f.in.wordings[it.index]; edited {
-		cited.Title, cited.Body = w.Title, w.Body
-	}
-	if it.commit != f.head || it.Line == 0 {
-		it.key = dedup.NewKey(&cited, nil)
-		return
-	}
-	shown := f.src.shown(it.Path)
-	lines, whole := shown.between(it.FirstLine(), it.Line)
-	if !whole {
-		cited.StartLine = 0
-		lines, _ = shown.between(it.Line, it.Line)
-	}
-	it.key, it.added = dedup.NewKey(&cited, shown.keys()), anyAdded(lines)
-}
-
-func (f *facts) applyRules(proposal *Proposal) error {
-	if len(f.cfg.rules) == 0 {
-		return nil
-	}
-	p := newPlanner(f, proposal)
-	p.match()
-	for _, s := range p.slots {
-		switch {
-		case s.post != nil:
-			s.earlier = s.post.root
-		case s.listed != nil:
-			s.earlier = s.listed.page
-		}
-	}
-	proposal.Threads = f.describeThreads()
-	proposal.Marks = map[string][]string{}
-	for _, m := range f.ledger.ours {
-		proposal.Marks[m.Run] = append(proposal.Marks[m.Run], m.Tags...)
-		for _, rec := range m.Records {
-			proposal.Marks[m.Run] = append(proposal.Marks[m.Run], rec.Tags...)
-		}
-	}
-
-	for _, rule := range f.cfg.rules {
-		if err := rule(proposal); err != nil {
+func runRules(rules []Rule, p *Proposal) error {
+	items := slices.Clone(p.Items)
+	for _, rule := range rules {
+		if err := rule(p); err != nil {
 			return err
 		}
 	}
-	if !slices.EqualFunc(proposal.Items, p.slots, func(it *Item, s *slot) bool { return it == s.Item }) {
-		return refuse(ReasonInvalidArgument, "a rule added, removed or reordered items; to drop one, withhold it")
+	if !slices.Equal(p.Items, items) {
+		return outcome.Refuse(ReasonInvalidArgument, "a rule added, removed or reordered items; to drop one, withhold it")
 	}
-	proposal.RunID = cmp.Or(proposal.RunID, f.in.RunID)
 	return nil
+}
+
+// alreadyPosted ends a call whose verdict a rule knows to be on the pull request.
+type alreadyPosted struct{ vars map[string]string }
+
+func (*alreadyPosted) Error() string { return string(ReasonAlreadyPosted) }
+
+func (a *alreadyPosted) result(v *verdict.Verdict, pr *remote.PR) *Result {
+	res := Refused(v, nil)
+	res.Reason, res.Event, res.URL, res.Head, res.Vars = ReasonAlreadyPosted, provider.EventComment, pr.Ledger.PullRequest.URL, pr.Code.Head, a.vars
+	for i := range res.Findings {
+		res.Findings[i].Outcome, res.Findings[i].Reason = Duplicate, ReasonAlreadyPosted
+	}
+	return res
 }

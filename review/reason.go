@@ -1,108 +1,119 @@
 package review
 
-// A Reason is a stable code for why something happened or did not.
-type Reason string
+import "github.com/reviewpost/reviewpost/review/internal/outcome"
 
-// Why a call wrote nothing, or did not finish.
+// A Reason is a stable code for why something happened or did not. Each group
+// below answers one question.
+type Reason = outcome.Reason
+
+// Why a call that did not fail wrote nothing. See [Result.Reason].
 const (
-	// ReasonAlreadyPosted means that the plan was empty. It is not an error.
-	ReasonAlreadyPosted Reason = "already_posted"
-	// ReasonDryRun marks the result that a [Plan] predicts.
-	ReasonDryRun Reason = "dry_run"
+	ReasonAlreadyPosted = outcome.ReasonAlreadyPosted // the pull request shows the verdict already
+	ReasonDryRun        = outcome.ReasonDryRun        // the result is a [Plan]'s prediction
+)
 
-	ReasonMalformed       Reason = "malformed_verdict"
-	ReasonIncomplete      Reason = "incomplete_verdict"
-	ReasonLimitExceeded   Reason = "limit_exceeded"
-	ReasonMissingHead     Reason = "missing_head"
-	ReasonInvalidArgument Reason = "invalid_argument"
-	ReasonBadDiff         Reason = "bad_diff"
+// Why the input was refused.
+const (
+	ReasonMalformed       = outcome.ReasonMalformed       // the verdict or plan is not valid
+	ReasonIncomplete      = outcome.ReasonIncomplete      // the reviewer says that it did not finish
+	ReasonLimitExceeded   = outcome.ReasonLimitExceeded   // an input or a response is past a limit
+	ReasonMissingHead     = outcome.ReasonMissingHead     // nothing names the analysed commit
+	ReasonInvalidArgument = outcome.ReasonInvalidArgument // an option, a rule or a reference is wrong
+	ReasonBadDiff         = outcome.ReasonBadDiff         // the diff does not parse
+)
 
-	// These three are found on the first read.
-	ReasonPRNotOpen Reason = "pr_not_open"
-	ReasonStale     Reason = "stale_verdict"
-	ReasonStaleBase Reason = "stale_verdict_base"
+// Why a guard refused, of those that [WithOverrides] can lift.
+const (
+	ReasonPRNotOpen    = outcome.ReasonPRNotOpen    // the pull request is closed or merged
+	ReasonStale        = outcome.ReasonStale        // the verdict is for another commit than the head
+	ReasonStaleBase    = outcome.ReasonStaleBase    // the base moved, and changed a cited file's diff
+	ReasonHeadAdvanced = outcome.ReasonHeadAdvanced // a push came just before the first write
+	ReasonBaseAdvanced = outcome.ReasonBaseAdvanced // the base moved just before the first write
+	ReasonDiffDrifted  = outcome.ReasonDiffDrifted  // with [WithStrictBase], the diff changed during the call
+)
 
-	// These five are found just before the first write.
-	ReasonPRClosed     Reason = "pr_closed"
-	ReasonPRMerged     Reason = "pr_merged"
-	ReasonHeadAdvanced Reason = "head_advanced"
-	ReasonBaseAdvanced Reason = "base_advanced"
-	ReasonDiffDrifted  Reason = "diff_drifted"
+// Why else a call did not finish.
+const (
+	ReasonPRClosed       = outcome.ReasonPRClosed       // the pull request was closed during the call
+	ReasonPRMerged       = outcome.ReasonPRMerged       // it was merged during the call
+	ReasonUnknownAccount = outcome.ReasonUnknownAccount // the token's account is not known, or not the stated one
+	ReasonNewerMarker    = outcome.ReasonNewerMarker    // a later release has posted under this bot's name
+	ReasonUnauthorized   = outcome.ReasonUnauthorized   // the token was not accepted
+	ReasonForbidden      = outcome.ReasonForbidden      // the token lacks a permission
+	ReasonNotFound       = outcome.ReasonNotFound       // the pull request is not there, or hidden from the token
+	ReasonRateLimited    = outcome.ReasonRateLimited    // see [Result.RetryAt]
+	ReasonUnavailable    = outcome.ReasonUnavailable    // the forge is down, or the context ended
+	ReasonWriteFailed    = outcome.ReasonWriteFailed    // a write could not be confirmed
+	ReasonGarbled        = outcome.ReasonGarbled        // the forge damaged a body, and an edit did not mend it
+	ReasonNotApproved    = outcome.ReasonNotApproved    // [Poster.Approve] or [Poster.Merge] was held back
+	ReasonNotMergeable   = outcome.ReasonNotMergeable   // there is a conflict or an unmet policy
+	ReasonFailed         = outcome.ReasonFailed         // any other error, such as a hook's
 
 	// ReasonHeadAdvancedDuringPost is a push that landed after the last check. Threads
 	// that it misplaced have been moved to the summary.
-	ReasonHeadAdvancedDuringPost Reason = "head_advanced_during_post"
-
-	ReasonUnknownAccount Reason = "unknown_account"
-	ReasonNewerMarker    Reason = "newer_marker"
-	ReasonUnauthorized   Reason = "unauthorized"
-	ReasonForbidden      Reason = "forbidden"
-	ReasonNotFound       Reason = "not_found"
-	ReasonRateLimited    Reason = "rate_limited"
-	ReasonUnavailable    Reason = "unavailable"
-	ReasonWriteFailed    Reason = "write_failed"
-	ReasonGarbled        Reason = "body_garbled"
-	ReasonNotApproved    Reason = "not_approved"
-	ReasonNotMergeable   Reason = "not_mergeable"
-	ReasonFailed         Reason = "failed"
+	ReasonHeadAdvancedDuringPost = outcome.ReasonHeadAdvancedDuringPost
 )
 
-// Why a finding is not on the lines that it cited.
+// Why a finding is not on the lines that it cited. See [FindingResult.Reason].
 const (
-	ReasonNoPlace        Reason = "no_place"
-	ReasonGeneral        Reason = "general"
-	ReasonWholeFile      Reason = "whole_file"
-	ReasonNotInDiff      Reason = "file_not_in_diff"
-	ReasonOutsideHunks   Reason = "outside_hunks"
-	ReasonDeletedFile    Reason = "deleted_file"
-	ReasonBinaryFile     Reason = "binary_file"
-	ReasonDiffWithheld   Reason = "diff_withheld"
-	ReasonAmbiguousPath  Reason = "ambiguous_path"
-	ReasonRangeNarrowed  Reason = "range_narrowed"
-	ReasonMovedToQuote   Reason = "moved_to_quote"
-	ReasonQuoteNotFound  Reason = "quote_not_found"
-	ReasonQuoteAmbiguous Reason = "quote_ambiguous"
-	ReasonCodeChanged    Reason = "code_changed"
-	ReasonOverCap        Reason = "over_cap"
-	ReasonRefusedByForge Reason = "refused_by_forge"
-	ReasonNotConfirmed   Reason = "not_confirmed"
-	ReasonDraftExists    Reason = "draft_exists"
-	ReasonNoRoom         Reason = "no_room"
+	ReasonNoPlace        = outcome.ReasonNoPlace        // it names no file
+	ReasonGeneral        = outcome.ReasonGeneral        // it asks to stay off the code
+	ReasonWholeFile      = outcome.ReasonWholeFile      // it names no line
+	ReasonNotInDiff      = outcome.ReasonNotInDiff      // its file did not change
+	ReasonOutsideHunks   = outcome.ReasonOutsideHunks   // the diff does not show its lines
+	ReasonDeletedFile    = outcome.ReasonDeletedFile    // its file was deleted
+	ReasonBinaryFile     = outcome.ReasonBinaryFile     // its file has no lines
+	ReasonDiffWithheld   = outcome.ReasonDiffWithheld   // the forge would not give its file's diff
+	ReasonAmbiguousPath  = outcome.ReasonAmbiguousPath  // its path only resembles a changed file's; see [WithRoot]
+	ReasonRangeNarrowed  = outcome.ReasonRangeNarrowed  // only its last line is in a hunk
+	ReasonMovedToQuote   = outcome.ReasonMovedToQuote   // its quote stands on other lines
+	ReasonQuoteNotFound  = outcome.ReasonQuoteNotFound  // its quote stands nowhere
+	ReasonQuoteAmbiguous = outcome.ReasonQuoteAmbiguous // its quote stands in several other places
+	ReasonCodeChanged    = outcome.ReasonCodeChanged    // its lines differ between the analysed commit and the head
+	ReasonOverCap        = outcome.ReasonOverCap        // weightier findings took the threads
+	ReasonRefusedByForge = outcome.ReasonRefusedByForge // the forge refused its thread
+	ReasonNotConfirmed   = outcome.ReasonNotConfirmed   // the forge took its thread and does not show it
+	ReasonDraftExists    = outcome.ReasonDraftExists    // someone's unpublished review is in the way
+	ReasonNoRoom         = outcome.ReasonNoRoom         // the summary is full
 )
 
-// Why a finding was not posted.
+// Why a finding was not posted. See [FindingResult.Reason].
 const (
-	ReasonOutOfScope       Reason = "out_of_scope"
-	ReasonSuppressed       Reason = "suppressed"
-	ReasonRejectedInTriage Reason = "rejected_in_triage"
-	ReasonStruck           Reason = "struck"
-	ReasonRepeated         Reason = "repeated_in_input"
-	ReasonHasThread        Reason = "has_thread"
-	ReasonInSummary        Reason = "in_summary"
-	ReasonReworded         Reason = "reworded"
-	ReasonResolved         Reason = "resolved"
-	ReasonReopened         Reason = "reopened"
-	ReasonEscalated        Reason = "escalated"
+	ReasonOutOfScope       = outcome.ReasonOutOfScope       // see [WithScope]
+	ReasonSuppressed       = outcome.ReasonSuppressed       // the reviewer itself set it aside
+	ReasonRejectedInTriage = outcome.ReasonRejectedInTriage // see [WithTriage]
+	ReasonStruck           = outcome.ReasonStruck           // see [Plan.Strike]
+	ReasonRepeated         = outcome.ReasonRepeated         // it is part of another finding of the verdict
+	ReasonHasThread        = outcome.ReasonHasThread        // it has a thread already
+	ReasonInSummary        = outcome.ReasonInSummary        // it is in the summary already
+	ReasonReworded         = outcome.ReasonReworded         // it says in other words what a comment does
+	ReasonResolved         = outcome.ReasonResolved         // it was settled, and its code has not changed
+	ReasonReopened         = outcome.ReasonReopened         // it had ended, and is open again
+	ReasonEscalated        = outcome.ReasonEscalated        // its comment was edited to a higher severity
 )
 
-// Why a decision became a comment, or an action was skipped.
+// Why a decision became a comment. See [Result.EventReason].
 const (
-	ReasonNotAllowed     Reason = "not_allowed"
-	ReasonBlocker        Reason = "blocker"
-	ReasonOtherBotBlocks Reason = "other_bot_blocks"
-	ReasonOwnPullRequest Reason = "own_pull_request"
-	ReasonOlderHead      Reason = "older_head"
-	ReasonEventRefused   Reason = "event_refused"
-	ReasonUnsupported    Reason = "unsupported"
-	ReasonUnknownThread  Reason = "unknown_thread"
-	ReasonNothingNew     Reason = "nothing_new"
-	ReasonLeft           Reason = "left"
+	ReasonNotAllowed     = outcome.ReasonNotAllowed     // the host has not given the option that allows it
+	ReasonBlocker        = outcome.ReasonBlocker        // a finding blocks
+	ReasonOtherBotBlocks = outcome.ReasonOtherBotBlocks // another bot name on the account does
+	ReasonOwnPullRequest = outcome.ReasonOwnPullRequest // the account opened the pull request
+	ReasonOlderHead      = outcome.ReasonOlderHead      // the verdict is for an older commit
+	ReasonEventRefused   = outcome.ReasonEventRefused   // the forge does not let this account vote
+	ReasonUnsupported    = outcome.ReasonUnsupported    // the forge cannot do it
 )
 
-// What a call could not do, though it succeeded. See [Result.Notes].
+// Why an action was skipped, besides [ReasonNotAllowed]. See [ActionResult.Reason].
 const (
-	ReasonCannotResolve Reason = "cannot_resolve"
-	ReasonCannotReply   Reason = "cannot_reply"
-	ReasonCannotLike    Reason = "cannot_like"
-	ReasonCannotLift    Reason = "cannot_lift"
+	ReasonUnknownThread = outcome.ReasonUnknownThread // it names nothing on the pull request
+	ReasonNothingNew    = outcome.ReasonNothingNew    // nobody has replied, and the code has not changed
+	ReasonLeft          = outcome.ReasonLeft          // it asks for nothing
+)
+
+// What the forge or the token did not allow, in a call that succeeded. See [Result.Notes].
+const (
+	ReasonCannotResolve = outcome.ReasonCannotResolve // to resolve or reopen a thread
+	ReasonCannotReply   = outcome.ReasonCannotReply   // to reply in a thread, so a general comment links to it
+	ReasonCannotLike    = outcome.ReasonCannotLike    // to give a thumbs-up
+	ReasonCannotLift    = outcome.ReasonCannotLift    // to take back a request for changes
 )

@@ -7,6 +7,9 @@ import (
 	"time"
 
 	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/render"
+	"github.com/reviewpost/reviewpost/review/internal/source"
 	"github.com/reviewpost/reviewpost/suggest"
 	"github.com/reviewpost/reviewpost/verdict"
 )
@@ -66,29 +69,29 @@ type Result struct {
 }
 
 // An Outcome is where a finding ended up.
-type Outcome string
+type Outcome = outcome.Outcome
 
 // The outcomes.
 const (
 	// Inline is a new thread on lines, OnFile one on a whole file, and General a
 	// comment on the pull request.
-	Inline  Outcome = "inline"
-	OnFile  Outcome = "file"
-	General Outcome = "general"
+	Inline  = outcome.Inline
+	OnFile  = outcome.OnFile
+	General = outcome.General
 
-	InSummary Outcome = "summary"
+	InSummary = outcome.InSummary
 
 	// Duplicate was on the pull request already, and Merged is part of another
 	// finding of the same verdict.
-	Duplicate Outcome = "duplicate"
-	Merged    Outcome = "merged"
+	Duplicate = outcome.Duplicate
+	Merged    = outcome.Merged
 
 	// Withheld was kept back by scope, suppression, triage or a rule. Omitted
 	// found no room, and is counted on the pull request.
-	Withheld Outcome = "withheld"
-	Omitted  Outcome = "omitted"
+	Withheld = outcome.Withheld
+	Omitted  = outcome.Omitted
 
-	Failed Outcome = "failed"
+	Failed = outcome.Failed
 )
 
 var outcomes = []Outcome{Inline, OnFile, General, InSummary, Duplicate, Merged, Withheld, Omitted, Failed}
@@ -124,17 +127,23 @@ type FindingResult struct {
 	Cut bool `json:"cut,omitempty"`
 
 	URL string `json:"url"`
+
+	// Vars is what the host's rules left with [Item.SetVar].
+	Vars map[string]string `json:"vars,omitempty"`
 }
 
+// Location returns "path", "path:7" or "path:7-9", or "" for a finding about the whole change.
+func (f FindingResult) Location() string { return source.At(f.Path, f.StartLine, f.Line).String() }
+
 // An ActionOutcome is what became of a thread action.
-type ActionOutcome string
+type ActionOutcome = outcome.Action
 
 // The outcomes of an action.
 const (
-	ActionDone        ActionOutcome = "done"
-	ActionAlreadyDone ActionOutcome = "already_done"
-	ActionSkipped     ActionOutcome = "skipped"
-	ActionFailed      ActionOutcome = "failed"
+	ActionDone        = outcome.ActionDone
+	ActionAlreadyDone = outcome.ActionAlreadyDone
+	ActionSkipped     = outcome.ActionSkipped
+	ActionFailed      = outcome.ActionFailed
 )
 
 // An ActionResult is what became of one thread action.
@@ -143,10 +152,13 @@ type ActionResult struct {
 	Do      verdict.Verb  `json:"do"`
 	Outcome ActionOutcome `json:"outcome"`
 	Reason  Reason        `json:"reason,omitempty"`
-	URL     string        `json:"url,omitempty"`
 
-	// pending is true while the action has steps to carry out.
-	pending bool
+	// Location is the thread's place, in the form of [FindingResult.Location].
+	Location string `json:"location,omitempty"`
+	URL      string `json:"url,omitempty"`
+
+	// Vars is what the host's rules left with [Proposal.SetActionVar].
+	Vars map[string]string `json:"vars,omitempty"`
 }
 
 // A Repair is garbled text that was put right.
@@ -186,7 +198,7 @@ func (r *Result) String() string {
 	}
 	for _, o := range []ActionOutcome{ActionDone, ActionSkipped, ActionFailed} {
 		if n := len(slices.DeleteFunc(slices.Clone(r.Actions), func(a ActionResult) bool { return a.Outcome != o })); n > 0 {
-			s += fmt.Sprintf("; %s %s", count(n, "action"), o)
+			s += fmt.Sprintf("; %s %s", render.Count(n, "action"), o)
 		}
 	}
 	if r.Event != "" {

@@ -3,6 +3,8 @@ package review
 import (
 	"github.com/reviewpost/reviewpost/anchor"
 	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/review/internal/place"
+	"github.com/reviewpost/reviewpost/review/internal/source"
 	"github.com/reviewpost/reviewpost/verdict"
 )
 
@@ -45,28 +47,62 @@ type Proposal struct {
 	// Tags are stored in the markers of the run's summary and reviews.
 	Tags []string
 
-	// Vars passes plain text to the templates, which must make it inert.
+	// Vars passes plain text to the templates, which must make it inert, and to
+	// [Result.Vars].
 	Vars map[string]string
 
-	// AlwaysSummarize posts a summary even when there is nothing to say.
-	AlwaysSummarize bool
-
-	// Quiet keeps a run from posting a summary of its own just because it starts
-	// threads. Words, or a finding without a thread, still bring one.
-	Quiet bool
+	Summarize Summarize
 
 	// HoldApproval, when set, is why the run must not approve.
 	HoldApproval Reason
 
-	file func(path string) *text
-
-	// doubted holds the files that an ambiguous path may have meant. The verdict's
-	// silence about them proves nothing.
-	doubted map[string]bool
+	code       *source.Code
+	threadAt   map[string]int
+	actionVars map[int]map[string]string
 }
 
-// File returns the lines of a file at the head. A run reads at most 300 files.
+// Summarize says when a run posts a summary.
+type Summarize = place.Summarize
+
+// The choices. Words, or a finding without a thread, always bring a summary.
+const (
+	// SummarizeNews, the default, also posts one when the run starts a thread.
+	SummarizeNews = place.SummarizeNews
+	// SummarizeAlways posts one even when there is nothing to say.
+	SummarizeAlways = place.SummarizeAlways
+	// SummarizeWords does not give a run a summary of its own just for its threads.
+	SummarizeWords = place.SummarizeWords
+)
+
+// A FileState says whether a file could be read.
+type FileState = source.FileState
+
+// The states of a file.
+const (
+	// FileUnknown is a file that the forge would not give. Draw no conclusion from it.
+	FileUnknown = source.FileUnknown
+	FileMissing = source.FileMissing
+	FilePresent = source.FilePresent
+)
+
+// File returns the lines of a file at the head. A run reads at most 300 files this way.
 func (p *Proposal) File(path string) ([]anchor.Line, FileState) {
-	t := p.file(path)
-	return t.lines, t.state
+	t := p.code.File(p.code.Head, path)
+	return t.Lines, t.State
+}
+
+// Thread returns the one of Threads that an action names by this id, or nil.
+func (p *Proposal) Thread(id string) *Thread {
+	if i, ok := p.threadAt[id]; ok {
+		return &p.Threads[i]
+	}
+	return nil
+}
+
+// SetActionVar leaves plain text for the host in the [ActionResult.Vars] of Actions[i].
+func (p *Proposal) SetActionVar(i int, name, text string) {
+	if p.actionVars[i] == nil {
+		p.actionVars[i] = map[string]string{}
+	}
+	p.actionVars[i][name] = text
 }

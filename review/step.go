@@ -1,10 +1,13 @@
 package review
 
 import (
-	"slices"
+	"fmt"
+	"strings"
 
-	"github.com/reviewpost/reviewpost/anchor"
-	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/internal/terminal"
+	"github.com/reviewpost/reviewpost/review/internal/ledger"
+	"github.com/reviewpost/reviewpost/review/internal/source"
+	"github.com/reviewpost/reviewpost/review/internal/step"
 )
 
 // A Step is one change to a pull request.
@@ -31,99 +34,44 @@ type Step struct {
 }
 
 // A StepKind says what a [Step] does.
-type StepKind string
+type StepKind = step.Kind
 
 // The kinds of step.
 const (
-	StepWithdraw       StepKind = "withdraw_approval"
-	StepDiscardDraft   StepKind = "discard_draft"
-	StepDelete         StepKind = "delete"
-	StepEdit           StepKind = "edit"
-	StepReply          StepKind = "reply"
-	StepResolve        StepKind = "resolve"
-	StepReopen         StepKind = "reopen"
-	StepLike           StepKind = "like"
-	StepComment        StepKind = "comment"
-	StepSummary        StepKind = "summary"
-	StepAnnounce       StepKind = "announce"
-	StepRequestChanges StepKind = "request_changes"
-	StepApprove        StepKind = "approve"
-	StepLift           StepKind = "lift_request"
+	StepWithdraw       = step.KindWithdraw       // takes back an approval
+	StepDiscardDraft   = step.KindDiscardDraft   // deletes a review that a crash left unpublished
+	StepDelete         = step.KindDelete         // deletes a doubled or misplaced thread
+	StepEdit           = step.KindEdit           // edits a comment of ours
+	StepReply          = step.KindReply          // answers a thread
+	StepResolve        = step.KindResolve        // resolves a thread
+	StepReopen         = step.KindReopen         // reopens a thread
+	StepLike           = step.KindLike           // gives a thumbs-up
+	StepComment        = step.KindComment        // starts a thread
+	StepSummary        = step.KindSummary        // posts or edits a page of the summary
+	StepAnnounce       = step.KindAnnounce       // tells of blockers that an edit brought
+	StepRequestChanges = step.KindRequestChanges // requests changes
+	StepApprove        = step.KindApprove        // approves
+	StepLift           = step.KindLift           // takes back a request for changes
 )
 
-// A phase is a group of steps. A run plans again between phases, so that each
-// one describes what the earlier ones really did.
-type phase int
-
-const (
-	phaseThreads phase = iota
-	phaseSummary
-	phaseVote
-)
-
-// A step is a Step with what it takes to carry it out.
-type step struct {
-	Step
-	phase phase
-
-	// A body goes to the first of these that is set: over the text of target, as a
-	// reply to thread, as a review, or else as a new thread at anchor.
-	target   *marked
-	thread   *provider.Thread
-	asReview bool
-	anchor   anchor.Anchor
-
-	informational bool
-	withRemarks   bool
-
-	// repairs is true for an edit that undoes garbling.
-	repairs bool
-
-	// slots are the findings that a new thread shows.
-	slots []*slot
-
-	// rides is true for a summary or request that goes out with the line comments
-	// or the vote, so that a run makes one review.
-	rides bool
-
-	// optional is set on a step that the token may lack the right to. It becomes
-	// a note, and no error.
-	optional Reason
-
-	// vote is the one to take back.
-	vote provider.Vote
+// writtenStep describes s without its body.
+func writtenStep(s *step.Step) Step {
+	return Step{ID: string(s.ID), Kind: s.Kind, Path: s.At.Path, StartLine: s.At.StartLine(), Line: s.At.End, URL: s.URL}
 }
 
-func (s *step) onLines() bool { return len(s.anchor.Lines) > 0 }
-
-// creates is true for a step that adds a marked body to the pull request.
-func (s *step) creates() bool {
-	return s.target == nil && slices.Contains([]StepKind{StepComment, StepReply, StepSummary, StepAnnounce}, s.Kind)
-}
-
-func editStep(id string, m *marked, body string) *step {
-	s := &step{Step: Step{ID: id, Kind: StepEdit, URL: m.url, Body: body}, target: m}
-	if m.thread != nil {
-		s.Path, s.Line = m.thread.Path, m.thread.Line
+// String shows the step for a terminal, without its marker or control characters.
+func (s Step) String() string {
+	var b strings.Builder
+	b.WriteString(strings.Join(strings.Fields(fmt.Sprintf("[%s] %s %s %s", s.ID, s.Kind, source.At(s.Path, s.StartLine, s.Line), s.URL)), " "))
+	if s.Struck {
+		b.WriteString(" (struck)")
 	}
-	return s
-}
-
-func threadStep(kind StepKind, t *provider.Thread) *step {
-	s := &step{Step: Step{ID: string(kind) + ":" + t.ID, Kind: kind, Path: t.Path, Line: t.Line, URL: t.Comments[0].URL}, thread: t}
-	switch kind {
-	case StepResolve, StepReopen:
-		s.optional = ReasonCannotResolve
-	case StepLike:
-		s.optional = ReasonCannotLike
+	b.WriteByte('\n')
+	for line := range strings.Lines(s.Code) {
+		b.WriteString("  " + line)
 	}
-	return s
-}
-
-// stateStep resolves or reopens a thread.
-func stateStep(t *provider.Thread, resolved bool) *step {
-	if resolved {
-		return threadStep(StepResolve, t)
+	for line := range strings.Lines(ledger.WithoutMarker(s.Body)) {
+		b.WriteString(strings.TrimRight("  | "+line, " \r\n") + "\n")
 	}
-	return threadStep(StepReopen, t)
+	return terminal.Printable(b.String())
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
 	"github.com/reviewpost/reviewpost/provider/memory"
+	"github.com/reviewpost/reviewpost/review/internal/ledger"
 	"github.com/reviewpost/reviewpost/verdict"
 )
 
@@ -110,7 +111,7 @@ func TestWhatEveryReleasePostedIsRecognised(t *testing.T) {
 			for _, body := range bodies {
 				_, marker, err := dedup.Unmark(body)
 				noError(t, err)
-				read, err := json.Marshal(unmark(body).stamp)
+				read, err := json.Marshal(ledger.Parse(body).Stamp)
 				noError(t, err)
 				wantWhole(t, marker.Data, read)
 			}

@@ -81,7 +81,7 @@ func run(ctx context.Context, target *connect.Target, dir string, patterns []str
 	}
 	// A linter's format limits findings to added lines, and retires a thread as
 	// soon as it is no longer reported.
-	v := &verdict.Verdict{Format: verdict.RDJSON, Tool: "modernize", HeadSHA: head, Findings: findings}
+	v := &verdict.Verdict{Linter: true, Tool: "modernize", HeadSHA: head, Findings: findings}
 	return poster.Post(ctx, target.Ref, v, review.WithCompletePaths(files...))
 }
 

@@ -36,10 +36,7 @@ func findDestination(p process, f *flags, v *verdict.Verdict) (*destination, err
 	if err != nil {
 		return nil, err
 	}
-	to := &destination{forge: target.Provider, ref: target.Ref, defaults: []review.Option{review.WithRoot(target.Workspace)}}
-	if v.HeadSHA == "" {
-		to.defaults = append(to.defaults, review.WithHead(target.Checkout))
-	}
+	to := &destination{forge: target.Provider, ref: target.Ref, defaults: []review.Option{review.WithCheckout(target.Checkout, target.Workspace)}}
 	return to, nil
 }
 

@@ -1,7 +1,7 @@
 // Package connect finds a pull request, and makes the provider that reaches it.
 //
 //	target, err := connect.Open(url, os.Getenv) // "" takes it from the CI job
-//	poster, err := review.NewPoster(target.Provider)
+//	poster, err := target.NewPoster()
 //	result, err := poster.Post(ctx, target.Ref, verdict)
 //
 // [OpenBranch] starts from a git remote and a branch instead. [Parse] and

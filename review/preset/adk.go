@@ -4,11 +4,9 @@ import (
 	_ "embed"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/reviewpost/reviewpost/dedup"
 	"github.com/reviewpost/reviewpost/review"
 	"github.com/reviewpost/reviewpost/verdict"
 )
@@ -26,12 +24,12 @@ type ADKConfig struct {
 // minFix is the fewest characters that count as a suggestion.
 const minFix = 8
 
-// The rule leaves its audit trail in these variables. Those that end in a dot are
-// followed by the index of a finding or an action.
+// The rule leaves its audit trail in these variables: the first two on a finding,
+// the third on an action, and the rest on the result.
 const (
-	varAnchorFault = "anchor_fault."
-	varFixFault    = "fix_fault."
-	varLeft        = "left."
+	varAnchorFault = "anchor_fault"
+	varFixFault    = "fix_fault"
+	varLeft        = "left"
 	varOmitted     = "omitted_threads"
 	varReopens     = "reopens"
 	varSummary     = "summary"
@@ -49,12 +47,12 @@ var (
 func ADK(cfg ADKConfig) review.Option {
 	return review.Options(
 		review.WithRule(cfg.sortFindings), review.WithRule(cfg.verifyActions),
-		review.WithSummary(review.SummaryInReview), withLayout(adkLayout), matchingWithout(adkTrim, dedup.Match),
+		review.WithSummary(review.SummaryInReview), withLayout(adkLayout), review.WithForeignLayout(adkTrim),
 	)
 }
 
 func (cfg ADKConfig) sortFindings(p *review.Proposal) error {
-	for i, it := range p.Items {
+	for _, it := range p.Items {
 		if cfg.ThreadsOnly {
 			it.Withhold(review.ReasonRejectedInTriage)
 		}
@@ -67,14 +65,12 @@ func (cfg ADKConfig) sortFindings(p *review.Proposal) error {
 		}
 		it.Group = categories[level]
 		setLabel(it, "level", level)
-		validate(p, i)
+		validate(p, it)
 	}
 
 	p.Vars[varSummary] = brief(p.Summary, 600)
 	hasIssue := slices.ContainsFunc(live(p), func(it *review.Item) bool { return it.Kind != verdict.Praise })
-	if p.AlwaysSummarize = !cfg.ThreadsOnly && (hasIssue || p.Decision != verdict.Comment); !p.AlwaysSummarize {
-		p.Summary, p.Quiet = "", true
-	}
+	summarizeOnlyIf(p, !cfg.ThreadsOnly && (hasIssue || p.Decision != verdict.Comment))
 	return nil
 }
 
@@ -108,16 +104,15 @@ func levelOf(kind verdict.Kind, severity verdict.Severity, flagged bool) string 
 // validate drops a finding as the workflow would, unless it is a blocker or an
 // appreciation. Only the workflow's own reviewers are told that they must give a
 // fix, so another format's findings are never dropped either.
-func validate(p *review.Proposal, i int) {
-	it, index := p.Items[i], strconv.Itoa(i)
+func validate(p *review.Proposal, it *review.Item) {
 	strict := p.Verdict.Format == verdict.ADK
 	fault := anchorFault(p, it)
 	if fault != "" {
-		p.Vars[varAnchorFault+index] = string(fault)
+		it.SetVar(varAnchorFault, string(fault))
 	}
 	noFix := strict && it.Kind == verdict.Issue && it.Replacement == nil && utf8.RuneCountInString(strings.TrimSpace(it.Advice)) < minFix
 	if noFix {
-		p.Vars[varFixFault+index] = string(ReasonNoFix)
+		it.SetVar(varFixFault, string(ReasonNoFix))
 	}
 
 	switch droppable := strict && !it.Blocks(); {

@@ -3,7 +3,6 @@ package preset
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/reviewpost/reviewpost/review"
@@ -70,9 +69,8 @@ func ADKAudit(res *review.Result) Audit {
 			return f.Blocker && f.Reason != review.ReasonOutOfScope
 		}),
 	}
-	noted := func(name string, i int) review.Reason { return review.Reason(res.Vars[name+strconv.Itoa(i)]) }
-	for i, f := range res.Findings {
-		row := FindingAudit{ID: f.ID, Posted: wasPosted(f) || f.Outcome == review.Duplicate, AnchorReason: noted(varAnchorFault, i), FixReason: noted(varFixFault, i)}
+	for _, f := range res.Findings {
+		row := FindingAudit{ID: f.ID, Posted: wasPosted(f) || f.Outcome == review.Duplicate, AnchorReason: review.Reason(f.Vars[varAnchorFault]), FixReason: review.Reason(f.Vars[varFixFault])}
 		row.AnchorOK, row.FixOK = checked && row.AnchorReason == "", checked && row.FixReason == ""
 		if row.AnchorOK && row.FixOK {
 			a.Validated++
@@ -92,8 +90,8 @@ func ADKAudit(res *review.Result) Audit {
 	}
 	a.DroppedAnchor, a.DroppedNoFix = len(a.DroppedAnchorIDs), len(a.DroppedNoFixIDs)
 
-	for i, action := range res.Actions {
-		a.Threads = append(a.Threads, ThreadAudit{Thread: action.Thread, Do: action.Do, Reason: cmp.Or(noted(varLeft, i), action.Reason)})
+	for _, action := range res.Actions {
+		a.Threads = append(a.Threads, ThreadAudit{Thread: action.Thread, Do: action.Do, Reason: cmp.Or(review.Reason(action.Vars[varLeft]), action.Reason)})
 	}
 	for id := range strings.Lines(res.Vars[varOmitted]) {
 		a.Threads = append(a.Threads, ThreadAudit{Thread: strings.TrimSpace(id), Do: verdict.Leave, Reason: ReasonOmitted, Omitted: true})

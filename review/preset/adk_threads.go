@@ -3,7 +3,6 @@ package preset
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/reviewpost/reviewpost/anchor"
@@ -18,10 +17,9 @@ const nearHunk = 5
 // verifyActions leaves alone each thread whose resolving or reopening the pull
 // request does not bear out, and flags the threads that the verdict omits.
 func (cfg ADKConfig) verifyActions(p *review.Proposal) error {
-	threads := threadsByID(p)
 	named := map[string]bool{}
 	for i, a := range p.Actions {
-		t := threads[a.Thread]
+		t := p.Thread(a.Thread)
 		if t == nil {
 			continue
 		}
@@ -43,7 +41,8 @@ func (cfg ADKConfig) verifyActions(p *review.Proposal) error {
 		default:
 			continue
 		}
-		p.Actions[i], p.Vars[varLeft+strconv.Itoa(i)] = verdict.Action{Thread: a.Thread, Do: verdict.Leave}, string(why)
+		p.Actions[i] = verdict.Action{Thread: a.Thread, Do: verdict.Leave}
+		p.SetActionVar(i, varLeft, string(why))
 	}
 
 	var omitted []string

@@ -72,7 +72,7 @@ func Dual(cfg DualConfig) (review.Option, error) {
 		review.WithStrictBase(), review.WithOverrides(lifted...),
 		review.WithRule(markRound), review.WithRule(cfg.decide), review.WithRule(placeOnLinesOrInBody),
 		review.WithMaxThreads(dualMaxThreads), review.WithSummary(review.SummaryInReview),
-		review.WithASCII(), withLayout(dualLayout), matchingWithout(dualTrim, dedup.Match),
+		review.WithASCII(), withLayout(dualLayout), review.WithForeignLayout(dualTrim),
 	), nil
 }
 
@@ -117,10 +117,7 @@ func (cfg DualConfig) decide(p *review.Proposal) error {
 	p.Decision = decision
 
 	// A clean verdict is posted only as an approval.
-	p.AlwaysSummarize = decision != verdict.Approve || p.MayApprove || len(live(p)) > 0
-	if !p.AlwaysSummarize {
-		p.Summary, p.Quiet = "", true
-	}
+	summarizeOnlyIf(p, decision != verdict.Approve || p.MayApprove || len(live(p)) > 0)
 	return nil
 }
 

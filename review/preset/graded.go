@@ -45,13 +45,13 @@ var (
 func Graded(cfg GradedConfig) review.Option {
 	return review.Options(
 		review.WithRule(cfg.headSummary), review.WithRule(gradeFindings), review.WithRule(askQuestions),
-		review.WithSummary(review.SummaryAsReply), withLayout(gradedLayout), matchingWithout(gradedTrim, dedup.Match),
+		review.WithSummary(review.SummaryAsReply), withLayout(gradedLayout), review.WithForeignLayout(gradedTrim),
 	)
 }
 
 func (cfg GradedConfig) headSummary(p *review.Proposal) error {
 	g := cmp.Or(p.Verdict.Graded, &verdict.GradedDetails{})
-	p.AlwaysSummarize = true
+	p.Summarize = review.SummarizeAlways
 	p.Vars[varPrefix] = brief(cmp.Or(cfg.Prefix, g.BotPrefix, "["+cmp.Or(p.Verdict.Tool, "reviewpost")+"]"), 100)
 	if m := bracketed.FindStringSubmatch(p.Vars[varPrefix]); m != nil {
 		// The workflow's other tools look for the brackets unescaped.

@@ -75,8 +75,8 @@ func findAsked(p *review.Proposal, questions []*review.Item) ([]bool, error) {
 		if !ours || !t.Open && t.CodeChanged {
 			continue
 		}
-		if m := askedQuestion.FindStringSubmatch(t.Comments[0].Body); m != nil {
-			q := dedup.Item{Path: strings.ToLower(t.Path), Body: m[1]}
+		if words := questionIn(t); words != "" {
+			q := dedup.Item{Path: strings.ToLower(t.Path), Body: words}
 			earlier, starts[start(q)] = append(earlier, q), true
 		}
 	}
@@ -91,6 +91,18 @@ func findAsked(p *review.Proposal, questions []*review.Item) ([]bool, error) {
 		repeats[i] = j >= 0 || starts[start(asked[i])]
 	}
 	return repeats, err
+}
+
+// questionIn returns the question that a thread asks, or "". Where no marker gives
+// its words, they are read off the workflow's layout.
+func questionIn(t *review.Thread) string {
+	if t.Kind == verdict.Question && t.Words != "" {
+		return t.Words
+	}
+	if m := askedQuestion.FindStringSubmatch(t.Comments[0].Body); m != nil {
+		return m[1]
+	}
+	return ""
 }
 
 // letters keeps only the letters and digits of text, in lower case.

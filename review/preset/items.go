@@ -44,16 +44,10 @@ func leftByWorkflow(p *review.Proposal, author provider.Account, body, sign stri
 	return err != nil
 }
 
-// threadsByID indexes threads as actions name them: by their id or a comment's.
-func threadsByID(p *review.Proposal) map[string]*review.Thread {
-	index := map[string]*review.Thread{}
-	for i, t := range p.Threads {
-		for _, c := range t.Comments {
-			index[c.ID] = &p.Threads[i]
-		}
+// summarizeOnlyIf posts a summary whatever there is to say, or else drops the
+// reviewer's words.
+func summarizeOnlyIf(p *review.Proposal, wanted bool) {
+	if p.Summarize = review.SummarizeAlways; !wanted {
+		p.Summary, p.Summarize = "", review.SummarizeWords
 	}
-	for i, t := range p.Threads {
-		index[t.ID] = &p.Threads[i]
-	}
-	return index
 }

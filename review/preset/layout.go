@@ -1,13 +1,9 @@
 package preset
 
 import (
-	"context"
 	_ "embed"
-	"regexp"
-	"slices"
 	"strings"
 
-	"github.com/reviewpost/reviewpost/dedup"
 	"github.com/reviewpost/reviewpost/review"
 	"github.com/reviewpost/reviewpost/verdict"
 )
@@ -17,18 +13,6 @@ var sharedLayout string
 
 func withLayout(text string) review.Option {
 	return review.Options(review.WithTemplates(sharedLayout), review.WithTemplates(text))
-}
-
-// matchingWithout compares findings with what earlier comments say, and not with
-// the layout around it.
-func matchingWithout(layout *regexp.Regexp, match dedup.Matcher) review.Option {
-	return review.WithMatcher(func(ctx context.Context, findings, earlier []dedup.Item) ([]int, error) {
-		earlier = slices.Clone(earlier)
-		for i := range earlier {
-			earlier[i].Body = layout.ReplaceAllString(earlier[i].Body, "")
-		}
-		return match(ctx, findings, earlier)
-	})
 }
 
 // setLabel passes raw text about one finding to the layout.

@@ -4,7 +4,6 @@ import (
 	_ "embed"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/reviewpost/reviewpost/dedup"
@@ -25,9 +24,8 @@ const (
 const (
 	plainMarker = "manifest-dev:review-pr"
 
-	// These are followed by the index of a finding and of an action.
-	varJudgment = "judgment."
-	varAnchor   = "anchor."
+	// varJudgment is set on a finding.
+	varJudgment = "judgment"
 )
 
 var (
@@ -43,7 +41,7 @@ var (
 func Plain() review.Option {
 	return review.Options(
 		review.WithRule(judgeOnce), review.WithRule(postChangedCriteria), review.WithRule(speakPlainly),
-		review.WithSummary(review.SummaryInReview), withLayout(plainLayout), matchingWithout(plainTrim, dedup.Match),
+		review.WithSummary(review.SummaryInReview), withLayout(plainLayout), review.WithForeignLayout(plainTrim),
 	)
 }
 
@@ -62,11 +60,12 @@ func judgeOnce(p *review.Proposal) error {
 	for run, tags := range p.Marks {
 		judged = judged || run != p.RunID && slices.Contains(tags, TagJudgment)
 	}
-	for i, it := range p.Items {
+	for _, it := range p.Items {
 		if !isJudgment(it) {
 			continue
 		}
-		it.Kind, p.Vars[varJudgment+strconv.Itoa(i)] = verdict.Question, "true"
+		it.Kind = verdict.Question
+		it.SetVar(varJudgment, "true")
 		if _, posted := it.Posted(); judged && !posted {
 			it.Withhold(ReasonAlreadyAsked)
 		}
@@ -87,9 +86,8 @@ func postChangedCriteria(p *review.Proposal) error {
 	}
 	// The verdict's own action on a thread comes first, and so does a failure.
 	handled := map[*review.Thread]bool{}
-	byID := threadsByID(p)
 	for _, a := range p.Actions {
-		handled[byID[a.Thread]] = true
+		handled[p.Thread(a.Thread)] = true
 	}
 	act := func(t *review.Thread, do verdict.Verb) {
 		if !handled[t] {
@@ -124,8 +122,10 @@ func sameSubstance(it *review.Item, t *review.Thread) bool {
 	if it.Blocks() && !t.Blocks {
 		return false
 	}
-	said := plainTrim.ReplaceAllString(t.Comments[0].Body, "")
-	says := criterionNames(it) + dedup.Text(&it.Finding)
+	said, says := t.Words, dedup.Text(&it.Finding)
+	if said == "" {
+		said, says = plainTrim.ReplaceAllString(t.Comments[0].Body, ""), criterionNames(it)+says
+	}
 	return strings.HasPrefix(letters(said), letters(says)) || dedup.Same(dedup.Item{Body: says}, dedup.Item{Body: said})
 }
 
@@ -161,7 +161,7 @@ func speakPlainly(p *review.Proposal) error {
 	if !slices.ContainsFunc(items, func(it *review.Item) bool { return isNew(p, it) }) {
 		p.Summary = ""
 	}
-	p.Decision, p.Quiet = verdict.Comment, true
+	p.Decision, p.Summarize = verdict.Comment, review.SummarizeWords
 
 	unposted := slices.ContainsFunc(items, func(it *review.Item) bool { _, posted := it.Posted(); return !posted })
 	unfinished := slices.ContainsFunc(p.Threads, func(t review.Thread) bool {
@@ -169,13 +169,6 @@ func speakPlainly(p *review.Proposal) error {
 	})
 	if unposted || unfinished {
 		p.HoldApproval = ReasonOpenThread
-	}
-
-	byID := threadsByID(p)
-	for i, a := range p.Actions {
-		if t := byID[a.Thread]; t != nil {
-			p.Vars[varAnchor+strconv.Itoa(i)] = place(t.Path, t.StartLine, t.Line)
-		}
 	}
 	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strconv"
 
 	"github.com/reviewpost/reviewpost/review"
 )
@@ -14,13 +13,7 @@ type cycleView struct {
 	Since string
 
 	Comments, Judgments rows
-	Threads             []cycleThread
 	Dropped             []tally
-}
-
-type cycleThread struct {
-	review.ActionResult
-	Anchor string
 }
 
 type tally struct {
@@ -34,11 +27,11 @@ type tally struct {
 func CycleSummary(since string, res *review.Result) string {
 	view := cycleView{Result: res, Since: since, Comments: rows(res.Findings).posted()}
 	dropped := map[review.Reason]int{}
-	for i, f := range res.Findings {
+	for _, f := range res.Findings {
 		switch {
 		case !wasPosted(f):
 			dropped[f.Reason]++
-		case res.Vars[varJudgment+strconv.Itoa(i)] != "":
+		case f.Vars[varJudgment] != "":
 			view.Judgments = append(view.Judgments, f)
 		}
 	}
@@ -46,8 +39,5 @@ func CycleSummary(since string, res *review.Result) string {
 		view.Dropped = append(view.Dropped, tally{why, dropped[why]})
 	}
 	slices.SortStableFunc(view.Dropped, func(a, b tally) int { return cmp.Compare(b.Count, a.Count) })
-	for i, a := range res.Actions {
-		view.Threads = append(view.Threads, cycleThread{a, cmp.Or(res.Vars[varAnchor+strconv.Itoa(i)], a.Thread)})
-	}
 	return report("cycle", view)
 }

@@ -2,7 +2,6 @@ package preset
 
 import (
 	_ "embed"
-	"fmt"
 	"slices"
 	"strings"
 	"text/template"
@@ -34,18 +33,6 @@ func countWrites(res *review.Result, kind review.StepKind) (n int) {
 	return n
 }
 
-func place(path string, start, end int) string {
-	switch {
-	case path == "":
-		return "the pull request"
-	case end == 0:
-		return path
-	case start == 0 || start == end:
-		return fmt.Sprintf("%s:%d", path, end)
-	}
-	return fmt.Sprintf("%s:%d-%d", path, start, end)
-}
-
 //go:embed layouts/reports.tmpl
 var reportLayout string
 
@@ -57,7 +44,6 @@ var reports = template.Must(template.New("").Funcs(template.FuncMap{
 	"escape": markdown.Escape,
 	"code":   markdown.CodeSpan,
 	"chat":   func(s string) string { return chatEscaper.Replace(brief(s, 120)) },
-	"place":  place,
 	"writes": countWrites,
 }).Parse(reportLayout))
 

@@ -61,7 +61,7 @@ func Workbench(cfg WorkbenchConfig) (review.Option, error) {
 	return review.Options(
 		review.WithRule(cfg.sign), review.WithRule(cfg.decide), review.WithRule(placeOnAddedLinesOrInBatch),
 		review.WithSummary(review.SummaryInReview), review.WithThumbsUp(),
-		withLayout(workbenchLayout), matchingWithout(workbenchTrim, dedup.MatchJaccard),
+		withLayout(workbenchLayout), review.WithForeignLayout(workbenchTrim), review.WithMatcher(dedup.MatchJaccard),
 	), nil
 }
 
@@ -97,7 +97,7 @@ func (cfg WorkbenchConfig) sign(p *review.Proposal) error {
 			setLabel(it, "headline", "true")
 		}
 	}
-	p.AlwaysSummarize, p.Vars["byline"] = true, strings.TrimSpace(cfg.Byline)
+	p.Summarize, p.Vars["byline"] = review.SummarizeAlways, strings.TrimSpace(cfg.Byline)
 	if p.PullRequest.Public {
 		p.Vars["remark"] = strings.TrimSpace(cfg.Remark)
 	}

@@ -1,0 +1,129 @@
+package apply
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/place"
+	"github.com/reviewpost/reviewpost/review/internal/step"
+)
+
+const (
+	maxAttempts = 3
+
+	// After maxFaults failed writes, the findings that are left go to the summary,
+	// in one write rather than many. After twice as many, the call stops.
+	maxFaults = 6
+)
+
+// retries decides what follows a failed write, and tells the next plan through the feedback.
+type retries struct {
+	feedback *step.Feedback
+	attempts map[step.ID]attempt
+
+	// faults counts the writes that failed through no fault of their content.
+	faults int
+}
+
+// An attempt is what became of sending one step so far.
+type attempt struct {
+	count int
+	err   error
+
+	// maxBatch is the most steps that may share a request with this one, or 0 for any.
+	maxBatch int
+}
+
+func (r *retries) count(s *step.Step, err error) {
+	at := r.attempts[s.ID]
+	at.count++
+	if at.err = err; at.count == maxAttempts-1 {
+		// Some forges answer a bad comment with a 5xx, so the last try is alone.
+		at.maxBatch = 1
+	}
+	r.attempts[s.ID] = at
+}
+
+// allow reports whether s may be sent, and abandons it if not.
+func (r *retries) allow(s *step.Step) bool {
+	switch at := r.attempts[s.ID]; {
+	case s.Repairs() && at.count > 0 && at.err == nil:
+		r.abandon(s, outcome.Refuse(outcome.ReasonGarbled, "%s was stored garbled, and an edit did not mend it", s.URL))
+	case at.count < maxAttempts:
+		return true
+	default:
+		r.abandon(s, cmp.Or(at.err, error(outcome.Refuse(outcome.ReasonWriteFailed, "the forge accepts the write but does not show it"))))
+	}
+	return false
+}
+
+// failed takes the failure of one request, and returns it if the call cannot go on.
+func (r *retries) failed(steps []*step.Step, err error) (fatal error) {
+	fb, first, last := r.feedback, steps[0], steps[len(steps)-1]
+	switch {
+	case outcome.IsAny(err, provider.ErrUnauthorized, provider.ErrRateLimited):
+		return err
+
+	// The next four are no faults: each narrows what is sent, so they cannot go on for ever.
+	case errors.Is(err, provider.ErrRejected) && first.OnLines() && len(steps) > 1:
+		// The forge rejected the batch, so retry it in halves to find the bad comment.
+		for _, s := range steps {
+			r.attempts[s.ID] = attempt{maxBatch: (len(steps) + 1) / 2}
+		}
+		return nil
+	case errors.Is(err, provider.ErrRejected) && len(first.Shows) > 0:
+		fb.UpdateThreads(first, func(t *step.ThreadAttempt, _ place.Placement) { t.Refusals++ })
+		return nil
+	case errors.Is(err, provider.ErrEventRefused):
+		fb.Abandoned[last.ID] = err
+		return nil
+	case first.IfDenied != "" && outcome.IsAny(err, provider.ErrForbidden, provider.ErrUnsupported):
+		fb.Abandoned[first.ID], fb.Denied[first.IfDenied] = err, true
+		return nil
+
+	// These are tried again, if the next read still calls for them.
+	case outcome.IsAny(err, provider.ErrUnknownOutcome, provider.ErrHeadMoved, provider.ErrDraftExists),
+		errors.Is(err, provider.ErrNotFound) && (first.Thread != nil || first.Target != nil):
+		// A draft that bars a step twice is one that reads do not show.
+		fb.DraftInTheWay = fb.DraftInTheWay || errors.Is(err, provider.ErrDraftExists) && r.attempts[first.ID].count > 0
+		for _, s := range steps {
+			r.count(s, err)
+		}
+
+	default:
+		for _, s := range steps {
+			// A summary that only shared the request may still get through by itself.
+			if s.Kind != step.KindSummary || len(steps) == 1 {
+				r.abandon(s, err)
+			}
+		}
+		fb.NoThreads = fb.NoThreads || len(first.Shows) > 0 && errors.Is(err, provider.ErrForbidden)
+	}
+
+	switch r.faults++; r.faults {
+	case maxFaults:
+		fb.NoThreads = true
+		r.report(err)
+	case 2 * maxFaults:
+		return err
+	}
+	return nil
+}
+
+func (r *retries) abandon(s *step.Step, err error) {
+	r.feedback.Abandoned[s.ID] = err
+	r.feedback.UpdateThreads(s, func(t *step.ThreadAttempt, _ place.Placement) { t.Failed = true })
+	r.report(fmt.Errorf("%s: %w", s.ID, err))
+}
+
+// report keeps each cause once, however many steps it stopped.
+func (r *retries) report(err error) {
+	cause := cmp.Or(errors.Unwrap(err), err)
+	if !slices.ContainsFunc(r.feedback.Errors, func(known error) bool { return errors.Is(known, cause) }) {
+		r.feedback.Errors = append(r.feedback.Errors, err)
+	}
+}

@@ -1,0 +1,162 @@
+package apply
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/plan"
+	"github.com/reviewpost/reviewpost/review/internal/step"
+)
+
+// A sender sends steps, and keeps count of what reached the forge.
+type sender struct {
+	job         Job
+	retries     *retries
+	unconfirmed unconfirmed
+
+	// written is the steps carried out, of about total.
+	written []*step.Step
+	total   int
+}
+
+func newSender(job Job) *sender {
+	return &sender{job: job, retries: &retries{feedback: job.Feedback, attempts: map[step.ID]attempt{}}}
+}
+
+// A submission is the steps that go out as one review, or as a bare vote.
+type submission struct {
+	comments      []*step.Step
+	summary, vote *step.Step
+}
+
+func (sub submission) steps() []*step.Step {
+	return slices.DeleteFunc(slices.Concat(sub.comments, []*step.Step{sub.summary, sub.vote}), func(s *step.Step) bool { return s == nil })
+}
+
+// sendPhase carries out the next phase of p. It stops at the first step that goes
+// wrong, since the steps after it were planned on the assumption that it would not.
+func (s *sender) sendPhase(ctx context.Context, p *plan.Plan) (fatal error) {
+	s.total = len(s.written) + len(p.Steps)
+	var sub submission
+	for _, next := range p.Next() {
+		switch {
+		case next.OnLines() && p.Ledger.Capabilities.HasReviews():
+			sub.comments = append(sub.comments, next)
+		case next.AsReview:
+			sub.summary = next
+		case next.Kind == step.KindApprove || next.Kind == step.KindRequestChanges:
+			sub.vote = next
+		default:
+			write := func() error {
+				s.job.Feedback.Sending(next.Body)
+				return s.job.PR.Write(ctx, next)
+			}
+			if ok, err := s.try(ctx, []*step.Step{next}, write); !ok {
+				return err
+			}
+		}
+		// A summary that is a review of its own goes before its further pages.
+		if next.AsReview && !next.SharesReview {
+			break
+		}
+	}
+	switch {
+	case sub.vote != nil && sub.vote.Kind == step.KindApprove:
+		return s.approve(ctx, sub, p)
+	case len(sub.steps()) > 0:
+		_, fatal = s.sendReview(ctx, sub, p)
+	}
+	return fatal
+}
+
+// approve looks at the head on both sides of the vote, since not every forge can
+// tie one to a commit. When it is the call's first write, the recheck has just looked.
+func (s *sender) approve(ctx context.Context, sub submission, p *plan.Plan) error {
+	if len(s.retries.attempts) > 0 {
+		if err := look(ctx, s.job); err != nil || s.job.Feedback.Interrupted != nil {
+			return err
+		}
+	}
+	s.job.Feedback.ApprovalSent = true
+	if ok, err := s.sendReview(ctx, sub, p); !ok {
+		return err
+	}
+	return look(ctx, s.job)
+}
+
+// sendReview sends as many comments as may go together. The summary and the vote
+// wait for the last of them.
+func (s *sender) sendReview(ctx context.Context, sub submission, p *plan.Plan) (ok bool, fatal error) {
+	caps := p.Ledger.Capabilities
+	if n := len(sub.comments); n > 0 {
+		if most := s.retries.attempts[sub.comments[0].ID].maxBatch; most > 0 && len(sub.steps()) > most {
+			sub = submission{comments: sub.comments[:min(n, most)]}
+		}
+	}
+	if len(sub.comments) > caps.MaxBatch {
+		sub = submission{comments: sub.comments[:caps.MaxBatch]}
+	}
+
+	out := provider.Submission{Event: provider.EventComment}
+	if sub.vote != nil {
+		out.Event, out.WithRemarks, out.Body = p.Decision.Event, sub.vote.WithRemarks, sub.vote.Body
+	}
+	if sub.summary != nil {
+		out.Body = sub.summary.Body
+	}
+	if out.Body == "" && caps.HasReviews() {
+		out.Body = p.ReviewBodies.Body(out.Event, len(sub.comments))
+	}
+	return s.try(ctx, sub.steps(), func() error {
+		s.job.Feedback.Sending(out.Body)
+		for _, c := range sub.comments {
+			s.job.Feedback.Sending(c.Body)
+		}
+		return s.job.PR.SubmitReview(ctx, out, sub.comments)
+	})
+}
+
+// try makes one write for these steps. When it fails, try records what planning
+// must do about that, and returns an error only if the call cannot go on.
+func (s *sender) try(ctx context.Context, steps []*step.Step, write func() error) (ok bool, fatal error) {
+	if !s.retries.allow(steps[0]) {
+		return false, nil
+	}
+	pr := s.job.PR
+	if err := write(); err != nil {
+		s.job.Log.Warn("write failed", "step", string(steps[0].ID), "error", outcome.Masked(err, pr.Redact))
+		// Many a failure only means that the pull request is no longer as it was read.
+		s.unconfirmed.afterFailure = true
+		if errors.Is(err, provider.ErrUnknownOutcome) {
+			s.unconfirmed.inDoubt = steps
+		}
+		if ctx.Err() != nil {
+			return false, err
+		}
+		return false, s.retries.failed(steps, err)
+	}
+	s.wrote(steps...)
+	for _, sent := range steps {
+		s.retries.count(sent, nil)
+		if len(sent.Shows) > 0 {
+			s.unconfirmed.accepted = append(s.unconfirmed.accepted, sent)
+		}
+	}
+	if self := pr.Ledger.Self; pr.Author.ID != "" && !pr.Author.Is(self) {
+		// No read will show these writes as ours, so going on would repeat them.
+		return false, outcome.Refuse(outcome.ReasonUnknownAccount, "the token writes as the account %s, not as %s; state the right one", pr.Author.ID, self.ID)
+	}
+	return true, nil
+}
+
+// wrote accounts for steps that reached the forge.
+func (s *sender) wrote(steps ...*step.Step) {
+	for _, sent := range steps {
+		s.job.Feedback.Sent(sent)
+		s.written = append(s.written, sent)
+		s.job.Log.Info("wrote", "step", string(sent.ID), "done", len(s.written), "total", max(s.total, len(s.written)))
+	}
+}

@@ -1,0 +1,108 @@
+package ledger
+
+import "slices"
+
+// The types in this file and in record.go are the JSON inside a marker. They are stored on pull
+// requests: a field may be added, but none may change its name or meaning.
+
+// A Stamp says what a body of ours is.
+type Stamp struct {
+	Role Role   `json:"role"`
+	Head string `json:"head"`
+
+	// Text is the fingerprint of the text above, so no two bodies share a marker.
+	Text string `json:"text"`
+
+	// Run is left out of a summary that is edited in place, which would
+	// otherwise change with every run.
+	Run  string   `json:"run,omitempty"`
+	Tags []string `json:"tags,omitempty"`
+
+	// Reviewed is the analysed commit. Only the last body that a run writes for its
+	// findings has it, so a run that was cut short does not count as a review.
+	Reviewed string `json:"reviewed,omitempty"`
+
+	// Words is the reviewer's summary, for a later verdict that brings none.
+	Words string `json:"words,omitempty"`
+
+	// Records are the findings that the body shows.
+	Records []Record `json:"records,omitempty"`
+
+	// Page counts from 1 the comments of a summary, or of a batch of findings. A
+	// summary's first holds the rest: what found no room, the bot's stance, and the
+	// thread actions that are finished, so that they are not repeated when a person
+	// undoes one.
+	Page int `json:"page,omitempty"`
+	Omission
+	Stance *Stance  `json:"stance,omitempty"`
+	Done   []string `json:"done,omitempty"`
+
+	Answer *Answer `json:"answer,omitempty"`
+
+	// Announced lists the [Record.Announce] values that an announcement covers.
+	Announced []string `json:"announced,omitempty"`
+}
+
+// An Omission counts the findings that a summary has no room for.
+type Omission struct {
+	// Omitted includes the other two: blockers, and folded rewordings.
+	Omitted         int `json:"omitted,omitempty"`
+	OmittedBlocking int `json:"omitted_blocking,omitempty"`
+	OmittedFolded   int `json:"omitted_folded,omitempty"`
+
+	// Displaced is the fingerprint of the entries that were last pushed out, so that
+	// a run which is cut short does not count them twice.
+	Displaced string `json:"displaced,omitempty"`
+}
+
+// A Role says what a body is for.
+type Role string
+
+// The roles.
+const (
+	RoleFindings     Role = "findings"     // the first comment of a thread
+	RoleSummary      Role = "summary"      // edited in place
+	RoleReport       Role = "report"       // one run's summary, never edited
+	RoleNote         Role = "note"         // the body of a review, or what goes with a vote
+	RoleAnswer       Role = "answer"       // a reply made for an action
+	RoleAnnouncement Role = "announcement" // tells of blockers that an edit brought
+)
+
+// A Stance is how a bot name stands towards the pull request. Votes belong to the
+// account, so bots that share one read each other's.
+type Stance struct {
+	// Blocked is true when the last run met a blocker, shown or not.
+	Blocked bool `json:"blocked,omitempty"`
+
+	// Requested is true until a request for changes is lifted.
+	Requested bool `json:"requested,omitempty"`
+
+	// Unlisted names the files with blockers that no record here stands for: they
+	// found no room, or are in an earlier report. "" is the pull request as a whole.
+	Unlisted []string `json:"unlisted,omitempty"`
+
+	// Asked is true once the bot has requested changes, and Approved is the last
+	// head that it approved. Both are stored before the vote is cast.
+	Asked    bool   `json:"asked,omitempty"`
+	Approved string `json:"approved,omitempty"`
+}
+
+// An Answer is a reply made for a verdict's action.
+type Answer struct {
+	Thread string `json:"thread"`
+	Action string `json:"action"`
+
+	// Heard is how many comments others had written in the thread, and Code the
+	// fingerprint of the file's hunks.
+	Heard int    `json:"heard"`
+	Code  string `json:"code"`
+}
+
+// AllTags returns the stamp's tags and those of its records.
+func (st *Stamp) AllTags() []string {
+	tags := slices.Clone(st.Tags)
+	for _, rec := range st.Records {
+		tags = append(tags, rec.Tags...)
+	}
+	return tags
+}

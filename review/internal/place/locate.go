@@ -1,0 +1,102 @@
+package place
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/reviewpost/reviewpost/review/internal/intake"
+	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/source"
+)
+
+// A locator finds the file and lines at the head that a finding is about.
+type locator struct {
+	code  *source.Code
+	scope Scope
+	paths *source.PathFinder
+}
+
+func newLocator(in *intake.Input, code *source.Code, s Settings) locator {
+	return locator{code, s.Scope.orDefault(in.Linter), source.NewPathFinder(s.Roots, code)}
+}
+
+// locate leaves f without an outcome when it may get a thread. It returns the
+// changed files that an ambiguous path may have meant.
+func (l locator) locate(f *Finding, quote string) (doubted []string) {
+	if f.Path == "" {
+		l.toSummary(f, outcome.ReasonNoPlace)
+		return nil
+	}
+	found := l.paths.Find(f.Path)
+	f.Path, f.Unlinked = found.Path, found.Unlinked
+	mayBeInScope := func(path string) bool {
+		return l.code.Lineage != source.AtHead || l.scope.admits(source.At(path, f.StartLine, f.Line), l.code.Diff)
+	}
+	if slices.ContainsFunc(found.Maybe, mayBeInScope) {
+		l.toSummary(f, outcome.ReasonAmbiguousPath)
+	} else if !l.findLines(f, quote) {
+		f.Placement = f.MovedTo(outcome.Withheld, outcome.ReasonOutOfScope)
+	}
+	return found.Maybe
+}
+
+// findLines takes a finding whose file is known to its lines at the head, and
+// reports whether it is in the scope.
+func (l locator) findLines(f *Finding, quote string) (inScope bool) {
+	f.analysedPath = f.Path
+	if l.code.Lineage != source.AtHead {
+		f.Path = l.code.NewName(f.Path)
+	}
+	if !l.scope.admitsFile(f.Path, l.code.Diff) {
+		return false
+	}
+	if l.code.Lineage != source.AtHead && f.Place().HasLines() {
+		switch why := l.carry(f); why {
+		case "":
+		case outcome.ReasonOutOfScope:
+			return false
+		default:
+			f.Path, f.Commit = f.analysedPath, l.code.Analysed
+			l.toSummary(f, why)
+			return true
+		}
+	}
+
+	// A quote may yet move the finding into the scope.
+	quoted := strings.TrimSpace(quote) != "" && !f.Unlinked
+	if quoted || l.scope.admits(f.Place(), l.code.Diff) {
+		f.setFix(fixOf(f, l.code))
+	}
+	if quoted {
+		followQuote(f, quote, l.code)
+	}
+	return l.scope.admits(f.Place(), l.code.Diff)
+}
+
+func (l locator) toSummary(f *Finding, why outcome.Reason) {
+	f.setFix(fixOf(f, l.code))
+	f.Placement = f.MovedTo(outcome.InSummary, why)
+}
+
+// carry renumbers f from the analysed commit to the head, or says why it cannot.
+func (l locator) carry(f *Finding) outcome.Reason {
+	if !l.code.InDiff(f.Path) {
+		return outcome.ReasonNotInDiff
+	}
+	at, change := f.Place(), changeToHead(f, l.code)
+	if now, ok := change.Carry(at); ok {
+		f.moveTo(now)
+		return ""
+	}
+	// Lines of a trial merge that the head lacks came from the target branch.
+	fromTarget := l.code.Lineage == source.TrialMerge && change != nil && change.Line(at.Start) == 0 && change.Line(at.End) == 0
+	if fromTarget && l.scope.byLines() {
+		return outcome.ReasonOutOfScope
+	}
+	return outcome.ReasonCodeChanged
+}
+
+// changeToHead leads from a finding's file as it was analysed to the same file at the head.
+func changeToHead(f *Finding, code *source.Code) *source.Change {
+	return code.Change(source.FileID{Commit: code.Analysed, Path: f.analysedPath}, source.FileID{Commit: code.Head, Path: f.Path})
+}

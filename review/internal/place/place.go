@@ -1,0 +1,107 @@
+package place
+
+import (
+	"cmp"
+
+	"github.com/reviewpost/reviewpost/anchor"
+	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/review/internal/intake"
+	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/source"
+)
+
+// Settings are the host's part in placing findings.
+type Settings struct {
+	Roots source.Roots
+	Scope Scope
+
+	// Redact masks secrets. A suggestion that it would change is not offered.
+	Redact func(string) string
+}
+
+// Findings locates each finding, applies the scope, merges repeats, and gives the
+// rest a placement and a key.
+func Findings(in *intake.Input, code *source.Code, caps provider.Capabilities, s Settings) Located {
+	located := Located{Findings: make([]*Finding, len(in.Findings)), Doubted: map[string]bool{}}
+	loc := newLocator(in, code, s)
+	for i := range in.Findings {
+		f := &Finding{Finding: intake.Clone(&in.Findings[i]), Index: i, Commit: code.Head}
+		located.Findings[i] = f
+		for _, path := range loc.locate(f, in.Quote(i)) {
+			located.Doubted[path] = true
+		}
+		switch {
+		case f.Suppressed != "":
+			f.Outcome, f.Reason = outcome.Withheld, outcome.ReasonSuppressed
+		case in.Rejected[i]:
+			f.Placement = f.MovedTo(outcome.Withheld, outcome.ReasonRejectedInTriage)
+		}
+	}
+	mergeRepeats(located.Findings, code)
+	for _, f := range located.Findings {
+		if f.Outcome == "" {
+			f.Placement = choose(f, code.Diff, caps)
+			f.Unlinked = f.Unlinked || f.Reason == outcome.ReasonDeletedFile
+			f.Placement = offerFix(f, code.Map, caps.Suggestions, s.Redact)
+		}
+		if f.Reported() {
+			f.Key, f.Added = identify(f, in.Wordings, code)
+		}
+	}
+	tellApart(located.Findings)
+	return located
+}
+
+// AnyBlocker reports whether a blocker of the input lies in the scope, with its
+// lines taken as they are. It serves a verdict that is too stale to be placed.
+func AnyBlocker(in *intake.Input, code *source.Code, s Settings) bool {
+	loc := newLocator(in, code, s)
+	for i := range in.Findings {
+		if f := (&Finding{Finding: in.Findings[i], Commit: code.Head}); f.Blocks() {
+			if loc.locate(f, in.Quote(i)); f.Reported() {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// choose prefers a finding's whole range, then its last line, then its file, then
+// the summary.
+func choose(f *Finding, diff *source.Diff, caps provider.Capabilities) Placement {
+	at := f.Place()
+	file, changed := diff.Map.File(at.Path)
+	onFile := func(why outcome.Reason) Placement {
+		if !caps.FileComments {
+			return f.MovedTo(outcome.InSummary, why)
+		}
+		p := f.MovedTo(outcome.OnFile, why)
+		p.Anchor = anchor.Anchor{Path: file.Path, OldPath: file.OldPath}
+		return p
+	}
+	switch {
+	case f.General:
+		return f.MovedTo(outcome.InSummary, outcome.ReasonGeneral)
+	case diff.Withholds(at.Path):
+		return f.MovedTo(outcome.InSummary, outcome.ReasonDiffWithheld)
+	case !changed:
+		return f.MovedTo(outcome.InSummary, outcome.ReasonNotInDiff)
+	case file.Status == anchor.Deleted:
+		return onFile(outcome.ReasonDeletedFile)
+	case file.Binary:
+		return onFile(outcome.ReasonBinaryFile)
+	case !at.HasLines():
+		return onFile(cmp.Or(f.Reason, outcome.ReasonWholeFile))
+	}
+
+	p := f.Placement
+	var err error
+	if p.Anchor, err = diff.Map.Resolve(at.Path, at.Start, at.End); err != nil {
+		if p.Anchor, err = diff.Map.Resolve(at.Path, at.End, at.End); err != nil {
+			return onFile(outcome.ReasonOutsideHunks)
+		}
+		p.Reason = outcome.ReasonRangeNarrowed
+	}
+	p.Outcome = outcome.Inline
+	return p
+}

@@ -1,0 +1,139 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/reviewpost/reviewpost/review/internal/actions"
+	"github.com/reviewpost/reviewpost/review/internal/ledger"
+	"github.com/reviewpost/reviewpost/review/internal/life"
+	"github.com/reviewpost/reviewpost/review/internal/match"
+	"github.com/reviewpost/reviewpost/review/internal/place"
+	"github.com/reviewpost/reviewpost/review/internal/render"
+	"github.com/reviewpost/reviewpost/review/internal/source"
+	"github.com/reviewpost/reviewpost/review/internal/step"
+	"github.com/reviewpost/reviewpost/review/internal/summary"
+	"github.com/reviewpost/reviewpost/review/internal/threads"
+	"github.com/reviewpost/reviewpost/review/internal/vote"
+	"github.com/reviewpost/reviewpost/verdict"
+)
+
+// Settings are the host's part in planning.
+type Settings struct {
+	Coverage life.Coverage
+	Threads  threads.Settings
+	Summary  summary.Strategy
+
+	MayApprove, OthersThreads bool
+
+	// VoteOnly plans an approval and nothing else.
+	VoteOnly bool
+}
+
+// A Call is what stays the same through all the plans of one call.
+type Call struct {
+	Settings
+	Number     int
+	Wanted     *place.Wanted
+	Rewordings match.Rewordings
+	Code       *source.Code
+	Renderer   *render.Renderer
+	Cache      threads.Cache
+}
+
+// A Survey is one snapshot, tidied and matched with the verdict's findings.
+type Survey struct {
+	Ledger *ledger.Ledger
+	Tidied threads.Tidied
+	Board  *match.Board
+}
+
+// NewSurvey matches findings with what l holds.
+func NewSurvey(findings []*place.Finding, l *ledger.Ledger, code *source.Code, fb *step.Feedback, s Settings) Survey {
+	var tidied threads.Tidied
+	if s.VoteOnly {
+		tidied = threads.ClearDraft(l, fb)
+	} else {
+		tidied = threads.Tidy(l, code, fb)
+	}
+	return Survey{l, tidied, match.Pair(findings, tidied.Openers, l.Ours.WithRole(s.Summary.Role()), code)}
+}
+
+// A Plan is the difference between what a verdict wants and what is there.
+type Plan struct {
+	step.List
+
+	// Ledger, Board and Lives are what the plan was made from.
+	Ledger *ledger.Ledger
+	Board  *match.Board
+	Lives  *life.Lives
+
+	// Placements and Actions have one for each of the verdict's findings and actions.
+	Placements []place.Placement
+	Actions    []actions.Row
+
+	Decision vote.Decision
+	Omission ledger.Omission
+
+	// ReviewBodies makes the body of a review that carries line comments.
+	ReviewBodies vote.Notes
+}
+
+// Run returns the verdict with what its silence proves. That is nothing for one
+// about an older commit, or one that a push has overtaken.
+func (c *Call) Run(fb *step.Feedback) life.Run {
+	run := life.Run{Wanted: c.Wanted}
+	if c.Code.Lineage != source.OlderHead && fb.Interrupted == nil && !c.VoteOnly {
+		run.Declared = c.Coverage
+	}
+	return run
+}
+
+// Make plans the rest of a call.
+func Make(c *Call, s Survey, fb *step.Feedback) (*Plan, error) {
+	l, run, draft := s.Ledger, c.Run(fb), s.Tidied.DraftInTheWay
+	board := s.Board.WithRewordings(c.Rewordings, c.Wanted, l, c.Code)
+
+	var wantedActions []verdict.Action
+	if !c.VoteOnly {
+		wantedActions = c.Wanted.Actions
+	}
+	acted := actions.Plan(wantedActions, actions.Input{
+		Ledger: l, Board: board, Code: c.Code, Feedback: fb, Renderer: c.Renderer, OthersThreads: c.OthersThreads, DraftInTheWay: draft,
+	})
+	lives := life.Decide(board, run, acted.Rulings, threads.Limits{Capabilities: l.Capabilities, Feedback: fb}, c.Code)
+
+	updated, started := threads.Updated{}, threads.Started{Placements: c.Wanted.Placements()}
+	if !c.VoteOnly {
+		in := threads.Input{Wanted: c.Wanted, Ledger: l, Board: board, Lives: lives, Code: c.Code, Feedback: fb, Renderer: c.Renderer, DraftInTheWay: draft}
+		updated, started = threads.Update(in, acted.Decided), threads.Start(in, c.Threads, c.Cache)
+	}
+
+	tally := lives.Tally(board, started.Placements, l, c.Summary.Role() == ledger.RoleSummary)
+	voting := vote.Input{Run: run, Tally: tally, Ledger: l, Revision: c.Code.Revision, Feedback: fb, MayApprove: c.MayApprove, DraftInTheWay: draft}
+	decision := vote.Decide(voting)
+
+	summing := summary.Input{
+		Run: run, Ledger: l, Board: board, Lives: lives, Placements: started.Placements, Tally: tally, Decision: decision,
+		Revision: c.Code.Revision, Number: c.Number, Feedback: fb, Renderer: c.Renderer,
+		Done: slices.Concat(acted.Done, updated.Done), LineComments: started.HasLineComments(), DraftInTheWay: draft,
+	}
+	written := summary.Written{Placements: started.Placements, Stance: decision.Stance}
+	if !c.VoteOnly {
+		written = summary.Write(c.Summary, summing)
+	}
+	newThreads := started.List
+	if !written.StanceStored {
+		newThreads = started.SayingReviewed(c.Code.Reviewed(), c.Renderer.Marker, l.Capabilities)
+	}
+
+	notes := vote.Notes{Renderer: c.Renderer, Run: summary.RunView(written, summing), Stance: written.Stance, Tags: c.Wanted.Tags}
+	withdrawal, votes := vote.Cast(decision, vote.Company{
+		LineComments: summing.LineComments, SummaryInReview: written.SharesReview, StanceStored: written.StanceStored, Notes: notes,
+	}, voting)
+
+	return &Plan{
+		List:   step.Join(withdrawal, s.Tidied.List, acted.List, updated.List, newThreads, written.List, votes),
+		Ledger: l, Board: board, Lives: lives, Placements: written.Placements, Actions: acted.Rows,
+		Decision: decision, Omission: written.Omission, ReviewBodies: notes,
+	}, c.Renderer.Err()
+}

@@ -1,0 +1,179 @@
+package remote
+
+import (
+	"context"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/review/internal/ledger"
+	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/source"
+)
+
+// Settings say what to read.
+type Settings struct {
+	Ref provider.Ref
+	Bot string
+
+	// Diff is the host's copy of the diff, or nil to ask the forge.
+	Diff []byte
+
+	// Cited holds the files that the diff is needed for, or is nil for all.
+	// Named holds the ids of the threads whose files it is needed for too.
+	Cited *source.PathSet
+	Named map[string]bool
+
+	// OnlyMine spares reading the threads of others, where that costs more.
+	OnlyMine bool
+}
+
+// A PR is a pull request as one call knows it.
+type PR struct {
+	provider.Session
+	settings Settings
+
+	// Ledger is the last snapshot, with this call's writes in it.
+	Ledger *ledger.Ledger
+	Code   *source.Code
+
+	// Author is who the forge says wrote our last comment or review.
+	Author provider.Account
+
+	seen    *provider.Snapshot
+	journal journal
+	parsed  ledger.Cache
+}
+
+// minBody leaves room for a marker and some text.
+const minBody = 2000
+
+// Read takes a snapshot and the diff at the same time. When only the diff fails, it
+// returns the pull request too, without code.
+func Read(ctx context.Context, session provider.Session, s Settings) (*PR, error) {
+	pr := &PR{Session: session, settings: s, parsed: ledger.Cache{}}
+	var diff *source.Diff
+	var diffErr error
+	g, gctx := errgroup.WithContext(ctx)
+	g.Go(func() (err error) {
+		pr.seen, err = session.Snapshot(gctx, provider.Query{OnlyMine: s.OnlyMine})
+		return err
+	})
+	g.Go(func() error {
+		diff, diffErr = pr.readDiff(gctx)
+		return nil
+	})
+	if err := g.Wait(); err != nil {
+		return nil, err
+	}
+	if err := CheckAccount(pr.seen); err != nil {
+		return nil, err
+	}
+	if most := pr.seen.Capabilities.MaxBody; most < minBody {
+		return nil, outcome.Refuse(outcome.ReasonInvalidArgument, "the provider's MaxBody is %d; posting needs %d", most, minBody)
+	}
+	if err := pr.Replay(); err != nil {
+		return nil, err
+	}
+	if diffErr == nil && !diff.Patch.Whole && s.Cited != nil && citeThreadFiles(s.Cited, pr.Ledger, s.Named) {
+		diff, diffErr = pr.readDiff(ctx)
+	}
+	if diffErr == nil {
+		head := pr.seen.PullRequest.Head
+		pr.Code = source.NewCode(source.Revision{Head: head, Analysed: head}, diff)
+	}
+	return pr, diffErr
+}
+
+// CheckAccount refuses a snapshot that does not say whose token it was read with.
+func CheckAccount(snap *provider.Snapshot) error {
+	if snap.Self.ID == "" {
+		return outcome.Refuse(outcome.ReasonUnknownAccount, "this token cannot ask the forge whose it is, so its earlier comments cannot be told from anyone else's; state the account's id")
+	}
+	return nil
+}
+
+func (pr *PR) readDiff(ctx context.Context) (*source.Diff, error) {
+	var want func(string) bool
+	switch s := pr.settings; {
+	case s.Diff != nil:
+		return source.NewDiff(&provider.Diff{Patch: s.Diff, Whole: true})
+	case s.Cited == nil:
+	case s.Cited.Empty():
+		return source.NewDiff(&provider.Diff{})
+	default:
+		want = s.Cited.MayName
+	}
+	diff, err := pr.Diff(ctx, want)
+	if err != nil {
+		return nil, err
+	}
+	return source.NewDiff(diff)
+}
+
+// citeThreadFiles adds the files of our earlier findings and of the named threads,
+// and reports whether any is new.
+func citeThreadFiles(cited *source.PathSet, l *ledger.Ledger, named map[string]bool) (more bool) {
+	cite := func(path string) {
+		if path != "" && !cited.MayName(path) {
+			cited.Add(path)
+			more = true
+		}
+	}
+	for _, b := range l.Ours {
+		for _, rec := range b.Records {
+			cite(rec.Path)
+		}
+	}
+	for id, i := range ledger.ThreadsByID(l.Threads) {
+		if named[id] {
+			cite(l.Threads[i].Path)
+		}
+	}
+	return more
+}
+
+// Replay makes the ledger afresh from the last snapshot and the writes since.
+func (pr *PR) Replay() error {
+	l, err := ledger.Read(pr.journal.replay(pr.seen), pr.settings.Bot, pr.parsed)
+	if err == nil {
+		pr.Ledger = l
+	}
+	return err
+}
+
+// Reread takes a new snapshot. With onlyNew it asks just for what was added since
+// the last. Existed holds the threads that were there when the call began.
+func (pr *PR) Reread(ctx context.Context, onlyNew bool, existed map[string]bool) error {
+	snap, err := pr.Snapshot(ctx, provider.Query{OnlyMine: pr.settings.OnlyMine, OnlyNew: onlyNew})
+	if err != nil {
+		return err
+	}
+	threadID := func(t provider.Thread) string { return t.ID }
+	if onlyNew {
+		snap.Threads = mergeByID(pr.seen.Threads, snap.Threads, threadID)
+	} else {
+		// A new thread that one read has shown is there, though a later one may lag.
+		recent := slices.DeleteFunc(slices.Clone(pr.seen.Threads), func(t provider.Thread) bool { return existed[t.ID] })
+		snap.Threads = mergeByID(slices.Concat(snap.Threads, recent), snap.Threads, threadID)
+	}
+	snap.Reviews = mergeByID(pr.seen.Reviews, snap.Reviews, func(r provider.Review) string { return r.ID })
+	pr.seen = snap
+	return pr.Replay()
+}
+
+// mergeByID returns one item for each id, in order of first appearance, taking
+// it from fresh where that has it.
+func mergeByID[T provider.Thread | provider.Review](old, fresh []T, id func(T) string) []T {
+	var merged []T
+	at := make(map[string]int, len(old))
+	for _, v := range slices.Concat(old, fresh) {
+		if i, ok := at[id(v)]; ok {
+			merged[i] = v
+		} else {
+			at[id(v)], merged = len(merged), append(merged, v)
+		}
+	}
+	return merged
+}

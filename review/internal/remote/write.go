@@ -1,0 +1,101 @@
+package remote
+
+import (
+	"context"
+
+	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/step"
+)
+
+// Write carries out one step that is a request of its own.
+func (pr *PR) Write(ctx context.Context, s *step.Step) error {
+	var err error
+	switch s.Kind {
+	case step.KindWithdraw, step.KindLift:
+		if err = pr.Withdraw(ctx, s.Vote, s.Body); err == nil {
+			pr.journal.setVote(provider.Vote{})
+		}
+	case step.KindDiscardDraft:
+		// Not journalled: a forge may give its next draft the same id.
+		if err = pr.DiscardDraft(ctx, *pr.Ledger.Draft); err == nil {
+			pr.seen.Draft = nil
+		}
+	case step.KindDelete:
+		if err = pr.Delete(ctx, *s.Thread); err == nil {
+			pr.journal.removeThread(s.Thread.ID)
+		}
+	case step.KindResolve, step.KindReopen:
+		resolved := s.Kind == step.KindResolve
+		if err = pr.SetResolved(ctx, *s.Thread, resolved); err == nil {
+			pr.journal.changeThread(s.Thread.ID, func(t *provider.Thread) { t.Resolved = resolved })
+		}
+	case step.KindLike:
+		if err = pr.Like(ctx, *s.Thread); err == nil {
+			pr.journal.changeThread(s.Thread.ID, func(t *provider.Thread) { t.Comments[0].Liked = true })
+		}
+	default:
+		err = pr.writeBody(ctx, s)
+	}
+	return err
+}
+
+func (pr *PR) writeBody(ctx context.Context, s *step.Step) error {
+	switch b := s.Target; {
+	case b != nil && b.Thread == nil && !pr.Ledger.Capabilities.EditReview:
+		return outcome.Refuse(outcome.ReasonGarbled, "%s was stored garbled, and this forge cannot edit a review", b.URL)
+	case b != nil && b.Thread == nil:
+		edited, err := pr.EditReview(ctx, b.ID, s.Body)
+		if err == nil {
+			pr.journal.putReview(edited, true)
+		}
+		return err
+	case b != nil:
+		c, err := pr.Edit(ctx, *b.Thread, b.ID, s.Body)
+		if err == nil {
+			pr.journal.putComment(b.Thread.ID, c, true)
+		}
+		return err
+	case s.Thread != nil:
+		c, err := pr.Reply(ctx, *s.Thread, s.Body)
+		if err == nil {
+			pr.journal.putComment(s.Thread.ID, c, false)
+		}
+		return err
+	}
+	t, err := pr.Comment(ctx, pr.newComment(s))
+	if err != nil {
+		return err
+	}
+	pr.Author = t.Comments[0].Author
+	// A thread that shows findings is believed only once a read shows it.
+	if len(s.Shows) == 0 {
+		pr.journal.addThread(t)
+	}
+	return nil
+}
+
+// SubmitReview sends a review with these line comments or, on a forge without
+// reviews, a bare vote.
+func (pr *PR) SubmitReview(ctx context.Context, s provider.Submission, comments []*step.Step) error {
+	s.Commit = pr.Code.Head
+	for _, c := range comments {
+		s.Comments = append(s.Comments, pr.newComment(c))
+	}
+	submitted, err := pr.Submit(ctx, s)
+	if err != nil {
+		return err
+	}
+	if pr.Ledger.Capabilities.HasReviews() {
+		pr.Author = submitted.Author
+		pr.journal.putReview(submitted, false)
+	}
+	if s.Event != provider.EventComment {
+		pr.journal.setVote(provider.Vote{Event: s.Event, Commit: s.Commit, ReviewID: submitted.ID})
+	}
+	return nil
+}
+
+func (pr *PR) newComment(s *step.Step) provider.NewComment {
+	return provider.NewComment{Commit: pr.Code.Head, Anchor: s.Anchor, Body: s.Body, Informational: s.Informational}
+}

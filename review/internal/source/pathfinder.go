@@ -1,0 +1,129 @@
+package source
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/reviewpost/reviewpost/internal/repopath"
+)
+
+// A PathFinder turns the paths that a reviewer wrote into the repository's.
+type PathFinder struct {
+	Roots
+	code    *Code
+	changed *PathSet
+	found   map[string]FoundPath
+}
+
+// A FoundPath is the best reading of a written path.
+type FoundPath struct {
+	Path string
+
+	// Unlinked is true when Path names no file that a link could lead to.
+	Unlinked bool
+
+	// Maybe lists the changed files that were meant if the host left out a root.
+	Maybe []string
+}
+
+// NewPathFinder returns a finder for paths that are relative to r.
+func NewPathFinder(r Roots, code *Code) *PathFinder {
+	pf := &PathFinder{Roots: r, code: code, changed: NewPathSet(), found: map[string]FoundPath{}}
+	for _, f := range code.Map.Files() {
+		pf.changed.Add(f.Path)
+	}
+	for _, p := range code.Patch.Withheld {
+		pf.changed.Add(p)
+	}
+	return pf
+}
+
+// Find prefers the reading of a path that names a changed file.
+func (pf *PathFinder) Find(written string) FoundPath {
+	f, ok := pf.found[written]
+	if !ok {
+		f = pf.search(written)
+		for _, spelling := range normalForms(written) {
+			if other := pf.search(spelling); !pf.changed.whole[f.Path] && pf.changed.whole[other.Path] {
+				f = other
+			}
+		}
+		pf.found[written] = f
+	}
+	return f
+}
+
+func (pf *PathFinder) search(written string) FoundPath {
+	folder := pf.Folder != ""
+	if !folder && pf.changed.whole[written] {
+		return FoundPath{Path: written}
+	}
+	p := repopath.Slashed(written)
+	if rest, ok := repopath.Under(pf.Checkout, p); ok && pf.Checkout != "" {
+		return pf.unlessShorter(FoundPath{Path: rest})
+	}
+
+	spellings := []string{p}
+	if rest, ok := strings.CutPrefix(p, "/"); ok {
+		spellings = []string{rest}
+	}
+	if rest, ok := cutDiffPrefix(p); ok {
+		spellings = append(spellings, rest)
+	}
+	if folder {
+		spellings = pf.rooted(spellings)
+	}
+	plain := spellings[0]
+	if pf.changed.whole[plain] {
+		return FoundPath{Path: plain}
+	}
+
+	// Another reading counts only when there is no file by the name as written.
+	other := slices.IndexFunc(spellings, func(s string) bool { return pf.changed.whole[s] })
+	var maybe []string
+	if repopath.Absolute(p) {
+		maybe = pf.changed.tailsOf(p)
+	} else if !folder {
+		maybe = pf.changed.tails[plain]
+	}
+	switch {
+	case other < 0 && len(maybe) == 0:
+		return pf.unlessShorter(FoundPath{Path: plain, Unlinked: !repopath.Inside(plain) || repopath.Absolute(p) && pf.Checkout != ""})
+	case pf.code.File(pf.code.Head, plain).State == FilePresent:
+		return FoundPath{Path: plain}
+	case other >= 0:
+		return FoundPath{Path: spellings[other]}
+	case repopath.Absolute(p):
+		plain = p
+	}
+	return FoundPath{Path: plain, Unlinked: true, Maybe: maybe}
+}
+
+// unlessShorter doubts a path that names no file, but would name a changed one
+// without its first folders.
+func (pf *PathFinder) unlessShorter(f FoundPath) FoundPath {
+	maybe := pf.changed.tailsOf(f.Path)
+	if len(maybe) > 0 && !pf.changed.whole[f.Path] && pf.code.File(pf.code.Head, f.Path).State == FileMissing {
+		f.Unlinked, f.Maybe = true, maybe
+	}
+	return f
+}
+
+// rooted puts each spelling under the root, and keeps those that are there already.
+func (pf *PathFinder) rooted(spellings []string) []string {
+	var all []string
+	for _, s := range spellings {
+		if repopath.Absolute(s) {
+			all = append(all, s)
+		} else {
+			all = append(all, path.Join(pf.Folder, s))
+		}
+	}
+	for _, s := range spellings {
+		if _, ok := repopath.Under(pf.Folder, s); ok {
+			all = append(all, s)
+		}
+	}
+	return all
+}

@@ -1,0 +1,92 @@
+package source
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/reviewpost/reviewpost/internal/repopath"
+)
+
+// Roots say what a reviewer's paths are relative to. Saved plans store them.
+type Roots struct {
+	Checkout string `json:"checkout,omitempty"`
+	Folder   string `json:"folder,omitempty"`
+}
+
+// A PathSet finds the paths that could be another spelling of a given one.
+type PathSet struct {
+	whole map[string]bool
+
+	// tails maps each proper tail of a path, such as "b/c" of "a/b/c", to the paths.
+	tails map[string][]string
+}
+
+// NewPathSet returns an empty set.
+func NewPathSet() *PathSet { return &PathSet{map[string]bool{}, map[string][]string{}} }
+
+func tails(p string) []string {
+	var found []string
+	for _, rest, ok := strings.Cut(p, "/"); ok; _, rest, ok = strings.Cut(rest, "/") {
+		found = append(found, rest)
+	}
+	return found
+}
+
+// Add adds a path of the repository.
+func (s *PathSet) Add(p string) {
+	if p == "" || s.whole[p] {
+		return
+	}
+	s.whole[p] = true
+	for _, tail := range tails(p) {
+		s.tails[tail] = append(s.tails[tail], p)
+	}
+}
+
+// tailsOf returns the paths that p ends in.
+func (s *PathSet) tailsOf(p string) []string {
+	return slices.DeleteFunc(tails(p), func(tail string) bool { return !s.whole[tail] })
+}
+
+// AddWritten adds what a path could mean, as a reviewer wrote it.
+func (s *PathSet) AddWritten(r Roots, written string) {
+	for _, spelling := range append(normalForms(written), written) {
+		s.addSpelling(r, spelling)
+	}
+}
+
+func (s *PathSet) addSpelling(r Roots, written string) {
+	p := repopath.Slashed(written)
+	s.Add(written)
+	s.Add(p)
+	if rest, ok := cutDiffPrefix(p); ok {
+		s.Add(rest)
+	}
+	if p != "" && r.Folder != "" {
+		s.Add(path.Join(r.Folder, p))
+	}
+}
+
+// Empty reports whether nothing was added.
+func (s *PathSet) Empty() bool { return len(s.whole) == 0 }
+
+// MayName reports whether p, or p with more or fewer leading folders, is in the set.
+func (s *PathSet) MayName(p string) bool {
+	return s.whole[p] || len(s.tails[p]) > 0 || len(s.tailsOf(p)) > 0
+}
+
+// normalForms returns the other ways to encode p's accents. macOS lists files with
+// them decomposed, while git usually stores them composed.
+func normalForms(p string) []string {
+	return slices.DeleteFunc([]string{norm.NFC.String(p), norm.NFD.String(p)}, func(form string) bool { return form == p })
+}
+
+func cutDiffPrefix(p string) (string, bool) {
+	if rest, ok := strings.CutPrefix(p, "a/"); ok {
+		return rest, true
+	}
+	return strings.CutPrefix(p, "b/")
+}

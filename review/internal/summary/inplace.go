@@ -1,0 +1,132 @@
+package summary
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/reviewpost/reviewpost/review/internal/ledger"
+	"github.com/reviewpost/reviewpost/review/internal/place"
+	"github.com/reviewpost/reviewpost/review/internal/step"
+	"github.com/reviewpost/reviewpost/review/view"
+)
+
+// inPlace keeps one summary up to date.
+type inPlace struct {
+	onlyIfNeeded bool
+	maxPages     int
+}
+
+func (inPlace) Role() ledger.Role { return ledger.RoleSummary }
+
+// entries adds to the verdict's findings those of earlier runs that are still open.
+func (inPlace) entries(in Input) []*entry {
+	entries := newEntries(in)
+	for _, e := range entries {
+		before := in.Board.Rows[e.by.Index].Entry
+		arrives := before == nil || !before.Blocks || before.Entry.Folded
+		if e.Blocks && arrives && !e.folded && in.Feedback.HadSummary {
+			e.Announce = e.Name()
+		}
+	}
+	for _, l := range in.Lives.Carried(in.Placements) {
+		entries = append(entries, &entry{Record: l.Record, page: l.In, folded: l.Entry.Folded})
+	}
+	return entries
+}
+
+func (s inPlace) write(entries []*entry, in Input) Written {
+	existing := map[int]*ledger.Body{}
+	var copies ledger.Bodies
+	for _, b := range in.Ledger.Ours.WithRole(ledger.RoleSummary) {
+		if existing[b.Page] == nil {
+			existing[b.Page] = b
+		} else {
+			copies = append(copies, b)
+		}
+	}
+	hasFindings := len(in.Board.Threads) > 0 || slices.ContainsFunc(in.Placements, place.Placement.Live) || in.Tally.Blocked
+	wanted := in.Run.Summarize == place.SummarizeAlways || len(entries) > 0 || !s.onlyIfNeeded && (hasWords(in) || hasFindings)
+	if !wanted && len(existing) == 0 {
+		return unwritten(in)
+	}
+
+	d := draft{words: words(in), entries: entries, firstPage: 1, lastPage: s.maxPages, stance: in.Decision.Stance}
+	d.stamp = ledger.Stamp{Role: ledger.RoleSummary, Head: in.Revision.Head, Reviewed: in.Revision.Reviewed(), Tags: in.Run.Tags, Done: in.Ledger.DoneWith(in.Done)}
+	if len(d.words) <= in.Renderer.Marker.MaxBody/8 {
+		d.stamp.Words = d.words
+	}
+	if front := existing[1]; front != nil && !in.Run.Covers("") {
+		// The findings that found no room before may be other ones than now.
+		d.stamp.Omission = front.Omission
+	}
+	pages, w := paginate(d, in)
+	w.StanceStored = true
+	for n := len(pages) + 1; existing[n] != nil; n++ {
+		pages = append(pages, &page{number: n, body: pageBody(view.Summary{Run: RunView(w, in)}, d.stamp, n, nil, in)})
+	}
+
+	for _, pg := range safeOrder(pages) {
+		write := pageStep(pg)
+		if b := existing[pg.number]; b != nil {
+			if shows(b, pg.body, in.Feedback) {
+				continue
+			}
+			write.Target, write.URL = b, b.URL
+		}
+		if !w.Add(write, in.Feedback) {
+			// The pages that are left would drop findings that this one was to take.
+			if in.Feedback.Struck[write.ID] {
+				w.strike(pg.entries)
+			}
+			return w
+		}
+	}
+	// A second summary that a race made goes once its findings are in the first.
+	for _, b := range copies {
+		if drop := step.Drop(b, in.Ledger.Capabilities, in.Renderer.Marker); drop != nil {
+			drop.Phase = step.PhaseSummary
+			w.Add(drop, in.Feedback)
+		}
+	}
+	return w
+}
+
+// words returns the reviewer's summary. A partial verdict without one, such as one
+// that only answers a thread, leaves standing what was said about the same head.
+func words(in Input) string {
+	if front := in.Ledger.Front; in.Run.Summary == "" && front != nil && in.Revision.IsHead(front.Head) && !in.Run.Covers("") {
+		return front.Words
+	}
+	return in.Run.Summary
+}
+
+// shows reports whether b is body already. Markers are compared by their content,
+// as two releases may compress it differently.
+func shows(b *ledger.Body, body string, fb *step.Feedback) bool {
+	want := ledger.Parse(body)
+	return fb.SentAs(b) == body || ledger.SameText(b.Visible, want.Visible) && reflect.DeepEqual(b.Stamp, want.Stamp)
+}
+
+// safeOrder orders the writes so that a finding reaches its new page before it
+// leaves its old one. Should findings swap pages, the earlier runs' come first:
+// this run's own would be restored by running it again.
+func safeOrder(pages []*page) []*page {
+	var order []*page
+	rest := slices.Clone(pages)
+	drops := func(pg *page, carriedOnly bool) bool {
+		return slices.ContainsFunc(rest, func(other *page) bool {
+			return other != pg && slices.ContainsFunc(other.entries, func(e *entry) bool {
+				return e.page != nil && e.page.Page == pg.number && (e.by == nil || !carriedOnly)
+			})
+		})
+	}
+	for len(rest) > 0 {
+		i := slices.IndexFunc(rest, func(pg *page) bool { return !drops(pg, false) })
+		if i < 0 {
+			i = max(0, slices.IndexFunc(rest, func(pg *page) bool { return !drops(pg, true) }))
+		}
+		order = append(order, rest[i])
+		rest = slices.Delete(rest, i, i+1)
+	}
+	return order
+}

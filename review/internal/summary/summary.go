@@ -1,0 +1,134 @@
+package summary
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/review/internal/ledger"
+	"github.com/reviewpost/reviewpost/review/internal/life"
+	"github.com/reviewpost/reviewpost/review/internal/match"
+	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/place"
+	"github.com/reviewpost/reviewpost/review/internal/render"
+	"github.com/reviewpost/reviewpost/review/internal/source"
+	"github.com/reviewpost/reviewpost/review/internal/step"
+	"github.com/reviewpost/reviewpost/review/internal/vote"
+)
+
+// A Mode says where the summary goes.
+type Mode int
+
+// The modes, which package review exports and explains.
+const (
+	InPlace Mode = iota
+	IfNeeded
+	InReview
+	AsReply
+)
+
+// Input is what planning a summary reads.
+type Input struct {
+	Run        life.Run
+	Ledger     *ledger.Ledger
+	Board      *match.Board
+	Lives      *life.Lives
+	Placements []place.Placement
+	Tally      life.Tally
+	Decision   vote.Decision
+	Revision   source.Revision
+	Feedback   *step.Feedback
+	Renderer   *render.Renderer
+
+	// Number is that of the pull request.
+	Number int
+
+	// Done holds the keys of the changes of state that this run finishes.
+	Done []string
+
+	// LineComments is true when the run sends some, and DraftInTheWay when it
+	// cannot send a review.
+	LineComments, DraftInTheWay bool
+}
+
+// Written is the plan for a summary.
+type Written struct {
+	step.List
+
+	// Placements is the input's, but for the findings that were cut, struck or omitted.
+	Placements []place.Placement
+
+	// Stance is the decision's, with the files of the blockers that no record stands for.
+	Stance   ledger.Stance
+	Omission ledger.Omission
+
+	// StanceStored is true when some summary will hold the stance, and SharesReview
+	// when the summary is the body of a review that the run sends anyway.
+	StanceStored, SharesReview bool
+
+	shown []*entry
+
+	// countedOpen and countedBlocking are in both the tally and the omission.
+	countedOpen, countedBlocking int
+}
+
+// A Strategy is one way to keep a summary.
+type Strategy interface {
+	// Role is that of the strategy's pages.
+	Role() ledger.Role
+
+	// entries returns what the summary is to show, and write plans its pages.
+	entries(Input) []*entry
+	write([]*entry, Input) Written
+}
+
+// New returns the strategy for a mode, whose summaries have at most maxPages comments.
+func New(mode Mode, maxPages int) Strategy {
+	if mode == InPlace || mode == IfNeeded {
+		return inPlace{onlyIfNeeded: mode == IfNeeded, maxPages: maxPages}
+	}
+	return perRun{asReply: mode == AsReply, maxPages: maxPages}
+}
+
+// Write plans the summary, unless there is nothing to say and none to correct, and
+// the announcement of blockers that an edit brings.
+func Write(s Strategy, in Input) Written {
+	entries := s.entries(in)
+	slices.SortStableFunc(entries, func(a, b *entry) int {
+		return cmp.Or(cmp.Compare(b.prominence(), a.prominence()), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line))
+	})
+	var w Written
+	if in.Feedback.Struck[step.Page(1)] {
+		w = unwritten(in)
+		w.strike(entries)
+	} else {
+		w = s.write(entries, in)
+	}
+	w.Add(announcement(w, in), in.Feedback)
+	return w
+}
+
+// unwritten is the plan for no summary.
+func unwritten(in Input) Written {
+	return Written{Placements: slices.Clone(in.Placements), Stance: in.Decision.Stance}
+}
+
+// strike withholds the findings that only a struck page would have shown.
+func (w *Written) strike(entries []*entry) {
+	for _, e := range entries {
+		if e.by != nil && e.page == nil {
+			w.Placements[e.by.Index] = w.Placements[e.by.Index].MovedTo(outcome.Withheld, outcome.ReasonStruck)
+		}
+	}
+}
+
+// hasWords reports whether there is something to say besides findings.
+func hasWords(in Input) bool {
+	requestsWithoutVote := in.Decision.Stance.Requested && in.Decision.Event == provider.EventComment
+	return in.Run.Summarize == place.SummarizeAlways || strings.TrimSpace(in.Run.Summary) != "" || requestsWithoutVote
+}
+
+func pageStep(pg *page) *step.Step {
+	return &step.Step{ID: step.Page(pg.number), Kind: step.KindSummary, Phase: step.PhaseSummary, Body: pg.body, Informational: true}
+}

@@ -1,0 +1,137 @@
+package summary
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/reviewpost/reviewpost/review/internal/ledger"
+	"github.com/reviewpost/reviewpost/review/internal/life"
+	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/place"
+	"github.com/reviewpost/reviewpost/review/internal/render"
+	"github.com/reviewpost/reviewpost/review/internal/source"
+	"github.com/reviewpost/reviewpost/review/view"
+)
+
+// RunView is what every template about the run as a whole sees, once w is planned.
+func RunView(w Written, in Input) view.Run {
+	l := in.Ledger
+	return in.Renderer.Run(view.Run{
+		Head: source.ShortSHA(in.Revision.Reviewed()), Reference: fmt.Sprintf("%s%d", cmp.Or(l.Capabilities.ReferencePrefix, "#"), in.Number),
+		Decision: in.Run.Decision, Event: in.Decision.Event, Counts: counts(w, in), HTML: l.Capabilities.HTML,
+		Verdict: in.Run.Verdict, PullRequest: l.PullRequest,
+	})
+}
+
+// counts depends on the pull request and the run id, not on which call made which
+// write, so that a rerun arrives at the same summary.
+func counts(w Written, in Input) view.Counts {
+	o := w.Omission
+	c := view.Counts{
+		Open: in.Tally.Open - w.countedOpen + o.Omitted - o.OmittedFolded, Blocking: in.Tally.Blocking - w.countedBlocking + o.OmittedBlocking,
+		Omitted: o.Omitted,
+	}
+	started := map[outcome.Outcome]*int{outcome.Inline: &c.Inline, outcome.OnFile: &c.OnFile, outcome.General: &c.General}
+	for i, p := range w.Placements {
+		switch row := in.Board.Rows[i]; {
+		case p.Outcome == outcome.Withheld:
+			c.Withheld++
+			if p.Reason == outcome.ReasonOutOfScope {
+				c.OutOfScope++
+			}
+		case p.Outcome == outcome.Merged:
+		case row.Thread != nil && row.Thread.In.Run == in.Run.RunID:
+			*started[row.Thread.ThreadKind()]++
+		case row.Thread == nil && p.Outcome.IsThread():
+			*started[p.Outcome]++
+		case row.Thread != nil, row.Original != nil, row.Entry != nil && row.Entry.In.Role == ledger.RoleReport && row.Entry.In.Run != in.Run.RunID:
+			c.Repeats++
+		}
+	}
+	return c
+}
+
+// frontView fills in all but the entries, cut down until it leaves them a third of a page.
+func frontView(d draft, w Written, in Input) view.Summary {
+	r, ranked := in.Renderer, in.Run.Ranked(in.Placements)
+	fresh, old, fixed := threadLists(ranked, in)
+	v := view.Summary{Run: RunView(w, in), Follows: d.follows}
+	for links, limit := render.MaxLinks, r.Marker.MaxBody/2; ; links, limit = links*2/3, limit*2/3 {
+		var cut bool
+		if v.Summary, cut = r.TextWithin(d.words, limit); cut {
+			v.Summary += "\n\n_The rest of this summary did not fit._"
+		}
+		v.New, v.StillOpen, v.Fixed = render.Group(fresh, links), render.Group(old, links), render.Group(fixed, links)
+		v.Groups = groups(ranked, links, max(render.MinText, limit/render.MaxLinks), in)
+		if len(pageBody(v, d.stamp, 1, nil, in)) <= r.Marker.MaxBody*2/3 || limit < render.MinText {
+			return v
+		}
+	}
+}
+
+// threadLists sorts the threads into new, still open and fixed.
+func threadLists(ranked []*place.Finding, in Input) (fresh, old, fixed []render.LazyView) {
+	for _, f := range ranked {
+		lazy := func() view.Finding { return findingLine(f, render.MinText, in) }
+		switch thread := in.Board.Rows[f.Index].Thread; {
+		case thread == nil:
+			if in.Placements[f.Index].Outcome.IsThread() {
+				fresh = append(fresh, lazy)
+			}
+		case in.Lives.Of(thread).State != life.Open:
+		case in.Revision.IsHead(thread.Since):
+			fresh = append(fresh, lazy)
+		default:
+			old = append(old, lazy)
+		}
+	}
+	unreported := slices.DeleteFunc(slices.Clone(in.Lives.Threads), func(l *life.Life) bool { return l.By != nil && in.Placements[l.By.Index].Live() })
+	slices.SortStableFunc(unreported, func(a, b *life.Life) int { return cmp.Compare(b.Weight(), a.Weight()) })
+	for _, l := range unreported {
+		lazy := func() view.Finding { return in.Renderer.ThreadView(&l.Next, l.In.URL) }
+		switch {
+		case l.State == life.Open && in.Revision.IsHead(l.Since):
+			fresh = append(fresh, lazy)
+		case l.State == life.Open:
+			old = append(old, lazy)
+		case l.State == life.Retired && in.Revision.IsHead(l.Next.Closed.Head):
+			fixed = append(fixed, lazy)
+		}
+	}
+	return fresh, old, fixed
+}
+
+// findingLine shows a finding of this verdict as a line in a list.
+func findingLine(f *place.Finding, limit int, in Input) view.Finding {
+	row, p, rec := in.Board.Rows[f.Index], in.Placements[f.Index], f.Record(in.Revision.Head)
+	v := in.Renderer.EntryView(&rec, in.Renderer.Shorten(f, p, limit))
+	v.Outcome, v.Reason, v.Fix, v.Link = p.Outcome, "", "", cmp.Or(v.Link, "the whole change")
+	if row.Original != nil {
+		v.URL, v.Folded = row.Original.URL, row.Folded(f)
+	}
+	if thread := row.Thread; thread != nil {
+		if v.Outcome = thread.ThreadKind(); !in.Revision.IsHead(thread.Since) {
+			v.URL = thread.In.URL
+		}
+	}
+	return v
+}
+
+// groups gathers each of the reviewer's groups once, as fitting a page renders it
+// several times.
+func groups(ranked []*place.Finding, links, limit int, in Input) func(string) view.Group {
+	gathered := map[string]view.Group{}
+	return func(name string) view.Group {
+		if _, ok := gathered[name]; !ok {
+			var views []render.LazyView
+			for _, f := range ranked {
+				if f.Group == name {
+					views = append(views, func() view.Finding { return findingLine(f, limit, in) })
+				}
+			}
+			gathered[name] = render.Group(views, links)
+		}
+		return gathered[name]
+	}
+}

@@ -1,0 +1,158 @@
+package review
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/review/internal/apply"
+	"github.com/reviewpost/reviewpost/review/internal/intake"
+	"github.com/reviewpost/reviewpost/review/internal/ledger"
+	"github.com/reviewpost/reviewpost/review/internal/match"
+	"github.com/reviewpost/reviewpost/review/internal/place"
+	"github.com/reviewpost/reviewpost/review/internal/plan"
+	"github.com/reviewpost/reviewpost/review/internal/remote"
+	"github.com/reviewpost/reviewpost/review/internal/render"
+	"github.com/reviewpost/reviewpost/review/internal/source"
+	"github.com/reviewpost/reviewpost/review/internal/step"
+	"github.com/reviewpost/reviewpost/review/internal/threads"
+	"github.com/reviewpost/reviewpost/review/internal/vote"
+)
+
+// This file wires the stages together: read and guard, place, match, the host's
+// rules, plan, and apply.
+
+// post takes a request from the first read to its result.
+func post(ctx context.Context, req request) (*Result, error) {
+	pr, admitted, err := read(ctx, req)
+	var first *planning
+	if err == nil {
+		first, err = firstPlan(ctx, req, pr, admitted)
+	}
+	var pushed string
+	if err == nil && len(first.Steps) > 0 {
+		pushed, err = remote.Recheck(ctx, pr, req.subject(), req.cfg.guards)
+	}
+	if done, ok := errors.AsType[*alreadyPosted](err); ok {
+		return done.result(req.in.Verdict, pr), nil
+	}
+	if err != nil {
+		return refuseAfterReading(ctx, req, pr, pushed, err)
+	}
+
+	report := apply.Converge(ctx, apply.Job{
+		PR: pr, Guards: req.cfg.guards, Feedback: first.feedback, Log: req.cfg.log.With("pr", req.ref.String()), Replan: first.again,
+	}, first.Plan)
+	err = req.mask(report.Err)
+	return resultOf(first, report, err), err
+}
+
+// read reads the pull request and applies the guards. It returns as much as it read
+// beside a refusal.
+func read(ctx context.Context, req request) (*remote.PR, remote.Admitted, error) {
+	named := map[string]bool{}
+	for _, a := range req.in.Actions {
+		named[a.Thread] = true
+	}
+	pr, err := remote.Read(ctx, req.session, remote.Settings{
+		Ref: req.ref, Bot: botName(&req.cfg, req.in.Tool), Diff: req.cfg.diff, Cited: req.subject().Cited, Named: named,
+		OnlyMine: req.cfg.ownOnly && !req.cfg.planning.OthersThreads,
+	})
+	switch {
+	case pr == nil:
+		return nil, remote.Admitted{}, err
+	case err != nil:
+		// A closed pull request may have no diff; its state is the better answer.
+		return pr, remote.Admitted{}, cmp.Or(remote.GuardState(pr, req.cfg.guards), err)
+	}
+	admitted, err := remote.Guard(ctx, pr, req.subject(), req.cfg.guards)
+	if err == nil {
+		pr.Code.Analysed, pr.Code.Lineage = req.in.HeadSHA, admitted.Lineage
+	}
+	return pr, admitted, err
+}
+
+// A planning is a call's first plan, with what it takes to make the later ones.
+type planning struct {
+	*plan.Plan
+	call     *plan.Call
+	pr       *remote.PR
+	feedback *step.Feedback
+
+	// These only pass through to the result.
+	repairs  []intake.Repair
+	vars     rowVars
+	admitted remote.Admitted
+}
+
+func (p *planning) again() (*plan.Plan, error) {
+	return plan.Make(p.call, plan.NewSurvey(p.call.Wanted.Findings, p.pr.Ledger, p.pr.Code, p.feedback, p.call.Settings), p.feedback)
+}
+
+func firstPlan(ctx context.Context, req request, pr *remote.PR, admitted remote.Admitted) (*planning, error) {
+	cfg, l, code := &req.cfg, pr.Ledger, pr.Code
+	feedback := step.NewFeedback(l, req.struck)
+	call := &plan.Call{Settings: cfg.planSettings(), Number: req.ref.Number, Code: code, Cache: threads.Cache{}}
+
+	located, err := remote.WithFiles(ctx, pr, func() (place.Located, error) {
+		return place.Findings(req.in, code, l.Capabilities, req.placeSettings()), nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	survey, err := remote.WithFiles(ctx, pr, func() (plan.Survey, error) {
+		return plan.NewSurvey(located.Findings, l, code, feedback, call.Settings), nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	var vars rowVars
+	if call.Wanted, vars, err = applyRules(ctx, req, pr, located, survey.Board); err != nil {
+		return nil, err
+	}
+
+	var others []*provider.Thread
+	if !cfg.ownOnly {
+		others = match.OthersThreads(l)
+	}
+	question, err := remote.WithFiles(ctx, pr, func() (*match.Question, error) {
+		return survey.Board.Ask(located.Findings, others, cfg.foreignLayout, call.Run(feedback).Covers, code), nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if call.Rewordings, err = question.Judge(ctx, cfg.matcher); err != nil {
+		return nil, err
+	}
+
+	if call.Renderer, err = render.New(cfg.layout, req.session, ledger.NewWriter(l, code.Head, call.Wanted.RunID), call.Wanted.Vars); err != nil {
+		return nil, err
+	}
+	first, err := remote.WithFiles(ctx, pr, func() (*plan.Plan, error) { return plan.Make(call, survey, feedback) })
+	return &planning{Plan: first, call: call, pr: pr, feedback: feedback, repairs: req.in.Repairs, vars: vars, admitted: admitted}, err
+}
+
+// refuseAfterReading ends a call before its first write. A stale verdict still takes
+// back an approval: a blocker is reason enough at any commit.
+func refuseAfterReading(ctx context.Context, req request, pr *remote.PR, pushed string, refusal error) (*Result, error) {
+	var writes []Step
+	reason := ReasonOf(refusal)
+	stale := reason == ReasonStale || reason == ReasonStaleBase || slices.Contains(lateChanges, reason) && !req.cfg.guards.Lifts(reason)
+	if stale && pr != nil && pr.Code != nil {
+		atHead := source.NewCode(source.Revision{Head: pr.Code.Head}, pr.Code.Diff)
+		blocked := place.AnyBlocker(req.in, atHead, req.placeSettings())
+		if s := vote.Withdrawal(blocked, pr.Ledger, atHead.Head, &step.Feedback{Pushed: pushed}); s != nil {
+			err := pr.Write(ctx, s)
+			if refusal = errors.Join(refusal, err); err == nil {
+				writes = append(writes, writtenStep(s))
+			}
+		}
+	}
+	res, err := req.refused(refusal)
+	if res.Posted, res.Writes = len(writes) > 0, writes; pr != nil {
+		res.URL, res.Head = pr.Ledger.PullRequest.URL, pr.Ledger.PullRequest.Head
+	}
+	return res, err
+}

@@ -1,0 +1,77 @@
+package review
+
+import (
+	"slices"
+
+	"github.com/reviewpost/reviewpost/dedup"
+	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/review/internal/ledger"
+	"github.com/reviewpost/reviewpost/review/internal/match"
+	"github.com/reviewpost/reviewpost/review/internal/source"
+	"github.com/reviewpost/reviewpost/verdict"
+)
+
+// A Thread is a thread with what its marker and the code say about it. Its
+// comments are without our markers.
+type Thread struct {
+	provider.Thread
+
+	// Ours is true when this bot started the thread, and Replied when it answered in it.
+	Ours    bool `json:"ours"`
+	Replied bool `json:"replied"`
+
+	// Bot is the name under which the account started the thread, if it did so
+	// through this library.
+	Bot string `json:"bot,omitempty"`
+
+	// Open is false once the thread is resolved, or we have marked it as ended.
+	Open bool `json:"open"`
+
+	// CodeChanged is true when the lines under the thread are no longer as they
+	// were. For other people's threads it is false unless the forge lets us tell.
+	CodeChanged bool `json:"code_changed"`
+
+	// These describe our finding, and are zero on any other thread, such as a summary.
+	Kind     verdict.Kind     `json:"kind,omitempty"`
+	Severity verdict.Severity `json:"severity,omitempty"`
+	Blocks   bool             `json:"blocks,omitempty"`
+	RunID    string           `json:"run_id,omitempty"`
+	Tags     []string         `json:"tags,omitempty"`
+
+	// Words is our finding's title and body without the layout around them. It is
+	// empty when the marker does not say where they are.
+	Words string `json:"-"`
+}
+
+func describeThreads(l *ledger.Ledger, code *source.Code) []Thread {
+	ours := match.ByThread(match.Threads(l.Ours, code.Diff))
+	answered := map[string]bool{}
+	for _, b := range l.Ours {
+		if b.Answer != nil {
+			answered[b.Answer.Thread] = true
+		}
+	}
+	described := make([]Thread, len(l.Threads))
+	for i, raw := range l.Threads {
+		t := Thread{Thread: raw, Replied: answered[raw.ID], Open: !raw.Resolved}
+		if root := l.Root(&raw); root != nil {
+			t.Bot, t.Ours = root.Bot, root.Bot == l.Bot
+		}
+		t.Comments = slices.Clone(raw.Comments)
+		for n, c := range t.Comments {
+			t.Comments[n].Body = ledger.WithoutMarker(c.Body)
+		}
+		var e *match.Earlier
+		if findings := ours[raw.ID]; findings != nil {
+			e = findings[0]
+			t.Kind, t.Severity, t.Blocks, t.RunID, t.Tags = e.Kind, e.Severity, e.Blocks, e.In.Run, e.Tags
+			t.Open, t.Comments[0].Body = e.Open(), e.In.Unnoted()
+			if title, body, ok := e.OwnWords(); ok {
+				t.Words = dedup.Text(&verdict.Finding{Title: title, Body: body})
+			}
+		}
+		t.CodeChanged = raw.Path != "" && match.LinesChanged(&raw, e, code)
+		described[i] = t
+	}
+	return described
+}
