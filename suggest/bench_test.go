@@ -1,6 +1,7 @@
 package suggest_test
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -34,5 +35,21 @@ func BenchmarkSuggest(b *testing.B) {
 		run("Offer", func() error { _, err := suggest.Offer(m, "f", fix, suggest.GitHub); return err })
 		run("Apply", func() error { _, err := suggest.Apply([]byte(content), fix); return err })
 		run("FromEdits", func() error { _, err := suggest.FromEdits(oneLine, edits); return err })
+	}
+}
+
+// BenchmarkMinified makes 10,000 fixes to one line of 200 kB.
+func BenchmarkMinified(b *testing.B) {
+	const count, statement = 10_000, "var a=call(b,c,d,e);"
+	lines := anchor.Split([]byte(strings.Repeat(statement, count)))
+	b.ReportAllocs()
+	for b.Loop() {
+		editor := suggest.NewEditor(lines)
+		for at := 0; at < len(lines[0].Text); at += len(statement) {
+			e := verdict.Edit{Start: verdict.Position{Offset: at}, End: verdict.Position{Offset: at + 3}, Unit: verdict.UTF16, Text: "let"}
+			if _, err := editor.Fix([]verdict.Edit{e}); !errors.Is(err, suggest.TooLong) {
+				b.Fatal(err)
+			}
+		}
 	}
 }

@@ -24,10 +24,23 @@
 // one that starts more than 100 lines above its thread. Offer then tries the
 // lines that change on their own, before it demotes the fix as [Unsupported].
 //
-// # Indentation
+// # A model's slips
 //
-// Text that starts at column 0 in place of indented code has most likely lost
-// its indentation. Offer restores it when the old lines leave one way to do so,
-// and sets [Suggestion.Reindented]. Otherwise the fix is [LostIndentation]. Text
-// with indentation of its own, and an Exact fix, stay as they are.
+// Offer reads a fix that is not Exact against the code around it. It mends a slip
+// that has one reading, and [Suggestion.Fix] is then the fix that is offered:
+//
+//   - a fence, backticks, line numbers, a diff's "-" and "+", or `\n` for line
+//     breaks come off; otherwise the fix is [Markup]
+//   - lines that repeat those around the range are dropped, and the range grows
+//     over lines that the text only indents; otherwise [RepeatsNeighbours]
+//   - lost indentation is restored, and spaces become tabs or tabs spaces, as
+//     the code has them; otherwise [LostIndentation]
+//
+// Text that is cut short or unbalances the brackets is [Incomplete]. Text that may
+// be meant for a part of its line is [Inexact], which [Fix.Quote] helps to tell.
+// What the file could well hold stays as it is: a fence in Markdown, the marks of
+// a patch or a YAML list, `\n` in a string.
+//
+// The file's name tells its language, and nothing is compiled. So text that is
+// cut where a statement or a comment could end is still offered.
 package suggest

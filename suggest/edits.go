@@ -27,12 +27,29 @@ type splice struct {
 // those that a diff shows. Insertions at one point keep their order.
 //
 // Edits that overlap, or a position past the end of its line or inside a
-// character, are an error. So is a fix to nothing but line endings.
+// character, are an error. So is a fix to nothing but line endings. A fix that
+// would repeat more than 16 KiB of unchanged code, as on a minified line, is
+// [TooLong]: show its edits instead.
 func FromEdits(lines []anchor.Line, edits []verdict.Edit) (Fix, error) {
+	return NewEditor(lines).Fix(edits)
+}
+
+// An Editor makes many fixes to the same lines without measuring them for each.
+// It is not safe for concurrent use.
+type Editor struct {
+	lines  []anchor.Line
+	starts map[verdict.Unit][]int
+}
+
+// NewEditor takes lines as [FromEdits] does.
+func NewEditor(lines []anchor.Line) *Editor { return &Editor{lines, map[verdict.Unit][]int{}} }
+
+// Fix is [FromEdits] on the editor's lines.
+func (e *Editor) Fix(edits []verdict.Edit) (Fix, error) {
 	if len(edits) == 0 {
 		return Fix{}, errors.New("the fix has no edits")
 	}
-	src := newSource(lines)
+	src := &source{lines: e.lines, starts: e.starts}
 	splices, err := src.splices(edits)
 	if err != nil {
 		return Fix{}, err
@@ -42,7 +59,7 @@ func FromEdits(lines []anchor.Line, edits []verdict.Edit) (Fix, error) {
 	var edited strings.Builder
 	at := point{line: first}
 	for _, s := range splices {
-		if err := src.copy(&edited, at, s.start); err != nil {
+		if err := src.keep(&edited, at, s.start); err != nil {
 			return Fix{}, err
 		}
 		edited.WriteString(s.text)
@@ -51,7 +68,7 @@ func FromEdits(lines []anchor.Line, edits []verdict.Edit) (Fix, error) {
 	// Edits that stop at the start of a line touch it only if they join it.
 	if end.byte > 0 || edited.Len() > 0 && !strings.HasSuffix(edited.String(), "\n") {
 		end = point{line: end.line + 1}
-		if err := src.copy(&edited, at, end); err != nil {
+		if err := src.keep(&edited, at, end); err != nil {
 			return Fix{}, err
 		}
 	}
@@ -103,7 +120,11 @@ func (s *source) splice(e verdict.Edit) (splice, error) {
 // fix compares the lines from first up to end with what they became.
 func (s *source) fix(first int, end point, edited string) (Fix, error) {
 	var original strings.Builder
-	if err := s.copy(&original, point{line: first}, end); err != nil {
+	write := func(text string) error {
+		_, err := original.WriteString(text)
+		return err
+	}
+	if err := s.read(point{line: first}, end, write); err != nil {
 		return Fix{}, err
 	}
 	from := original.String()

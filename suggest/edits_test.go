@@ -168,3 +168,23 @@ func FuzzFromEdits(f *testing.F) {
 		}
 	})
 }
+
+func TestAFixNeverRepeatsAMinifiedLine(t *testing.T) {
+	content := strings.Repeat("var a=1;", 10_000) + "\nvar b=2;\n"
+	editor := suggest.NewEditor(anchor.Split([]byte(content)))
+	for _, column := range []int{1, 40_001, 79_993} {
+		if _, err := editor.Fix([]verdict.Edit{edit(1, column, 1, column+3, "let")}); !errors.Is(err, suggest.TooLong) {
+			t.Errorf("column %d: %v", column, err)
+		}
+	}
+	if fix, err := editor.Fix([]verdict.Edit{edit(2, 1, 2, 4, "let")}); err != nil || fix.Text != "let b=2;\n" {
+		t.Errorf("the short line: %+v, %v", fix, err)
+	}
+	m := changed(t, "", content)
+	if _, err := suggest.Offer(m, "f", suggest.Fix{Start: 1, End: 1, Text: "let a=1;"}, suggest.GitHub); !errors.Is(err, suggest.TooLong) {
+		t.Errorf("a replacement: %v", err)
+	}
+	if s, err := suggest.Offer(m, "f", suggest.Fix{Start: 2, End: 1, Text: "f();"}, suggest.GitHub); err != nil || s.Fix.Text != "f();\nvar b=2;\n" {
+		t.Errorf("an insertion: %.80q, %v", s.Fix.Text, err)
+	}
+}

@@ -37,10 +37,9 @@ type source struct {
 	// closed is set when a position took the file's last line to have an ending
 	// that it lacks, as edits of whole lines do.
 	closed bool
-}
 
-func newSource(lines []anchor.Line) *source {
-	return &source{lines: lines, starts: map[verdict.Unit][]int{}}
+	// kept counts the bytes of unchanged code that the fix repeats.
+	kept int
 }
 
 func (s *source) line(number int) (anchor.Line, error) {
@@ -116,12 +115,7 @@ func (s *source) lineStarts(unit verdict.Unit) []int {
 		if line.Number != i+1 {
 			break
 		}
-		n := starts[i] + len(line.Ending)
-		for text := line.Text[uncounted(line, unit):]; text != ""; {
-			units, size := firstChar(text, unit)
-			n, text = n+units, text[size:]
-		}
-		starts = append(starts, n)
+		starts = append(starts, starts[i]+length(line.Text[uncounted(line, unit):], unit)+len(line.Ending))
 	}
 	s.starts[unit] = starts
 	return starts
@@ -130,6 +124,10 @@ func (s *source) lineStarts(unit verdict.Unit) []int {
 // count returns the point that lies n units into the text of line.
 func (s *source) count(line anchor.Line, n int, unit verdict.Unit) (point, error) {
 	at := &s.last
+	if at.line == 0 && n > maxKept && n <= len(line.Text) {
+		// The fix would keep all that stands before its first edit.
+		return point{}, TooLong
+	}
 	if at.line != line.Number || at.unit != unit || at.count > n {
 		at.point, at.unit, at.count = point{line.Number, uncounted(line, unit)}, unit, 0
 	}
@@ -160,6 +158,20 @@ func uncounted(line anchor.Line, unit verdict.Unit) int {
 	return 0
 }
 
+// length measures text in unit.
+func length(text string, unit verdict.Unit) int {
+	if unit == verdict.Bytes {
+		return len(text)
+	}
+	n := 0
+	for _, c := range text {
+		if n++; unit == verdict.UTF16 && utf16.RuneLen(c) == 2 {
+			n++
+		}
+	}
+	return n
+}
+
 // firstChar measures the first character of text in unit and in bytes.
 func firstChar(text string, unit verdict.Unit) (units, size int) {
 	c, size := utf8.DecodeRuneInString(text)
@@ -173,8 +185,19 @@ func firstChar(text string, unit verdict.Unit) (units, size int) {
 	}
 }
 
-// copy writes the text from one point up to another.
-func (s *source) copy(w *strings.Builder, from, to point) error {
+// keep writes unchanged text, unless the fix then has too much of it.
+func (s *source) keep(w *strings.Builder, from, to point) error {
+	return s.read(from, to, func(text string) error {
+		if s.kept += len(text); s.kept > maxKept {
+			return TooLong
+		}
+		w.WriteString(text)
+		return nil
+	})
+}
+
+// read passes the text from one point up to another to use, in parts.
+func (s *source) read(from, to point, use func(text string) error) error {
 	for ; from.compare(to) < 0; from = (point{line: from.line + 1}) {
 		line, err := s.line(from.line)
 		if err != nil {
@@ -188,8 +211,9 @@ func (s *source) copy(w *strings.Builder, from, to point) error {
 			end = to.byte
 		}
 		n := len(line.Text)
-		w.WriteString(line.Text[min(from.byte, n):min(end, n)])
-		w.WriteString(line.Ending[max(from.byte-n, 0):max(end-n, 0)])
+		if err := cmp.Or(use(line.Text[min(from.byte, n):min(end, n)]), use(line.Ending[max(from.byte-n, 0):max(end-n, 0)])); err != nil {
+			return err
+		}
 	}
 	return nil
 }
