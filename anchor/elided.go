@@ -30,13 +30,19 @@ func cutAtEllipses(lines []string) []piece {
 		pieces             []piece
 		kept               []string
 		elided, skipsLines bool
+
+		// A cut that no space is beside may fall inside a word.
+		startsInWord bool
 	)
 	cut := func() {
 		elided = true
 		if needle := strings.Trim(anySpacing.needle(kept), "\n"); needle != "" {
+			if startsInWord {
+				needle = strings.TrimPrefix(needle, wordStart)
+			}
 			pieces, skipsLines = append(pieces, piece{needle, skipsLines}), false
 		}
-		kept = nil
+		kept, startsInWord = nil, false
 	}
 	for _, line := range lines {
 		if line = trim(line); ellipsisLine.MatchString(line) {
@@ -45,14 +51,14 @@ func cutAtEllipses(lines []string) []piece {
 			continue
 		}
 		parts := ellipsis.Split(line, -1)
-		for _, part := range parts[:len(parts)-1] {
+		for i, part := range parts[:len(parts)-1] {
 			kept = append(kept, part)
 			before := len(pieces)
 			cut()
 			if len(pieces) > before && !strings.HasSuffix(part, " ") {
-				// The cut may fall inside a word.
 				pieces[before].needle = strings.TrimSuffix(pieces[before].needle, wordEnd)
 			}
+			startsInWord = parts[i+1] != "" && parts[i+1][0] != ' '
 		}
 		last := parts[len(parts)-1]
 		kept = append(kept, last)
@@ -63,7 +69,7 @@ func cutAtEllipses(lines []string) []piece {
 	}
 	cut()
 	for _, p := range pieces {
-		if strings.Contains(p.needle, wordStart) {
+		if strings.ContainsAny(p.needle, wordStart+wordEnd) {
 			return pieces
 		}
 	}

@@ -53,6 +53,7 @@ func TestQuotesWithMarkup(t *testing.T) {
 		"data, err := ...":                                {2, 2},
 		`log.Printf("the configu…`:                        {14, 14},
 		`log.Printf("the configuration was loaded fr`:     {14, 14},
+		"log.Pri...ded from %s\", path)":                  {14, 14},
 		"log.Printf(..., path)":                           {14, 14},
 		"return parse(...)":                               {15, 15},
 		"args...)":                                        {15, 15},

@@ -19,17 +19,25 @@ type wording struct {
 
 // wordings returns quote, and then what is left as each kind of markup comes off.
 func wordings(quote string) []wording {
-	w := wording{lines: snippet.TrimBlank(strings.Split(strings.TrimPrefix(quote, "\uFEFF"), "\n"))}
-	if len(w.lines) == 0 {
+	lines := snippet.TrimBlank(strings.Split(strings.TrimPrefix(quote, "\uFEFF"), "\n"))
+	all := peel(lines)
+	if len(lines) == 1 && isEscaped(lines[0]) {
+		all = append(all, peel(snippet.TrimBlank(strings.Split(unescaper.Replace(lines[0]), "\n")))...)
+	}
+	return all
+}
+
+func peel(lines []string) []wording {
+	if len(lines) == 0 {
 		return nil
 	}
+	w := wording{lines: lines}
 	all := []wording{w}
 	for _, step := range []struct {
 		strip    func([]string) ([]string, bool)
 		isPrefix bool
 	}{
-		{withoutEscapes, false}, {withoutBackticks, false},
-		{withoutNumbers, true}, {withoutDiffMarks, true}, {withoutNumbers, true}, {withoutBackticks, false},
+		{withoutBackticks, false}, {withoutNumbers, true}, {withoutDiffMarks, true}, {withoutNumbers, true}, {withoutBackticks, false},
 	} {
 		lines, ok := step.strip(w.lines)
 		if lines = snippet.TrimBlank(lines); ok && len(lines) > 0 {
@@ -42,14 +50,10 @@ func wordings(quote string) []wording {
 
 var unescaper = strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\t`, "\t", `\"`, `"`)
 
-// withoutEscapes reads a quote that was escaped for JSON once too often. Code
-// with bare double quotes has escapes of its own.
-func withoutEscapes(lines []string) ([]string, bool) {
-	text := lines[0]
-	if len(lines) > 1 || !strings.Contains(text, `\`) || strings.Count(text, `"`) != strings.Count(text, `\"`) || strings.Contains(text, "`") {
-		return nil, false
-	}
-	return strings.Split(unescaper.Replace(text), "\n"), true
+// isEscaped reports whether text may have been escaped for JSON once too often.
+// Code with bare double quotes has escapes of its own.
+func isEscaped(text string) bool {
+	return strings.Contains(text, `\`) && strings.Count(text, `"`) == strings.Count(text, `\"`)
 }
 
 func withoutBackticks(lines []string) ([]string, bool) {
