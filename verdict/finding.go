@@ -20,6 +20,17 @@ type Finding struct {
 	StartLine int `json:"start_line,omitempty"`
 	Line      int `json:"line,omitempty"`
 
+	// Side says which version of the file the lines count in.
+	Side Side `json:"side,omitempty"`
+
+	// SameAs is the id of an earlier finding that the reviewer says this one repeats.
+	SameAs string `json:"same_as,omitempty"`
+
+	// Tool names the reviewer of a finding in a verdict made by [Combine], and
+	// Linter is that reviewer's [Verdict.Linter].
+	Tool   string `json:"tool,omitempty"`
+	Linter bool   `json:"linter,omitempty"`
+
 	// Quote is the code that the finding is about. It outranks the line numbers.
 	Quote string `json:"quote,omitempty"`
 
@@ -118,6 +129,17 @@ func (f *Finding) SetDefaults() {
 		f.StartLine = 0
 	}
 }
+
+// A Side is a version of a file.
+type Side string
+
+// The sides of a change.
+const (
+	// NewSide is the reviewed commit, and the default.
+	NewSide Side = ""
+	// OldSide is the merge base, for a finding on lines that the change removes.
+	OldSide Side = "old"
+)
 
 // A Kind says what a finding asks of the author.
 type Kind string

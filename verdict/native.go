@@ -71,6 +71,7 @@ func nativeFinding(o *tree.Object) Finding {
 	f := Finding{
 		ID:          o.Get("id").Name(),
 		Path:        o.Get("path", "file", "file_path", "file_name").Name(),
+		SameAs:      o.Get("same_as").Name(),
 		Quote:       o.Get("quote").Text(),
 		General:     o.Get("general").Bool(),
 		Kind:        tree.Enum(o.Get("kind"), kinds),
@@ -102,8 +103,8 @@ func nativeFinding(o *tree.Object) Finding {
 		f.setFix(o.Get(key).Text())
 	}
 	f.setLines(nativeLines(o))
-	if side := o.Get("side"); strings.EqualFold(side.Scalar(), "left") {
-		side.Fail("lines count in the reviewed commit, not the old side; leave the lines out, or cite new ones")
+	if side := tree.Fold(o.Get("side").Scalar()); side == "old" || side == "left" {
+		f.Side = OldSide
 	}
 	o.RefuseLookalikes(standIns)
 	return f

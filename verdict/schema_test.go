@@ -29,7 +29,7 @@ func decodeSchema(t *testing.T, data []byte) (root, finding, action *schemaNode)
 
 func TestSchemaMatchesTheGoTypes(t *testing.T) {
 	notInput := []string{
-		"format", "linter", "summary_only", "analyses", "dual", "graded", "adk",
+		"format", "linter", "summary_only", "tools", "notes", "analyses", "dual", "graded", "adk",
 		"snippet", "fatal", "secret", "analysis", "edits", "suppressed", "labels",
 	}
 	names := map[reflect.Kind]string{
@@ -47,7 +47,7 @@ func TestSchemaMatchesTheGoTypes(t *testing.T) {
 			key, _, optional := strings.Cut(field.Tag.Get("json"), ",")
 			equal(t, slices.Contains(node.Required, key), !optional)
 			switch name := names[field.Type.Kind()]; {
-			case slices.Contains(notInput, key):
+			case slices.Contains(notInput, key), key == "tool" && node == finding:
 			case optional:
 				want[key] = []any{name, "null"}
 			default:
@@ -102,7 +102,7 @@ func TestAModelIsAskedOnlyForWhatItCanKnow(t *testing.T) {
 	root, finding, action := decodeSchema(t, verdict.ModelSchema())
 	equal(t, root.Required, []string{"findings", "actions", "summary", "decision"})
 	equal(t, finding.Required, []string{
-		"path", "start_line", "line", "quote", "title", "body", "impact", "advice", "replacement", "insert",
+		"path", "start_line", "line", "side", "quote", "same_as", "title", "body", "impact", "advice", "replacement", "insert",
 		"kind", "severity", "blocker", "general", "category", "group",
 	})
 	equal(t, action.Required, []string{"thread", "do", "body"})

@@ -111,6 +111,8 @@ func (c *checker) verdict(v *Verdict) {
 	c.text("run_id", v.RunID)
 	c.text("summary", v.Summary)
 	c.text("failure", v.Failure)
+	c.text("tools", v.Tools...)
+	c.text("notes", v.Notes...)
 	c.text("analyses", v.Analyses...)
 	c.commit("head_sha", v.HeadSHA)
 	c.commit("base_sha", v.BaseSHA)
@@ -125,7 +127,7 @@ func (c *checker) finding(f *Finding) {
 		{"id", f.ID}, {"path", f.Path}, {"quote", f.Quote}, {"title", f.Title}, {"impact", f.Impact},
 		{"advice", f.Advice}, {"category", f.Category}, {"group", f.Group}, {"rule", f.Rule},
 		{"help_url", f.HelpURL}, {"fingerprint", f.Fingerprint}, {"suppressed", f.Suppressed},
-		{"snippet", f.Snippet}, {"analysis", f.Analysis},
+		{"snippet", f.Snippet}, {"analysis", f.Analysis}, {"same_as", f.SameAs}, {"tool", f.Tool},
 	} {
 		c.text(t.name, t.text)
 	}
@@ -145,6 +147,7 @@ func (c *checker) finding(f *Finding) {
 func (c *checker) place(f *Finding) {
 	c.number("start_line", f.StartLine)
 	c.number("line", f.Line)
+	checkEnum(c, "side", f.Side, []Side{OldSide})
 	if f.StartLine > f.Line && f.Line >= 0 {
 		c.fail("start_line", fmt.Sprintf("%d is after line %d, which ends the range", f.StartLine, f.Line))
 	}

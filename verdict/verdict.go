@@ -12,6 +12,10 @@ type Verdict struct {
 	// Tool names the reviewer, and is the default name of the bot.
 	Tool string `json:"tool,omitempty"`
 
+	// Tools are the reviewers that took part in a verdict made by [Combine], sorted,
+	// with "" for one that has no name.
+	Tools []string `json:"tools,omitempty"`
+
 	// Linter says that the reviewer reports the same about the same code every
 	// time, and reports on the whole repository. The SARIF and rdjson readers set
 	// it, and so may a host. A native file cannot.
@@ -20,6 +24,10 @@ type Verdict struct {
 	// Failure says why the reviewer's run did not finish, in one line of plain
 	// text. A verdict that has one proves nothing fixed and never approves.
 	Failure string `json:"failure,omitempty"`
+
+	// Notes say what the reader could not read and left out, one line of plain
+	// text each. They quote no long value.
+	Notes []string `json:"notes,omitempty"`
 
 	// SummaryOnly says that the input had neither a list of findings nor a
 	// decision, so it is no evidence that there is nothing to find.
