@@ -22,7 +22,7 @@ func (s scene) isCutShort(r rewrite) bool {
 	if !s.keepsBrackets(r) && !s.mendsBrackets(r) {
 		return true
 	}
-	return len(r.to) > 0 && (s.leavesStringOpen(r) || s.kind == program && s.endsMidStatement(r))
+	return len(r.to) > 0 && (s.leavesStringOpen(r) || leavesTagOpen(r) || s.kind == program && s.endsMidStatement(r))
 }
 
 // stopsInsideOldLine reports whether the last new line is the start of the last
@@ -73,6 +73,11 @@ func (s scene) mendsBrackets(r rewrite) bool {
 		(!dangling.MatchString(previous) || strings.HasSuffix(previous, "{")) && squeeze(strings.Join(r.from, "")) != "" && likeness(old, s.code(lastCode(r.to))) == 1
 }
 
+func leavesTagOpen(r rewrite) bool {
+	old, now := strings.TrimSpace(lastCode(r.from)), strings.TrimSpace(lastCode(r.to))
+	return strings.HasSuffix(old, ">") && strings.HasPrefix(now, "<") && strings.LastIndexByte(now, '<') > strings.LastIndexByte(now, '>')
+}
+
 var commentStart = regexp.MustCompile(`(?:^|\s)/\*`)
 
 // leavesStringOpen reports whether r's text ends inside a string or a comment of its own.
@@ -92,6 +97,8 @@ func (s scene) leavesStringOpen(r rewrite) bool {
 
 // dangling matches code that must go on in the next line.
 var dangling = regexp.MustCompile(`(?:[,=({\[\\]|[\w)\]"] ?(?:[+%|&^]|&&|\|\|)|[\w)\]"] [-*/<>?]|(?:[A-Za-z_]\w*|[)\]])\.|=>|->| (?:and|or|not|in|is|as|if|import|new|await))$`)
+
+var wildcard = regexp.MustCompile(`(?i)\b(?:import|select|returning) \*$`)
 
 // loneName matches what an assignment starts with.
 var loneName = regexp.MustCompile(`^(?:const )?[A-Za-z_][\w.\[\]"]*$`)
@@ -117,7 +124,7 @@ func (s scene) endsMidStatement(r rewrite) bool {
 	switch oldEnd, newEnd := old[len(old)-1], now[len(now)-1]; {
 	case strings.ContainsRune("([{", rune(oldEnd)), strings.ContainsRune("([{", rune(newEnd)):
 		return false // the brackets were counted
-	case oldEnd == newEnd, strings.HasSuffix(now, "import *"), strings.HasSuffix(old, "import *"):
+	case oldEnd == newEnd, wildcard.MatchString(now), wildcard.MatchString(old):
 		return false
 	case dangling.MatchString(now) && !dangling.MatchString(old):
 		// A comma may be what was missing, and an operator may move up a line.
@@ -129,7 +136,7 @@ func (s scene) endsMidStatement(r rewrite) bool {
 	case oldEnd == ':':
 		return len(indentOf(next)) > len(indentOf(oldLine)) && len(indentOf(next)) > len(indentOf(newLine))
 	case dangling.MatchString(old) && !dangling.MatchString(now):
-		return goesOn && newEnd != ';' && strings.TrimRight(old, ",") != now || next != "" && s.indent == '\t' && oldEnd == ','
+		return goesOn && newEnd != ';' && (strings.TrimRight(old, ",") != now || strings.HasSuffix(s.code(next), ",")) || next != "" && s.indent == '\t' && oldEnd == ','
 	}
 	return false
 }

@@ -45,51 +45,48 @@ func markOf(line string) byte {
 // withoutDiffMarks applies a fix that was written as a diff, if the file has the
 // diff's old side at the fix's place.
 func (s scene) withoutDiffMarks(r rewrite) (rewrite, error) {
-	if s.kind == patchFile {
-		return r, nil
-	}
 	d := readAsDiff(r.to)
-	startsWith := func(marks string) func(string) bool {
-		return func(line string) bool { return strings.IndexAny(line, marks) == 0 }
-	}
+	onlyRemoves := d.added == 0 && !d.headed
+	keepsOldMarks := slices.ContainsFunc(r.from, func(line string) bool { return markOf(line) != 0 && slices.Contains(r.to, line) })
 	switch {
-	case d.removed+d.added == 0:
-		if isIndentedDiff(r) {
-			return r, Markup
-		}
+	case s.kind == patchFile, keepsOldMarks:
 		return r, nil
-	case slices.ContainsFunc(r.from, func(line string) bool { return markOf(line) != 0 && slices.Contains(r.to, line) }):
-		return r, nil // the old lines have such marks, and the fix keeps them
-	case d.added == 0 && !d.headed && s.isList(r):
+	case d.removed+d.added == 0 && s.isIndentedDiff(r):
+		return r, Markup
+	case d.removed+d.added == 0, onlyRemoves && s.isList(r):
 		return r, nil
 	}
-
-	if len(d.before) > 0 {
-		if at, ok := s.find(r, d.before); ok && (d.added > 0 || d.headed || len(d.before) > d.removed || indentOf(at.from[0]) != "" || s.kind == program && len(at.from) > 1) {
+	if at, ok := s.find(r, d.before); ok {
+		// A lone minus before a line at the margin may as well negate it.
+		if !onlyRemoves || len(d.after) > 0 || indentOf(at.from[0]) != "" || s.kind == program && len(at.from) > 1 {
 			return applyDiff(at, d)
 		}
+		return r, Markup
 	}
-	fileHasPlus := slices.ContainsFunc(s.lines, startsWith("+"))
-	switch old := strings.TrimSpace(firstCode(r.from)); {
-	case s.kind == prose && (slices.ContainsFunc(r.to, isFence) || d.removed == 0 && s.isList(r) && (fileHasPlus || strings.IndexAny(old, "-*") == 0 && !startsWith("-*")(strings.TrimSpace(firstCode(d.after))))):
+	switch {
+	case onlyRemoves && s.kind == program && slices.ContainsFunc(r.to, func(line string) bool { return strings.HasPrefix(line, "-  ") || strings.HasPrefix(line, "-\t") }):
+		return r, Markup
+	case onlyRemoves, s.marksAreText(r, d):
 		return r, nil
-	case d.added == 0 && !d.headed:
-		// A minus that removes nothing is a sign, a comment or a rule.
-		if s.kind == program && slices.ContainsFunc(d.before, func(line string) bool { return len(indentOf(line)) > 1 }) ||
-			slices.ContainsFunc(r.from, func(line string) bool { return hasCode(line) && sameCode(line, firstCode(d.before)) }) {
-			return r, Markup
-		}
-		return r, nil
-	case fileHasPlus && s.kind != program, opensLongString(r.to) && markOf(firstCode(r.to)) == 0 && !d.headed && !slices.ContainsFunc(r.from, func(line string) bool { return slices.Contains(d.before, line) }),
-		d.removed == 0 && startsWith("+-")(old) && !startsWith("+-")(strings.TrimSpace(firstCode(d.after))):
-		return r, nil
-	case len(d.before) > 0 || fileHasPlus:
+	case len(d.before) > 0 || slices.ContainsFunc(s.lines, startsWithPlus):
 		return r, Markup
 	case len(r.from) > 0 && !slices.ContainsFunc(d.after, func(line string) bool { return likeness(line, firstCode(r.from)) >= alike }):
 		// The lines may be meant to follow the old ones, not to replace them.
 		return r, Markup
 	}
 	return s.unpad(r, d.after)
+}
+
+func startsWithPlus(line string) bool { return strings.HasPrefix(line, "+") }
+
+// marksAreText reports whether the file could hold r's lines with their marks.
+func (s scene) marksAreText(r rewrite, d listedDiff) bool {
+	hasSign := func(lines []string) bool { return strings.IndexAny(strings.TrimSpace(firstCode(lines)), "+-*") == 0 }
+	swapsSign := d.removed == 0 && hasSign(r.from) && !hasSign(d.after) && (s.kind == prose || !strings.HasPrefix(strings.TrimSpace(firstCode(r.from)), "*"))
+	quotesDiff := opensLongString(r.to) && markOf(firstCode(r.to)) == 0 && !d.headed &&
+		!slices.ContainsFunc(r.from, func(line string) bool { return slices.Contains(d.before, line) })
+	return swapsSign || quotesDiff || s.kind == prose && slices.ContainsFunc(r.to, isFence) ||
+		s.kind != program && slices.ContainsFunc(s.lines, startsWithPlus)
 }
 
 // isList reports whether the marks of r's text are a list's bullets.
@@ -103,15 +100,24 @@ func (s scene) isList(r rewrite) bool {
 	})
 }
 
-// isIndentedDiff reports whether r's text removes one of the old lines and adds
-// another, with marks that are off the margin.
-func isIndentedDiff(r rewrite) bool {
-	first := strings.TrimSpace(firstCode(r.to))
-	return markOf(first) == '-' && sameCode(first[1:], firstCode(r.from)) && markOf(strings.TrimSpace(lastCode(r.to))) == '+'
+// isIndentedDiff reports whether r's text has a diff's marks off the margin: it
+// removes an old line and adds another, or has a plus before a whole statement.
+func (s scene) isIndentedDiff(r rewrite) bool {
+	first, old := strings.TrimSpace(firstCode(r.to)), firstCode(r.from)
+	switch markOf(first) {
+	case '-':
+		return sameCode(first[1:], old) && markOf(strings.TrimSpace(lastCode(r.to))) == '+'
+	case '+':
+		return s.kind == program && markOf(strings.TrimSpace(old)) == 0 && statement.MatchString(s.code(first[1:])) && likeness(first, old) >= alike
+	}
+	return false
 }
 
 // find returns the one run of lines that reads as code does and touches r's old lines.
 func (s scene) find(r rewrite, code []string) (at rewrite, ok bool) {
+	if len(code) == 0 {
+		return rewrite{}, false
+	}
 	first, last := r.start-len(code)+1, r.end()
 	if len(r.from) == 0 {
 		first, last = first-1, last+1

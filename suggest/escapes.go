@@ -38,7 +38,7 @@ func (s scene) withoutEscapes(r rewrite) (rewrite, error) {
 		}
 		r.to = splitText(decoded)
 		return r, nil
-	case found.breaks == 0 && !(s.kind == program && strings.HasPrefix(masked, `\t`)):
+	case found.breaks == 0 && (s.kind != program || !strings.HasPrefix(masked, `\t`)):
 		if found.doubtful > 0 && !strings.Contains(old, `\n`) {
 			return r, Markup
 		}
@@ -123,7 +123,8 @@ func (s scene) countEscapes(r rewrite, text string) escapes {
 			isBreak = true
 		case s.kind == program:
 			// It may be in a string that began on another line, or part of a name in PHP.
-			isBreak = !strings.HasSuffix(before, " ") && !(s.semicolons && isWord(after) && before != "" && isWord(before[len(before)-1:]))
+			inName := s.semicolons && isWord(after) && before != "" && isWord(before[len(before)-1:])
+			isBreak = !strings.HasSuffix(before, " ") && !inName
 			if !isBreak {
 				found.doubtful++
 			}

@@ -73,10 +73,15 @@ var (
 )
 
 // isFragment reports whether r's text looks like the new form of a part of its
-// one line. Such text has no indentation, and starts otherwise than the line.
+// one line. Such text is a named argument, or else has no indentation and starts
+// otherwise than the line.
 func (s scene) isFragment(r rewrite) bool {
-	if len(r.from) != 1 || len(r.to) != 1 || indentOf(r.to[0]) != "" || s.kind == patchFile {
+	if len(r.from) != 1 || len(r.to) != 1 || s.kind == patchFile {
 		return false
+	}
+	if indentOf(r.to[0]) != "" {
+		name, _, named := strings.Cut(strings.TrimSpace(r.to[0]), "=")
+		return named && s.kind == program && (strings.Contains(r.from[0], "("+name+"=") || strings.Contains(r.from[0], ", "+name+"="))
 	}
 	old, now := tokens(r.from[0]), tokens(r.to[0])
 	if len(old) < 2 || len(now) == 0 {
@@ -85,7 +90,7 @@ func (s scene) isFragment(r rewrite) bool {
 	oldWords, newWords := words(r.from[0]), words(r.to[0])
 	if s.kind == prose {
 		inside := len(newWords) > 0 && slices.Index(oldWords, newWords[0]) > 0 && !strings.ContainsAny(r.to[0][:1], "#-*>|[")
-		return len(oldWords) >= 5 && len(newWords) > 0 && (3*len(newWords) <= len(oldWords) && !strings.ContainsAny(now[len(now)-1], ".!?:") || inside && len(newWords) < len(oldWords))
+		return old[0] != now[0] && len(oldWords) >= 5 && len(newWords) > 0 && (3*len(newWords) <= len(oldWords) && !strings.ContainsAny(now[len(now)-1], ".!?:") || inside && len(newWords) < len(oldWords))
 	}
 	oldCode, newCode := s.code(r.from[0]), s.code(r.to[0])
 	if newCode == "" || oldCode == "" {

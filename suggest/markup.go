@@ -31,33 +31,48 @@ func isFence(line string) bool {
 
 func (s scene) withoutFence(r rewrite) (rewrite, error) {
 	inside, label, wrapped := snippet.Unfence(r.to)
-	switch {
-	case !slices.ContainsFunc(r.to, isFence):
-		return r, nil
-	case !wrapped && (s.isText() || slices.ContainsFunc(s.lines, isFence) || opensLongString(slices.DeleteFunc(slices.Clone(r.to), isFence)) || nestsFences(r.to)):
-		return r, nil
-	case !wrapped && s.kind == data && indentOf(r.to[slices.IndexFunc(r.to, isFence)]) != "":
-		return r, nil // Markdown in a YAML block
-	case !wrapped:
-		return r, Markup
-	case strings.HasPrefix(label, "suggestion"), s.kind == prose && slices.ContainsFunc(inside, isFence) && (label == "" || isProseLabel(label)):
-	case slices.ContainsFunc(r.from, isFence):
-		return r, nil
-	case s.kind == prose && !endsInFence(s.above(r)):
-		// A fence that says it holds prose, or that holds the old prose reworded,
-		// may be either a wrapper or the fix.
-		old, now := strings.Join(r.from, "\n"), strings.Join(inside, "\n")
-		if isProseLabel(label) || label == "diff" && len(r.from) > 0 || label == "" && likeness(old, now) >= alike && !strings.Contains(old, strings.TrimSpace(now)) {
+	if !wrapped {
+		if slices.ContainsFunc(r.to, isFence) && !s.mayHoldFences(r) {
 			return r, Markup
 		}
 		return r, nil
-	case s.kind != prose && (slices.ContainsFunc(s.lines, isFence) || s.mayBeInDocstring(r)):
+	}
+	unwrapped := rewrite{r.start, r.from, inside}
+	switch {
+	case strings.HasPrefix(label, "suggestion"):
+		return unwrapped, nil
+	case s.kind == prose && slices.ContainsFunc(inside, isFence) && (label == "" || isProseLabel(label)):
+		return unwrapped, nil
+	case slices.ContainsFunc(r.from, isFence):
+		return r, nil
+	case s.kind == prose && !endsInFence(s.above(r)):
+		return s.fenceInProse(r, inside, label)
+	case s.kind != prose && (slices.ContainsFunc(s.lines, isFence) || s.mayBeInDocstring(r)), !slices.ContainsFunc(inside, hasCode):
 		return r, Markup
 	}
-	if !slices.ContainsFunc(inside, hasCode) && !strings.HasPrefix(label, "suggestion") {
+	return unwrapped, nil
+}
+
+// mayHoldFences reports whether fences among r's code can be part of it, as in a
+// docstring or a block of YAML.
+func (s scene) mayHoldFences(r rewrite) bool {
+	return s.isText() || slices.ContainsFunc(s.lines, isFence) || nestsFences(r.to) ||
+		opensLongString(slices.DeleteFunc(slices.Clone(r.to), isFence)) ||
+		s.kind == data && indentOf(r.to[slices.IndexFunc(r.to, isFence)]) != ""
+}
+
+// fenceInProse keeps a fence as the fix, unless it is about the prose itself.
+func (s scene) fenceInProse(r rewrite, inside []string, label string) (rewrite, error) {
+	if d := readAsDiff(inside); label == "diff" && d.removed > 0 {
+		if at, ok := s.find(r, d.before); ok {
+			return applyDiff(at, d)
+		}
+	}
+	old, now := strings.Join(r.from, "\n"), strings.Join(inside, "\n")
+	rewords := likeness(old, now) >= alike && !strings.Contains(old, strings.TrimSpace(now))
+	if isProseLabel(label) || rewords && slices.Contains([]string{"", "diff", "text", "txt", "plaintext"}, label) {
 		return r, Markup
 	}
-	r.to = inside
 	return r, nil
 }
 
@@ -146,14 +161,16 @@ func (s scene) withoutNumbers(r rewrite) (rewrite, error) {
 		inPlace = true // it starts with the lines above
 	}
 	edited := likeness(old, head.Rest) >= alike
+	several, atMargin := last > head.Number, indentOf(listing[0]) == ""
 	switch {
-	case head.Separator == "" && (s.isText() || !inPlace && last == head.Number || !edited && last == head.Number):
-		return r, nil
-	case counts && inPlace:
+	case head.Separator == "" && (s.isText() || !several && (!inPlace || !edited)):
+		return r, nil // a number that only starts the line
+	case counts && inPlace && (edited || several || !s.isText()):
 		return s.unpad(r, bare)
-	case inPlace, edited && old != "" && len(indentOf(head.Rest)) >= len(indentOf(old)) && indentOf(listing[0]) == "",
-		counts && last > head.Number && indentOf(listing[0]) == "" && !s.isText(),
-		s.kind == program && indentOf(listing[0]) == "" && head.Separator != "":
+	case inPlace:
+		return r, Markup
+	case atMargin && (edited && len(indentOf(head.Rest)) >= len(indentOf(old)) || counts && several && !s.isText() || s.kind == program):
+		// It is a listing of other lines than those of the fix.
 		return r, Markup
 	}
 	return r, nil

@@ -1,6 +1,7 @@
 package suggest
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -57,7 +58,26 @@ func (e edge) overlap(same func(a, b string) bool) int {
 func (e edge) isEdit(n int) bool {
 	old := firstCode(e.from)
 	outer := likeness(firstCode(e.to), old)
+	if len(e.to) == 1 && len(substitutions(old, e.to[0])) == 1 {
+		return true
+	}
 	return old != "" && len(e.to)-n < len(e.from) && outer >= alike && outer > likeness(firstCode(e.to[n:]), old)
+}
+
+// substitutions returns the tokens that stand in now for others in old, if the
+// lines have as many.
+func substitutions(old, now string) map[string]string {
+	from, to := tokens(old), tokens(now)
+	if len(from) != len(to) {
+		return nil
+	}
+	changed := map[string]string{}
+	for i := range from {
+		if from[i] != to[i] {
+			changed[from[i]] = to[i]
+		}
+	}
+	return changed
 }
 
 func sameLine(a, b string) bool { return strings.TrimRight(a, " \t") == strings.TrimRight(b, " \t") }
@@ -217,6 +237,9 @@ func (e edge) runsOver() bool {
 	if at >= 0 {
 		guarded := exit.MatchString(extra[at]) && at > 0 && condition.MatchString(extra[at-1])
 		return !guarded && (best >= alike || len(to) > len(from))
+	}
+	if renamed := substitutions(from[0], to[own]); len(renamed) > 0 && maps.Equal(renamed, substitutions(beyond[0], extra[0])) {
+		return true
 	}
 	same := 0
 	for i, line := range extra[:min(len(extra), len(beyond))] {

@@ -68,6 +68,9 @@ var syntaxes = func() map[string]syntax {
 
 func syntaxOf(file string) syntax {
 	name := strings.ToLower(path.Base(file))
+	if strings.HasPrefix(name, "requirements") && path.Ext(name) == ".txt" || name == "constraints.txt" || name == "cmakelists.txt" {
+		return syntaxes["cfg"]
+	}
 	if s, ok := syntaxes[name[strings.LastIndexByte(name, '.')+1:]]; ok {
 		return s
 	}

@@ -63,7 +63,7 @@ func TrimBlank(lines []string) []string {
 	return lines
 }
 
-// A Numbered is a line of a listing, such as "7: x", "L7 | x" or "7 x".
+// A Numbered is a line of a listing, such as "7: x", "L7 | x", "a.go:7: x" or "7 x".
 type Numbered struct {
 	Number int
 
@@ -74,7 +74,7 @@ type Numbered struct {
 	Rest string
 }
 
-var numbered = regexp.MustCompile(`^[\s>]*(?:L|[Ll]ine )?(\d{1,7})(?: *([:|│→\t])|( )|$)`)
+var numbered = regexp.MustCompile(`^[\s>]*(?:L|[Ll]ine |[\w./-]+\.[a-z]+:)?(\d{1,7})(?: *([:|│→\t])|( )|$)`)
 
 // CutNumber reads a line that starts with what may be its number.
 func CutNumber(line string) (Numbered, bool) {
