@@ -19,10 +19,18 @@ type body struct {
 
 	// searchable is all the hunks' lines, made ready by the first search.
 	searchable func() *Index
+
+	// old is the hunks' old side, read by the first call that wants it.
+	old func() (oldSide, error)
+}
+
+func parseHunks(text []byte) ([]*gitdiff.File, error) {
+	files, _, err := gitdiff.Parse(io.MultiReader(strings.NewReader(standIn), bytes.NewReader(text)))
+	return files, err
 }
 
 func parseBody(text []byte) (body, error) {
-	files, _, err := gitdiff.Parse(io.MultiReader(strings.NewReader(standIn), bytes.NewReader(text)))
+	files, err := parseHunks(text)
 	if err != nil {
 		return body{}, err
 	}
@@ -47,6 +55,7 @@ func parseBody(text []byte) (body, error) {
 		lines = b.addHunk(lines, f.Lines, int(oldStart), int(newStart))
 	}
 	b.searchable = sync.OnceValue(func() *Index { return NewIndex(lines) })
+	b.old = sync.OnceValues(func() (oldSide, error) { return parseOldSide(text) })
 	return b, nil
 }
 

@@ -4,8 +4,9 @@
 // [Parse] gives a [Map]. [Map.Resolve] checks a range of lines against it, and
 // [Map.Find] looks for quoted code. Both return an [Anchor], with the lines'
 // text and their numbers on both sides, or an error that says why there is
-// none. [Map.Carry] follows lines from the old side to the new. Lines count
-// from 1, ranges include both ends, and paths are matched exactly.
+// none. [Map.ResolveOld] does the same for removed lines, and [Map.Carry]
+// follows lines from the old side to the new. Lines count from 1, ranges include
+// both ends, and paths are matched exactly.
 //
 // # Quotes
 //

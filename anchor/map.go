@@ -122,15 +122,20 @@ func (m *Map) Resolve(path string, start, end int) (Anchor, error) {
 	if err != nil {
 		return Anchor{}, err
 	}
-	first, startShown := b.hunkAt(start)
-	last, endShown := b.hunkAt(end)
+	return e.resolve(b.hunks, start, end)
+}
+
+// resolve finds lines start to end among one side's hunks.
+func (e *entry) resolve(hunks []Hunk, start, end int) (Anchor, error) {
+	first, startShown := hunkAt(hunks, start)
+	last, endShown := hunkAt(hunks, end)
 	switch {
 	case !startShown || !endShown:
-		return Anchor{}, placeError(path, start, end, ErrOutsideHunks)
+		return Anchor{}, placeError(e.Path, start, end, ErrOutsideHunks)
 	case first != last:
-		return Anchor{}, placeError(path, start, end, ErrAcrossHunks)
+		return Anchor{}, placeError(e.Path, start, end, ErrAcrossHunks)
 	}
-	h := b.hunks[first]
+	h := hunks[first]
 	from, to := start-h.Start, end-h.Start+1
 	return Anchor{Path: e.Path, OldPath: e.OldPath, Hunk: first, Lines: h.Lines[from:to:to]}, nil
 }
@@ -160,10 +165,10 @@ func (m *Map) newSide(path string) (*entry, *body, error) {
 	return e, b, err
 }
 
-// hunkAt returns the index of the hunk that shows a new-side line.
-func (b *body) hunkAt(line int) (index int, shown bool) {
-	i := sort.Search(len(b.hunks), func(i int) bool { return b.hunks[i].Start+len(b.hunks[i].Lines) > line })
-	return i, i < len(b.hunks) && b.hunks[i].Start <= line
+// hunkAt returns the index of the hunk that shows a line.
+func hunkAt(hunks []Hunk, line int) (index int, shown bool) {
+	i := sort.Search(len(hunks), func(i int) bool { return hunks[i].Start+len(hunks[i].Lines) > line })
+	return i, i < len(hunks) && hunks[i].Start <= line
 }
 
 func placeError(path string, start, end int, reason error) error {

@@ -20,6 +20,9 @@ type Capabilities struct {
 	// FileComments is true when a thread can sit on a whole changed file.
 	FileComments bool
 
+	// OldSide is true when a thread can sit on removed lines.
+	OldSide bool
+
 	// PinsComments is true when a thread's lines are read against
 	// [NewComment.Commit], so that a push just before the write cannot misplace it.
 	PinsComments bool
@@ -41,6 +44,15 @@ type Capabilities struct {
 
 	// Like is true when a comment can get a thumbs-up.
 	Like bool
+
+	// Reactions is true when [Query.Reactions] gets the thumbs on a comment counted.
+	Reactions bool
+
+	// Minimize is true when the first comment of a thread can be hidden.
+	Minimize bool
+
+	// Status is true when a commit can be given a [Status].
+	Status bool
 
 	// EditReview is true when a published review's body can be changed.
 	EditReview bool

@@ -98,6 +98,14 @@ type Writer interface {
 	// SetResolved resolves or reopens t.
 	SetResolved(ctx context.Context, t Thread, resolved bool) error
 
+	// SetMinimized hides the first comment of t as outdated, or shows it again.
+	SetMinimized(ctx context.Context, t Thread, minimized bool) error
+
+	// SetStatus makes s the newest status of its name on a commit that is or was
+	// the head. It fails with [ErrInvalid] where [Status.Validate] does. Forges
+	// keep each status that is set, and only so many: set one only if it differs.
+	SetStatus(ctx context.Context, commit string, s Status) error
+
 	// Like puts a thumbs-up on the first comment of t.
 	Like(ctx context.Context, t Thread) error
 
@@ -113,8 +121,8 @@ type Writer interface {
 	Merge(ctx context.Context, head string, strategy MergeStrategy) error
 }
 
-// A Query lets [Reader.Snapshot] skip work. A provider may ignore any of it and
-// return more than was asked for.
+// A Query says what [Reader.Snapshot] may skip, and what it must add. A provider
+// may return more than was asked for.
 type Query struct {
 	// OnlyMine asks only for threads that the account started.
 	OnlyMine bool
@@ -123,4 +131,11 @@ type Query struct {
 	// last snapshot without OnlyNew. The other fields of the snapshot are
 	// complete and fresh all the same.
 	OnlyNew bool
+
+	// Status names the status to read into [Snapshot.Status].
+	Status string
+
+	// Reactions asks for the thumbs on the first comment of each thread that the
+	// account started. It can cost a request for each of them.
+	Reactions bool
 }

@@ -1,5 +1,7 @@
 package provider
 
+import "time"
+
 // A Snapshot is a pull request and its published conversation at one moment.
 type Snapshot struct {
 	PullRequest  PullRequest
@@ -22,6 +24,10 @@ type Snapshot struct {
 	// Draft is the account's unpublished review, if it has one that would block
 	// a Submit or be published by it.
 	Draft *Draft
+
+	// Status is the newest status on the head that has the name in
+	// [Query.Status], whoever set it. It is nil if there is none.
+	Status *Status
 }
 
 // State says whether a pull request still takes changes.
@@ -82,6 +88,11 @@ type Thread struct {
 	StartLine int `json:"start_line,omitempty"`
 	Line      int `json:"line,omitempty"`
 
+	// OldStartLine and OldLine take their place for a thread on the old side,
+	// and count in the merge base. Path is then still the file's name in the diff.
+	OldStartLine int `json:"old_start_line,omitempty"`
+	OldLine      int `json:"old_line,omitempty"`
+
 	// Code is the text of the line that the forge attached the thread to when
 	// it was created. It is empty unless the forge reports it exactly.
 	Code string `json:"code,omitempty"`
@@ -90,6 +101,12 @@ type Thread struct {
 	Outdated bool `json:"outdated,omitempty"`
 
 	Resolved bool `json:"resolved,omitempty"`
+
+	// ResolvedBy is nil unless the thread is resolved and the forge says by whom.
+	ResolvedBy *Account `json:"resolved_by,omitempty"`
+
+	// Minimized is true when the first comment is hidden.
+	Minimized bool `json:"minimized,omitempty"`
 
 	// Comments is never empty. The first one started the thread.
 	Comments []Comment `json:"comments"`
@@ -103,6 +120,15 @@ type Comment struct {
 	URL    string  `json:"url"`
 	Author Account `json:"author"`
 	Body   string  `json:"body"`
+
+	// Created is when it was first written, or zero where the forge does not say.
+	Created time.Time `json:"created,omitzero"`
+
+	// ThumbsUp and ThumbsDown count everyone's reactions, the account's own too.
+	// Where that costs requests, they are filled only under [Query.Reactions].
+	// Some forges have no thumbs-down.
+	ThumbsUp   int `json:"thumbs_up,omitempty"`
+	ThumbsDown int `json:"thumbs_down,omitempty"`
 
 	// Liked is true when the account is known to have given it a thumbs-up.
 	Liked bool `json:"liked,omitempty"`

@@ -22,6 +22,16 @@ func (Unsupported) SetResolved(context.Context, Thread, bool) error {
 	return unsupported("resolve or reopen a thread")
 }
 
+// SetMinimized is for a forge without Minimize.
+func (Unsupported) SetMinimized(context.Context, Thread, bool) error {
+	return unsupported("hide or show a comment")
+}
+
+// SetStatus is for a forge without Status.
+func (Unsupported) SetStatus(context.Context, string, Status) error {
+	return unsupported("set a status")
+}
+
 // Like is for a forge without Like.
 func (Unsupported) Like(context.Context, Thread) error { return unsupported("like a comment") }
 

@@ -10,7 +10,8 @@ type NewComment struct {
 	// Anchor places the thread: on its lines, on the whole file when it has
 	// none, or on the pull request when it has no path either. The caller has
 	// checked it against the diff. Where the forge has no ranges, the thread
-	// goes on the last line.
+	// goes on the last line. An anchor on the old side needs
+	// [Capabilities.OldSide], and its last line is a removed one.
 	Anchor anchor.Anchor
 
 	Body string

@@ -16,6 +16,8 @@ import (
 )
 
 type session struct {
+	provider.Unsupported
+
 	provider *Provider
 	conn     *transport.Conn
 	git      *git.ClientImpl

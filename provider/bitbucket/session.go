@@ -15,6 +15,8 @@ import (
 )
 
 type session struct {
+	provider.Unsupported
+
 	provider       *Provider
 	conn           *transport.Conn
 	repo, pr       string // paths in the API

@@ -16,7 +16,7 @@ type Thread struct {
 	// Position is as posted. [PR.Track] gives the place now.
 	Position
 
-	// Code is the text of Line at Commit, or empty if there is no such line.
+	// Code is the text of the last line, on the side that it is on, or empty if there is no such line.
 	Code string
 
 	Resolved   bool
@@ -42,8 +42,11 @@ type Comment struct {
 	// ReviewID names the review that the comment came with, if any.
 	ReviewID int64
 
-	// Likes lists who gave it a thumbs-up.
-	Likes []Account
+	// Likes lists who gave it a thumbs-up, and Dislikes who a thumbs-down.
+	Likes, Dislikes []Account
+
+	// Minimized marks a comment that is hidden as outdated.
+	Minimized bool
 
 	Created, Updated time.Time
 
@@ -219,6 +222,6 @@ func (t Thread) published() Thread {
 }
 
 func (c Comment) clone() Comment {
-	c.Likes = slices.Clone(c.Likes)
+	c.Likes, c.Dislikes = slices.Clone(c.Likes), slices.Clone(c.Dislikes)
 	return c
 }

@@ -63,6 +63,16 @@ func (c Change) Line(n int) (DiffLine, bool) {
 	return c.Lines[i-1], true
 }
 
+// OldLine returns line n of the old file, if a hunk shows it.
+func (c Change) OldLine(n int) (DiffLine, bool) {
+	// Added lines carry the number of the line that follows them.
+	i, _ := slices.BinarySearchFunc(c.Lines, n+1, func(l DiffLine, next int) int { return cmp.Compare(l.Old, next) })
+	if i == 0 || c.Lines[i-1].Old != n || c.Lines[i-1].Added {
+		return DiffLine{}, false
+	}
+	return c.Lines[i-1], true
+}
+
 // A DiffLine is one line of a hunk. A context line is neither added nor removed.
 type DiffLine struct {
 	// Hunk counts the file's hunks from 0.

@@ -21,17 +21,20 @@ type Forge struct {
 	pulls       map[provider.Ref]*pull
 	lastComment int64
 	lastReview  int64
+	lastStatus  int64
 	clock       time.Time
 }
 
 // NewForge returns an empty forge that applies suggestions with apply, which is
-// nil if it has none. Comment ids count from 1001 and review ids from 501.
+// nil if it has none. Comment ids count from 1001, review ids from 501 and
+// status ids from 7001. Its clock starts in 2000, and moves a second at each write.
 func NewForge(apply ApplyFunc) *Forge {
 	return &Forge{
 		apply:       apply,
 		pulls:       map[provider.Ref]*pull{},
 		lastComment: 1000,
 		lastReview:  500,
+		lastStatus:  7000,
 		clock:       time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC),
 	}
 }

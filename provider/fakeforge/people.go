@@ -38,11 +38,26 @@ func (p *PR) DeleteThread(threadID int64) bool {
 
 // Like gives a comment a thumbs-up. It reports whether there is such a comment.
 func (p *PR) Like(by Account, commentID int64) bool {
-	_, ok := p.Store().UpdateComment(commentID, func(c *Comment) {
-		if !slices.Contains(c.Likes, by) {
-			c.Likes = append(c.Likes, by)
-		}
-	})
+	_, ok := p.Store().UpdateComment(commentID, func(c *Comment) { c.Likes = including(c.Likes, by) })
+	return ok
+}
+
+// Dislike gives a comment a thumbs-down. It reports whether there is such a comment.
+func (p *PR) Dislike(by Account, commentID int64) bool {
+	_, ok := p.Store().UpdateComment(commentID, func(c *Comment) { c.Dislikes = including(c.Dislikes, by) })
+	return ok
+}
+
+func including(accounts []Account, a Account) []Account {
+	if slices.Contains(accounts, a) {
+		return accounts
+	}
+	return append(accounts, a)
+}
+
+// SetMinimized hides a comment or shows it again. It reports whether there is such a comment.
+func (p *PR) SetMinimized(commentID int64, minimized bool) bool {
+	_, ok := p.Store().UpdateComment(commentID, func(c *Comment) { c.Minimized = minimized })
 	return ok
 }
 

@@ -19,20 +19,30 @@ type Position struct {
 	// StartLine defaults to Line.
 	StartLine, Line int
 
-	// OldLine is the line in the old file. With a Line of 0, the thread sits on
-	// a removed line.
-	OldLine int
+	// OldStartLine and OldLine are the same in the old file. With a Line of 0 the
+	// thread sits on the old side, and then OldStartLine defaults to OldLine.
+	// Path is the file's name in the diff all the same.
+	OldStartLine, OldLine int
+
+	// MergeBase is the commit that the old side of Commit is. It is filled in
+	// for a thread on that side.
+	MergeBase string
 
 	// StartColumn and EndColumn are kept as posted, for a forge that has them.
 	StartColumn, EndColumn int
 }
+
+// OnOldSide reports whether p has lines in the old file alone.
+func (p Position) OnOldSide() bool { return p.Line == 0 && p.OldLine != 0 }
 
 // String returns a form such as "a.go:3-5", or "general".
 func (p Position) String() string {
 	switch {
 	case p.Path == "":
 		return "general"
-	case p.Line == 0 && p.OldLine != 0:
+	case p.OnOldSide() && p.OldStartLine != 0 && p.OldStartLine != p.OldLine:
+		return fmt.Sprintf("%s (removed lines %d-%d)", p.Path, p.OldStartLine, p.OldLine)
+	case p.OnOldSide():
 		return fmt.Sprintf("%s (removed line %d)", p.Path, p.OldLine)
 	case p.Line == 0:
 		return p.Path
@@ -44,6 +54,8 @@ func (p Position) String() string {
 
 // Track returns where the lines at p are in another commit, following a rename.
 // If they were changed or removed it returns p and false: the thread is outdated.
+// Lines on the old side move with the merge base, and are outdated once the
+// last of them is no longer removed.
 func (r *Repo) Track(p Position, commit string) (Position, bool) {
 	r.forge.mu.Lock()
 	defer r.forge.mu.Unlock()
@@ -57,6 +69,9 @@ func (r *Repo) track(p Position, commit string) (Position, bool) {
 	s := span{r.lookup(p.Commit), r.lookup(commit)}
 	if s.from == nil || s.to == nil {
 		return p, false
+	}
+	if p.OnOldSide() {
+		return r.trackOld(p, s)
 	}
 	moved := p
 	moved.Commit = s.to.SHA
@@ -87,6 +102,52 @@ func (r *Repo) track(p Position, commit string) (Position, bool) {
 	}
 	moved.StartLine, moved.Line = start+shift, p.Line+shift
 	return moved, true
+}
+
+func (r *Repo) trackOld(p Position, s span) (Position, bool) {
+	before, was, ok := r.oldSide(p)
+	base := r.mergeBaseAt(s.to)
+	if !ok || base == nil {
+		return p, s.from == s.to
+	}
+	inBase := Position{Commit: cmp.Or(p.MergeBase, r.mergeBaseAt(s.from).SHA), Path: before.OldPath, StartLine: p.OldStartLine, Line: p.OldLine}
+	if inBase, ok = r.track(inBase, base.SHA); !ok {
+		return p, false
+	}
+	for _, c := range r.diff(span{base, s.to}).Changes {
+		if now, shown := c.OldLine(inBase.Line); c.OldPath == inBase.Path && shown && now.Removed == was.Removed {
+			p.Commit, p.MergeBase, p.Path = s.to.SHA, base.SHA, c.Path()
+			p.OldStartLine, p.OldLine = cmp.Or(inBase.StartLine, inBase.Line), inBase.Line
+			return p, true
+		}
+	}
+	return p, false
+}
+
+// oldSide returns the file and the last line of a position on the old side, if
+// the diff of its commit shows them.
+func (r *Repo) oldSide(p Position) (Change, DiffLine, bool) {
+	head := r.lookup(p.Commit)
+	base := r.mergeBaseAt(head)
+	if base == nil {
+		return Change{}, DiffLine{}, false
+	}
+	change, _ := r.diff(span{cmp.Or(r.commits[p.MergeBase], base), head}).File(p.Path)
+	line, ok := change.OldLine(p.OldLine)
+	return change, line, ok
+}
+
+// mergeBaseAt returns the merge base that a pull request last had with this
+// head, or nil if it never was one.
+func (r *Repo) mergeBaseAt(head *commit) *commit {
+	for _, p := range slices.Backward(r.pulls) {
+		for _, v := range slices.Backward(p.versions) {
+			if r.commits[v.Head] == head {
+				return r.commits[v.MergeBase]
+			}
+		}
+	}
+	return nil
 }
 
 // line returns line n of path at a commit, without its ending.

@@ -20,13 +20,16 @@ var verbs = map[provider.Event]string{
 	provider.EventComment:        "reviewed",
 }
 
-// String renders the published conversation as plain text: the reviews and
-// votes, then each thread under the code that it sits on. What a browser would
+// String renders the published conversation as plain text: the statuses, reviews
+// and votes, then each thread under the code that it sits on. What a browser would
 // hide, such as a marker, is left out, and so are a terminal's control codes.
 func (p *PR) String() string {
 	var b strings.Builder
 	info := p.Info()
 	fmt.Fprintf(&b, "%v: %s (%s, at %.7s)\n", info.Ref, info.Title, info.State, info.Head)
+	for _, s := range Newest(p.Statuses(info.Head)) {
+		writeLine(&b, fmt.Sprintf("status %s (%s) %s", s.Name, s.State, s.Description))
+	}
 	for _, r := range p.Reviews() {
 		heading := r.Author.Login + " " + verbs[r.Event]
 		if r.Dismissed {
@@ -58,11 +61,19 @@ func (p *PR) writeThread(b *strings.Builder, t Thread) {
 	b.WriteString("\n")
 	if at.Line > 0 {
 		p.writeCode(b, at)
+	} else if at.OnOldSide() && t.Code != "" {
+		writeLine(b, fmt.Sprintf("- %4d | %s", at.OldLine, t.Code))
 	}
 	for _, c := range t.Comments {
 		heading := c.Author.Login
 		if len(c.Likes) > 0 {
 			heading += fmt.Sprintf(" (+%d)", len(c.Likes))
+		}
+		if len(c.Dislikes) > 0 {
+			heading += fmt.Sprintf(" (-%d)", len(c.Dislikes))
+		}
+		if c.Minimized {
+			heading += " (hidden)"
 		}
 		writeMessage(b, heading, c.Body)
 	}

@@ -31,8 +31,9 @@ type Commit struct {
 
 type commit struct {
 	Commit
-	parents []*commit
-	files   Files
+	parents  []*commit
+	files    Files
+	statuses []Status
 
 	// order counts the repository's commits as they are made, so parents come first.
 	order int

@@ -73,6 +73,11 @@ func (p *pull) addThread(t Thread) Thread {
 	t.ID = t.Comments[0].ID
 	t.Commit = cmp.Or(t.Commit, p.info.Head)
 	t.StartLine = cmp.Or(t.StartLine, t.Line)
+	if base := p.repo.mergeBaseAt(p.repo.lookup(t.Commit)); t.OnOldSide() && base != nil {
+		t.OldStartLine, t.MergeBase = cmp.Or(t.OldStartLine, t.OldLine), cmp.Or(t.MergeBase, base.SHA)
+		_, line, _ := p.repo.oldSide(t.Position)
+		t.Code = cmp.Or(t.Code, line.Text)
+	}
 	if t.Code == "" {
 		t.Code, _ = p.repo.line(t.Commit, t.Path, t.Line)
 	}

@@ -19,6 +19,8 @@ import (
 )
 
 type session struct {
+	provider.Unsupported
+
 	provider *Provider
 	conn     *transport.Conn
 	ref      provider.Ref

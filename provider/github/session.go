@@ -16,6 +16,8 @@ import (
 
 // A session remembers what saves its writes a look-up or a redirect.
 type session struct {
+	provider.Unsupported
+
 	graphQL
 	rest    *sdk.Client
 	web     string

@@ -13,6 +13,8 @@ import (
 )
 
 type session struct {
+	provider.Unsupported
+
 	conn              *transport.Conn
 	project, mr       string // paths in the API
 	projectURL, mrURL string // web addresses

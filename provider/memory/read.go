@@ -17,6 +17,9 @@ func (s *session) Snapshot(ctx context.Context, q provider.Query) (*provider.Sna
 		}
 		vote := pr.VoteOf(s.self())
 		snap.Vote = provider.Vote{Event: vote.Event, Commit: vote.Commit, ReviewID: formatID(vote.ReviewID)}
+		if status, ok := pr.Status(q.Status); ok && s.forge.caps.Status {
+			snap.Status = &status.Status
+		}
 		s.readConversation(pr, q, snap)
 		return snap, nil
 	})
@@ -29,7 +32,11 @@ func (s *session) readConversation(pr fakeforge.Store, q provider.Query, snap *p
 	for _, t := range pr.Threads() {
 		now.thread = t.ID
 		if (!q.OnlyNew || t.ID > s.seen.thread) && (!q.OnlyMine || t.Comments[0].Author == s.self()) {
-			snap.Threads = append(snap.Threads, s.thread(pr, t))
+			thread := s.thread(pr, t)
+			if first := t.Comments[0]; q.Reactions && s.forge.caps.Reactions && first.Author == s.self() {
+				thread.Comments[0].ThumbsUp, thread.Comments[0].ThumbsDown = len(first.Likes), len(first.Dislikes)
+			}
+			snap.Threads = append(snap.Threads, thread)
 		}
 	}
 	for _, r := range pr.Reviews() {

@@ -115,6 +115,21 @@ func (s *session) DiscardDraft(ctx context.Context, d provider.Draft) error {
 	})
 }
 
+func (s *session) SetStatus(ctx context.Context, commit string, status provider.Status) error {
+	return s.write(ctx, "SetStatus", func(pr fakeforge.Store) error {
+		if !s.forge.caps.Status {
+			return fail(provider.ErrUnsupported, "commits have no statuses")
+		}
+		if err := status.Validate(); err != nil {
+			return err
+		}
+		if _, ok := pr.Repo().AddStatus(commit, fakeforge.Status{Status: status, Author: s.self()}); !ok {
+			return fail(provider.ErrNotFound, "no commit %q", commit)
+		}
+		return nil
+	})
+}
+
 func (s *session) Merge(ctx context.Context, head string, strategy provider.MergeStrategy) error {
 	return s.write(ctx, "Merge", func(pr fakeforge.Store) error {
 		switch info := pr.Info(); {

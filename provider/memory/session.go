@@ -81,7 +81,13 @@ func (s *session) thread(pr fakeforge.Store, t fakeforge.Thread) provider.Thread
 	at, current := pr.Track(t.Position)
 	out := provider.Thread{
 		ID: formatID(t.ID), Path: at.Path, StartLine: at.StartLine, Line: at.Line,
-		Code: t.Code, Outdated: !current, Resolved: t.Resolved,
+		Code: t.Code, Outdated: !current, Resolved: t.Resolved, Minimized: t.Comments[0].Minimized,
+	}
+	if at.OnOldSide() {
+		out.OldStartLine, out.OldLine = at.OldStartLine, at.OldLine
+	}
+	if t.Resolved {
+		out.ResolvedBy = new(account(t.ResolvedBy))
 	}
 	for _, c := range t.Comments {
 		out.Comments = append(out.Comments, s.comment(c))
@@ -92,7 +98,7 @@ func (s *session) thread(pr fakeforge.Store, t fakeforge.Thread) provider.Thread
 func (s *session) comment(c fakeforge.Comment) provider.Comment {
 	return provider.Comment{
 		ID: formatID(c.ID), URL: s.page("comment-" + formatID(c.ID)),
-		Author: account(c.Author), Body: c.Body, Liked: slices.Contains(c.Likes, s.self()),
+		Author: account(c.Author), Body: c.Body, Created: c.Created, Liked: slices.Contains(c.Likes, s.self()),
 	}
 }
 

@@ -92,6 +92,19 @@ func (s *session) SetResolved(ctx context.Context, t provider.Thread, resolved b
 	})
 }
 
+func (s *session) SetMinimized(ctx context.Context, t provider.Thread, minimized bool) error {
+	return s.write(ctx, "SetMinimized", func(pr fakeforge.Store) error {
+		if !s.forge.caps.Minimize {
+			return fail(provider.ErrUnsupported, "comments cannot be hidden")
+		}
+		stored, err := findThread(pr, t)
+		if err == nil {
+			pr.SetMinimized(stored.Comments[0].ID, minimized)
+		}
+		return err
+	})
+}
+
 func (s *session) Like(ctx context.Context, t provider.Thread) error {
 	return s.write(ctx, "Like", func(pr fakeforge.Store) error {
 		if !s.forge.caps.Like {
@@ -156,6 +169,8 @@ func (s *session) place(pr fakeforge.Store, c provider.NewComment) (fakeforge.Po
 		return fakeforge.Position{}, nil
 	case at.Line == 0 && !s.forge.caps.FileComments:
 		return at, fail(provider.ErrUnsupported, "a thread cannot sit on a whole file")
+	case c.Anchor.Old && !s.forge.caps.OldSide:
+		return at, fail(provider.ErrUnsupported, "a thread cannot sit on removed lines")
 	case !s.forge.caps.Ranges:
 		at.StartLine = at.Line
 	}
@@ -172,10 +187,20 @@ func (s *session) place(pr fakeforge.Store, c provider.NewComment) (fakeforge.Po
 	if !ok {
 		return at, fail(provider.ErrRejected, "%q is not in the diff", at.Path)
 	}
-	first, hasFirst := file.Line(at.StartLine)
-	last, hasLast := file.Line(at.Line)
+	line := file.Line
+	if c.Anchor.Old {
+		line = file.OldLine
+	}
+	first, hasFirst := line(at.StartLine)
+	last, hasLast := line(at.Line)
 	if at.Line > 0 && (!hasFirst || !hasLast || first.Hunk != last.Hunk || at.StartLine > at.Line) {
 		return at, fail(provider.ErrRejected, "%v is not in one hunk of the diff", at)
+	}
+	if c.Anchor.Old && at.Line > 0 {
+		if !last.Removed {
+			return at, fail(provider.ErrRejected, "%v does not end on a removed line", at)
+		}
+		at = fakeforge.Position{Path: at.Path, OldStartLine: at.StartLine, OldLine: at.Line}
 	}
 	at.Commit = v.Head
 	return at, nil

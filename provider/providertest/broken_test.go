@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/provider/memory"
@@ -88,6 +89,31 @@ var mutants = []mutant{
 	{caughtBy: "Resolve", flaw: "does nothing", session: idle},
 	{caughtBy: "Like", flaw: "does nothing", session: idle},
 	{caughtBy: "Like", flaw: "is silently unsupported", session: idle, lacks: func(c *provider.Capabilities) { c.Like = false }},
+	{caughtBy: "OldSide", flaw: "reads as a file thread", snapshot: eachThread(func(t *provider.Thread) { t.OldStartLine, t.OldLine = 0, 0 })},
+	{caughtBy: "OldSide", flaw: "is sent to the new side", submission: eachComment(func(c *provider.NewComment) { c.Anchor.Old = false })},
+	{caughtBy: "OldSide", flaw: "the new side has old lines", snapshot: eachThread(func(t *provider.Thread) { t.OldLine = max(t.OldLine, t.Line) })},
+	{caughtBy: "Reactions", flaw: "all are thumbs-up", snapshot: eachThread(func(t *provider.Thread) { t.Comments[0].ThumbsUp += t.Comments[0].ThumbsDown })},
+	{caughtBy: "Reactions", flaw: "are not read", snapshot: eachThread(func(t *provider.Thread) { t.Comments[0].ThumbsUp = 0 })},
+	{caughtBy: "Minimize", flaw: "does nothing", session: idle},
+	{caughtBy: "Minimize", flaw: "is silently unsupported", session: idle, lacks: func(c *provider.Capabilities) { c.Minimize = false }},
+	{caughtBy: "ResolvedBy", flaw: "is the author", snapshot: eachThread(func(t *provider.Thread) {
+		if t.Resolved {
+			t.ResolvedBy = &t.Comments[0].Author
+		}
+	})},
+	{caughtBy: "Created", flaw: "general comments have none", snapshot: eachThread(func(t *provider.Thread) {
+		if t.Path == "" {
+			t.Comments[0].Created = time.Time{}
+		}
+	})},
+	{caughtBy: "Status", flaw: "does nothing", session: idle},
+	{caughtBy: "Status", flaw: "is silently unsupported", session: idle, lacks: func(c *provider.Capabilities) { c.Status = false }},
+	{caughtBy: "Status", flaw: "goes on the head", session: careless},
+	{caughtBy: "Status", flaw: "the description is cut", snapshot: func(s *provider.Snapshot) {
+		if s.Status != nil {
+			s.Status.Description = fmt.Sprintf("%.100s", s.Status.Description)
+		}
+	}},
 	{caughtBy: "Reviews", flaw: "the last comment is lost", submission: func(s *provider.Submission) { s.Comments = s.Comments[:max(len(s.Comments)-1, 0)] }},
 	{caughtBy: "Approve", flaw: "votes follow the head", snapshot: func(s *provider.Snapshot) {
 		if s.Vote.Event != "" {
@@ -211,6 +237,8 @@ type idleSession struct{ provider.Session }
 
 func (idleSession) Delete(context.Context, provider.Thread) error               { return nil }
 func (idleSession) SetResolved(context.Context, provider.Thread, bool) error    { return nil }
+func (idleSession) SetMinimized(context.Context, provider.Thread, bool) error   { return nil }
+func (idleSession) SetStatus(context.Context, string, provider.Status) error    { return nil }
 func (idleSession) Like(context.Context, provider.Thread) error                 { return nil }
 func (idleSession) Withdraw(context.Context, provider.Vote, string) error       { return nil }
 func (idleSession) Merge(context.Context, string, provider.MergeStrategy) error { return nil }
@@ -279,6 +307,11 @@ func (s carelessSession) Comment(ctx context.Context, c provider.NewComment) (pr
 func (s carelessSession) Merge(ctx context.Context, _ string, strategy provider.MergeStrategy) error {
 	pr, _ := s.PullRequest(ctx)
 	return s.Session.Merge(ctx, pr.Head, strategy)
+}
+
+func (s carelessSession) SetStatus(ctx context.Context, _ string, status provider.Status) error {
+	pr, _ := s.PullRequest(ctx)
+	return s.Session.SetStatus(ctx, pr.Head, status)
 }
 
 func (carelessSession) Permalink(commit, path string, _, _ int) string {

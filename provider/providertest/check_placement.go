@@ -88,6 +88,54 @@ func checkFileThreads(s *suite) {
 	}
 }
 
+func checkOldSide(s *suite) {
+	base, head := usualFiles()
+	s.open(base, head)
+	s.need(s.caps.OldSide, "Capabilities.OldSide")
+	removed := func(path string, start, end int, body string) provider.NewComment {
+		a, err := s.anchors.ResolveOld(path, start, end)
+		s.must("find the removed lines in the diff", err)
+		return provider.NewComment{Commit: s.pr.Head, Anchor: a, Body: body}
+	}
+	moved := movedPath
+	if f, _ := s.anchors.File(movedPath); f.Status != anchor.Renamed {
+		moved = movedFrom
+	}
+	comments := []provider.NewComment{
+		removed(editedPath, 30, 30, "A removed line."),
+		removed(moved, 10, 10, "Removed from a renamed file."),
+		removed(deletedPath, 1, 1, "A deleted file."),
+		removed(deletedPath, 2, 4, "A range of removed lines."),
+	}
+	want := func(t provider.Thread, a anchor.Anchor) {
+		s.Helper()
+		start := a.Start()
+		if !s.caps.Ranges {
+			start = a.End()
+		}
+		s.wantPlace(t, a.Path, 0, 0)
+		if t.OldStartLine != start || t.OldLine != a.End() {
+			s.Errorf("%q is on the old lines %d to %d, want %d to %d", bodies(t), t.OldStartLine, t.OldLine, start, a.End())
+		}
+		s.wantCode(t, lineOf(base[a.OldPath], a.End()))
+	}
+	threads := s.post(comments...)
+	for i, t := range threads {
+		if want(t, comments[i].Anchor); t.Outdated {
+			s.Errorf("a new thread reads as outdated: %+v", t)
+		}
+	}
+
+	// The same number on the new side is another place.
+	for _, t := range s.post(s.onLines(editedPath, 30, 30, "Unchanged."), s.onLines(editedPath, 33, 33, "Added.")) {
+		if t.Line == 0 || t.OldStartLine != 0 || t.OldLine != 0 || len(t.Comments) != 1 {
+			s.Errorf("a thread on the new side reads as %+v", t)
+		}
+	}
+	s.pushShift()
+	want(s.reread(threads[0]), comments[0].Anchor)
+}
+
 const shift = 2
 
 // pushShift moves every line of the edited file down, and rewrites line 33.

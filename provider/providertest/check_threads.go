@@ -122,3 +122,81 @@ func checkLike(s *suite) {
 		s.Errorf("a comment that nobody liked has Liked set")
 	}
 }
+
+func checkReactions(s *suite) {
+	s.need(s.extras.React != nil, "Extras.React")
+	s.openUsual()
+	s.need(s.caps.Reactions, "Capabilities.Reactions")
+	liked, disliked := s.postBoth(), s.post(s.onLines(editedPath, 8, 8, "Disliked."))[0]
+	s.post(s.onLines(editedPath, 6, 6, "Ignored."))
+	for _, t := range liked {
+		s.extras.React(s.pr, t, true)
+	}
+	s.extras.React(s.pr, disliked, false)
+
+	snap := s.snapshotOn(s.session(), provider.Query{Reactions: true})
+	for opening, up := range map[string]int{"On a line.": 1, "On the whole.": 1, "Disliked.": 0, "Ignored.": 0} {
+		// A forge may have no thumbs-down.
+		mostDown := 0
+		if opening == "Disliked." {
+			mostDown = 1
+		}
+		if c := s.thread(snap, opening).Comments[0]; c.ThumbsUp != up || c.ThumbsDown > mostDown || c.Liked {
+			s.Errorf("%q reads as %+v, want %d thumbs up and at most %d down, none of them the account's", opening, c, up, mostDown)
+		}
+	}
+}
+
+func checkMinimize(s *suite) {
+	s.openUsual()
+	for _, t := range s.postEachKind() {
+		for _, minimized := range []bool{true, false} {
+			set := func(session provider.Session) error { return session.SetMinimized(s.Context(), t, minimized) }
+			if s.caps.Minimize {
+				s.twice("SetMinimized", set)
+			} else {
+				s.wantError("SetMinimized", set(s.session()), provider.ErrUnsupported)
+			}
+			for _, now := range s.snapshot().Threads {
+				if want := now.ID == t.ID && minimized && s.caps.Minimize; now.Minimized != want || now.Resolved {
+					s.Errorf("after SetMinimized(%q, %t), a thread reads as %+v", bodies(t), minimized, now)
+				}
+			}
+		}
+	}
+}
+
+func checkResolvedBy(s *suite) {
+	s.openUsual()
+	threads := s.post(s.onLines(editedPath, 7, 7, "Ours to resolve."), s.onLines(editedPath, 8, 8, "Theirs to resolve."))
+	ours, theirs, self := threads[0], threads[1], s.snapshot().Self
+	if s.extras.Resolve != nil {
+		s.extras.Resolve(s.pr, theirs)
+		if by := s.reread(theirs).ResolvedBy; by != nil && (by.ID == "" || by.Is(self)) {
+			s.Errorf("a thread that a person resolved has ResolvedBy %+v", *by)
+		}
+	}
+	if s.caps.CanResolve(ours) {
+		s.must("SetResolved", s.session().SetResolved(s.Context(), ours, true))
+		if by := s.reread(ours).ResolvedBy; by != nil && !by.Is(self) {
+			s.Errorf("a thread that the account resolved has ResolvedBy %+v, want Self", *by)
+		}
+		s.must("SetResolved", s.session().SetResolved(s.Context(), ours, false))
+	}
+	if by := s.reread(ours).ResolvedBy; by != nil {
+		s.Errorf("an open thread has ResolvedBy %+v", *by)
+	}
+}
+
+func checkCreated(s *suite) {
+	s.openUsual()
+	threads := s.postBoth()
+	older, newer := threads[0].Comments[0].Created, threads[1].Comments[0].Created
+	s.need(!older.IsZero() || !newer.IsZero(), "Comment.Created")
+	if older.IsZero() || newer.Before(older) {
+		s.Errorf("two comments in a row were created at %v and %v", older, newer)
+	}
+	if after := s.edit(threads[0], 0, "Edited.", "Edited.").Comments[0].Created; !after.Equal(older) {
+		s.Errorf("an edit changed Created from %v to %v", older, after)
+	}
+}

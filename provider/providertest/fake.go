@@ -109,6 +109,8 @@ func newForgeHarness(t testing.TB, f forge, newProvider func() provider.Provider
 		},
 		Code:            func(pr PR, t provider.Thread) string { return h.thread(pr, t).Code },
 		Liked:           func(pr PR, t provider.Thread) bool { return len(h.thread(pr, t).Comments[0].Likes) > 0 },
+		React:           h.react,
+		Status:          h.status,
 		ApplySuggestion: h.applySuggestion,
 	}
 	return h
@@ -134,6 +136,23 @@ func (h *forgeHarness) Comment(pr PR, path string, line int, body string) {
 
 func (h *forgeHarness) reply(pr PR, t provider.Thread, body string) {
 	h.pr(pr).Reply(fakeforge.Author, h.thread(pr, t).ID, body)
+}
+
+func (h *forgeHarness) react(pr PR, t provider.Thread, up bool) {
+	if id := h.thread(pr, t).ID; up {
+		h.pr(pr).Like(fakeforge.Author, id)
+	} else {
+		h.pr(pr).Dislike(fakeforge.Author, id)
+	}
+}
+
+func (h *forgeHarness) status(pr PR, commit, name string) provider.StatusState {
+	for _, s := range fakeforge.Newest(h.pr(pr).Statuses(commit)) {
+		if s.Name == name {
+			return s.State
+		}
+	}
+	return ""
 }
 
 func (h *forgeHarness) applySuggestion(pr PR, t provider.Thread) string {

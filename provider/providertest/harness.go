@@ -105,6 +105,12 @@ type Extras struct {
 	// Liked reports whether the forge shows a thumbs-up on a thread's first comment.
 	Liked func(pr PR, t provider.Thread) bool
 
+	// React gives a thread's first comment a thumbs-up or a thumbs-down, as a person.
+	React func(pr PR, t provider.Thread, up bool)
+
+	// Status returns the state that the forge shows for a name on a commit, or "".
+	Status func(pr PR, commit, name string) provider.StatusState
+
 	// ApplySuggestion commits a thread's suggestion and returns the new hash.
 	ApplySuggestion func(pr PR, t provider.Thread) string
 
