@@ -27,8 +27,12 @@ const (
 	// ErrUnauthorized is a missing, wrong or expired token.
 	ErrUnauthorized ErrorKind = "the token was not accepted"
 
-	// ErrForbidden comes with [Error.Permission] where that is known.
-	ErrForbidden ErrorKind = "the token lacks a permission"
+	// ErrForbidden comes with [Error.Permission] where the token is known to lack
+	// one. The cause may also be a policy, such as single sign-on.
+	ErrForbidden ErrorKind = "the forge denied access"
+
+	// ErrLocked is a write to a locked conversation or an archived repository.
+	ErrLocked ErrorKind = "the pull request is locked or archived"
 
 	// ErrNotFound is also how most forges hide what a token may not see.
 	ErrNotFound ErrorKind = "not found"
@@ -53,7 +57,8 @@ const (
 	// forge will not produce.
 	ErrTooLarge ErrorKind = "the response is too large"
 
-	// ErrUnsupported is a call that [Capabilities] rules out.
+	// ErrUnsupported is a call that [Capabilities] rules out, or that the server
+	// is too old for.
 	ErrUnsupported ErrorKind = "the forge cannot do this"
 
 	// ErrInvalid is a bad [Ref], [Config] or argument, caught before any request.
@@ -75,6 +80,11 @@ type Error struct {
 
 	// Permission names what the token lacks, in the forge's words.
 	Permission string
+
+	// WholeFile is true for an [ErrRejected] that any comment on the lines of
+	// some file would meet. Path names that file, if the forge does.
+	WholeFile bool
+	Path      string
 
 	// RetryAt is when a rate limit ends.
 	RetryAt time.Time

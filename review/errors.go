@@ -29,30 +29,38 @@ const (
 	ReviewAgain Remedy = "review_again"
 	// FixInput needs another verdict, option or reference.
 	FixInput Remedy = "fix_input"
-	// FixToken needs another token; the error names the missing permission.
+	// FixToken needs another token; the error names the missing permission, if one is.
 	FixToken Remedy = "fix_token"
-	// GiveUp means that the pull request, as it stands, does not allow the call.
+	// GiveUp means that the forge, or the pull request as it stands, does not allow the call.
 	GiveUp Remedy = "give_up"
 )
 
 // RemedyOf says what to do about err, and for [RetryAfter] when. It returns ""
 // for a nil error.
 func RemedyOf(err error) (Remedy, time.Time) {
+	var forge provider.Error
+	if e, ok := errors.AsType[*provider.Error](outcome.Foremost(err)); ok {
+		forge = *e
+	}
 	switch ReasonOf(err) {
 	case "":
 		return "", time.Time{}
-	case ReasonMalformed, ReasonIncomplete, ReasonLimitExceeded, ReasonMissingHead, ReasonInvalidArgument, ReasonBadDiff, ReasonUnsupported,
-		ReasonRefusedByForge, ReasonGarbled:
+	case ReasonMalformed, ReasonIncomplete, ReasonMissingHead, ReasonInvalidArgument, ReasonBadDiff:
+		return FixInput, time.Time{}
+	case ReasonLimitExceeded, ReasonUnsupported:
+		if forge.Status != 0 {
+			return GiveUp, time.Time{} // The limit is the forge's, and no input moves it.
+		}
 		return FixInput, time.Time{}
 	case ReasonUnauthorized, ReasonForbidden, ReasonNotFound, ReasonUnknownAccount:
 		return FixToken, time.Time{}
 	case ReasonStale, ReasonStaleBase, ReasonHeadAdvanced, ReasonBaseAdvanced, ReasonDiffDrifted, ReasonHeadAdvancedDuringPost:
 		return ReviewAgain, time.Time{}
-	case ReasonPRNotOpen, ReasonPRClosed, ReasonPRMerged, ReasonNewerMarker, ReasonNotApproved, ReasonNotMergeable:
+	case ReasonPRNotOpen, ReasonPRClosed, ReasonPRMerged, ReasonLocked, ReasonNewerMarker, ReasonNotApproved, ReasonNotMergeable, ReasonRefusedByForge:
 		return GiveUp, time.Time{}
 	}
-	if e, ok := errors.AsType[*provider.Error](outcome.Foremost(err)); ok && !e.RetryAt.IsZero() {
-		return RetryAfter, e.RetryAt
+	if !forge.RetryAt.IsZero() {
+		return RetryAfter, forge.RetryAt
 	}
 	return Retry, time.Time{}
 }

@@ -39,7 +39,8 @@ const (
 	ReasonUnknownAccount = outcome.ReasonUnknownAccount // the token's account is not known, or not the stated one
 	ReasonNewerMarker    = outcome.ReasonNewerMarker    // a later release has posted under this bot's name
 	ReasonUnauthorized   = outcome.ReasonUnauthorized   // the token was not accepted
-	ReasonForbidden      = outcome.ReasonForbidden      // the token lacks a permission
+	ReasonForbidden      = outcome.ReasonForbidden      // the token lacks a permission, or a policy bars it
+	ReasonLocked         = outcome.ReasonLocked         // the conversation is locked, or the repository archived
 	ReasonNotFound       = outcome.ReasonNotFound       // the pull request is not there, or hidden from the token
 	ReasonRateLimited    = outcome.ReasonRateLimited    // see [Result.RetryAt]
 	ReasonUnavailable    = outcome.ReasonUnavailable    // the forge is down, or the context ended

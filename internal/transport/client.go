@@ -113,7 +113,11 @@ func (c *Client) connect(ctx context.Context, ref provider.Ref) (*Conn, error) {
 			return nil, err
 		}
 	}
-	return &Conn{client: c, token: token, secret: newSecret(token), credential: credentialOf(token)}, nil
+	conn := &Conn{client: c, token: token, secret: newSecret(token), credential: credentialOf(token)}
+	if c.cfg.TokenSource != nil || strings.HasPrefix(token, c.forge.NewTokenPrefix) {
+		conn.newUntil = time.Now().Add(c.forge.NewTokenLag)
+	}
+	return conn, nil
 }
 
 func (c *Client) tokenSourceError(ctx context.Context, ref provider.Ref, err error) error {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"time"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -23,6 +24,9 @@ type Conn struct {
 	token      string
 	secret     secret
 	credential credential
+
+	// newUntil is when a 401 can no longer mean that the token is too new.
+	newUntil time.Time
 }
 
 // JSON sends in as the body, unless it is nil, and decodes the reply into out,
@@ -86,7 +90,7 @@ func (c *Conn) Redact(text string) string { return c.secret.redact(text) }
 // scrub makes e fit to leave the package.
 func (c *Conn) scrub(e *provider.Error) *provider.Error {
 	const maxMessage = 2000
-	e.Op, e.Message, e.Permission = c.Redact(e.Op), c.Redact(e.Message), c.Redact(e.Permission)
+	e.Op, e.Message, e.Permission, e.Path = c.Redact(e.Op), c.Redact(e.Message), c.Redact(e.Permission), c.Redact(e.Path)
 	if len(e.Message) > maxMessage {
 		e.Message = strings.ToValidUTF8(e.Message[:maxMessage], "") + "..."
 	}

@@ -15,8 +15,8 @@
 //   - A write under [Repeatable] is retried likewise, and in the end fails with
 //     [provider.ErrUnknownOutcome].
 //   - Any other write is resent only if the forge provably did not act on it:
-//     no connection was made, or a rate limit refused it. Otherwise it fails at
-//     once with [provider.ErrUnknownOutcome].
+//     no connection was made, or it was refused for a rate limit or a token too
+//     new. Otherwise it fails at once with [provider.ErrUnknownOutcome].
 //
 // No request leaves the origin of the base URL, whatever a redirect or a paging
 // link says.

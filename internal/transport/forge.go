@@ -53,6 +53,12 @@ type Forge struct {
 	// several and RemainingHeader speaks only of that one.
 	Budget func(r *http.Request) string
 
+	// NewTokenLag is how long a token that was just minted may be answered with
+	// 401. A request is sent again for that long after a connection is made, if
+	// its token came from a token source or starts with NewTokenPrefix.
+	NewTokenLag    time.Duration
+	NewTokenPrefix string
+
 	// Once a credential has spent WriteBurst writes, the rest are WriteInterval
 	// apart. Zero means no pacing.
 	WriteBurst    int

@@ -122,6 +122,9 @@ func (c *call) mayRetry() bool {
 	if c.failure == nil {
 		return false
 	}
+	if c.failure.Kind == provider.ErrUnauthorized {
+		return time.Now().Before(c.newUntil) && c.canWaitUntil(c.newUntil)
+	}
 	limited := c.failure.Kind == provider.ErrRateLimited
 	passing := c.failure.Kind == provider.ErrUnavailable && (!c.uncertain || c.effect == repeatable)
 	return (limited || passing) && c.canWaitUntil(c.failure.RetryAt)
@@ -131,6 +134,10 @@ func (c *call) mayRetry() bool {
 func (c *call) backoff(first, limit time.Duration, attempt int, _ *http.Response) time.Duration {
 	if c.failure.RetryAt.After(time.Now()) {
 		return 0 // awaitTurn does the waiting
+	}
+	if c.failure.Kind == provider.ErrUnauthorized {
+		// The last attempt comes when the token is no longer new.
+		return time.Until(c.newUntil) >> (maxRetries - 1 - attempt)
 	}
 	wait := first
 	for range attempt {

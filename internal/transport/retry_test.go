@@ -161,3 +161,34 @@ func dialServer(t *testing.T, server *httptest.Server) *Conn {
 	wantKind(t, err, "")
 	return conn
 }
+
+func TestANewTokenIsGivenTimeToBeKnown(t *testing.T) {
+	minted := func(context.Context, provider.Ref) (string, error) { return "minted-just-now", nil }
+	unknown := reply(http.StatusUnauthorized, "")
+	for name, tt := range map[string]struct {
+		prefix   string
+		cfg      provider.Config
+		age      time.Duration
+		steps    []step
+		want     provider.ErrorKind
+		requests int
+	}{
+		"by its prefix":    {prefix: "glpat-", steps: []step{unknown, unknown, ok}, requests: 3},
+		"by its source":    {prefix: "app-", cfg: provider.Config{TokenSource: minted}, steps: []step{unknown, ok}, requests: 2},
+		"never known":      {prefix: "glpat-", steps: []step{unknown}, want: provider.ErrUnauthorized, requests: 5},
+		"a person's token": {prefix: "app-", steps: []step{unknown, ok}, want: provider.ErrUnauthorized, requests: 1},
+		"an old session":   {prefix: "glpat-", age: time.Minute, steps: []step{unknown, ok}, want: provider.ErrUnauthorized, requests: 1},
+		"no time to wait":  {prefix: "glpat-", cfg: provider.Config{MaxWait: time.Second}, steps: []step{unknown, ok}, want: provider.ErrUnauthorized, requests: 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				conn, s := dial(t, Forge{NewTokenLag: 5 * time.Second, NewTokenPrefix: tt.prefix}, tt.cfg, tt.steps...)
+				time.Sleep(tt.age)
+				_, err := conn.JSON(t.Context(), http.MethodPost, "/notes", 1, nil)
+				if wantKind(t, err, tt.want); len(s.seen) != tt.requests {
+					t.Errorf("%d requests, want %d", len(s.seen), tt.requests)
+				}
+			})
+		})
+	}
+}

@@ -30,8 +30,10 @@ var rules = transport.Forge{
 		}
 		return "core"
 	},
-	WriteBurst:    10,
-	WriteInterval: time.Second,
+	NewTokenPrefix: "ghs_",
+	NewTokenLag:    5 * time.Second,
+	WriteBurst:     10,
+	WriteInterval:  time.Second,
 }
 
 const remainingHeader = "X-RateLimit-Remaining"
@@ -53,6 +55,8 @@ var wordings = []wording{
 	{"abuse detection", provider.ErrRateLimited},
 	{"was submitted too quickly", provider.ErrRateLimited},
 	{"taking too long to generate", provider.ErrTooLarge},
+	{"too many files changed", provider.ErrTooLarge},
+	{"an internal error occurred", provider.ErrUnavailable},
 	{"approve your own pull request", provider.ErrEventRefused},
 	{"request changes on your own pull request", provider.ErrEventRefused},
 	{"not permitted to approve pull requests", provider.ErrEventRefused},
@@ -60,11 +64,26 @@ var wordings = []wording{
 	{"updated since you started reviewing", provider.ErrHeadMoved},
 	{"commitoid is not part of the pull request", provider.ErrHeadMoved},
 	{"commit_id is not part of the pull request", provider.ErrHeadMoved},
-	{"lock prevents review", provider.ErrForbidden},
+	{"lock prevents review", provider.ErrLocked},
+	{"is locked", provider.ErrLocked},
+	{"was archived", provider.ErrLocked},
+	{"is archived", provider.ErrLocked},
 }
 
-// lockedOut matches the refusals that no permission would lift.
-var lockedOut = regexp.MustCompile(`\b(lock|locked|archived)\b`)
+// largeFile matches the refusal of a comment on a file whose diff is too large.
+// Only the newer wording names the file.
+var largeFile = regexp.MustCompile(`(?i)diff.entry (.+?) diff is too large|\bdiff (?:is )?too large`)
+
+// lacksPermission matches the 403s that a permission would lift. GitHub names a
+// route's permissions on the others too, as for single sign-on or a barred address.
+var lacksPermission = regexp.MustCompile(`not accessible by|required scopes|correct permissions to`)
+
+// schemaFault matches the refusal of a document that names something which the
+// server lacks. Like a time-out, it has no type.
+var schemaFault = regexp.MustCompile(`doesn't exist on type|doesn't accept argument|isn't a defined input type|No such type`)
+
+// oldestServer is the first Enterprise Server known to have every field that we ask for.
+const oldestServer = "3.14"
 
 // graphQLKinds maps the type of a GraphQL error. One with no type is how a
 // query that timed out is reported.
@@ -72,7 +91,8 @@ var graphQLKinds = map[string]provider.ErrorKind{
 	"":                         provider.ErrUnavailable,
 	"INTERNAL":                 provider.ErrUnavailable,
 	"SERVICE_UNAVAILABLE":      provider.ErrUnavailable,
-	"RESOURCE_LIMITS_EXCEEDED": provider.ErrUnavailable,
+	"RESOURCE_LIMITS_EXCEEDED": provider.ErrTooLarge,
+	"MAX_NODE_LIMIT_EXCEEDED":  provider.ErrTooLarge,
 	"NOT_FOUND":                provider.ErrNotFound,
 	"FORBIDDEN":                provider.ErrForbidden,
 	"INSUFFICIENT_SCOPES":      provider.ErrForbidden,
@@ -83,7 +103,7 @@ var graphQLKinds = map[string]provider.ErrorKind{
 func classify(r *transport.Response, e *provider.Error) {
 	switch {
 	case r.Status == http.StatusOK && isGraphQL(r.Request):
-		classifyGraphQL(r.Body, e)
+		classifyGraphQL(r, e)
 	case e.Kind != "":
 		classifyREST(r, e)
 	}
@@ -91,6 +111,11 @@ func classify(r *transport.Response, e *provider.Error) {
 		return
 	}
 
+	// This comes first, since the name of a file may hold any of the wordings.
+	if match := largeFile.FindStringSubmatch(e.Message); match != nil && r.Write && e.Kind == provider.ErrRejected {
+		e.WholeFile, e.Path = true, match[1]
+		return
+	}
 	text := strings.ToLower(e.Message)
 	if i := slices.IndexFunc(wordings, func(w wording) bool { return strings.Contains(text, w.phrase) }); i >= 0 {
 		e.Kind = wordings[i].kind
@@ -98,7 +123,7 @@ func classify(r *transport.Response, e *provider.Error) {
 	if e.Kind == provider.ErrTooLarge && r.Write {
 		e.Kind = provider.ErrRejected
 	}
-	if e.Kind == provider.ErrForbidden && !lockedOut.MatchString(text) {
+	if e.Kind == provider.ErrForbidden && lacksPermission.MatchString(text) {
 		e.Permission = missingPermission(r)
 	}
 }
@@ -132,15 +157,22 @@ func classifyREST(r *transport.Response, e *provider.Error) {
 }
 
 // classifyGraphQL fails a reply that has errors, even beside data: that data is partial.
-func classifyGraphQL(reply []byte, e *provider.Error) {
+func classifyGraphQL(r *transport.Response, e *provider.Error) {
 	var body struct {
 		Errors []struct{ Type, Message string }
 	}
-	if !bytes.Contains(reply, []byte(`"errors"`)) || json.Unmarshal(reply, &body) != nil || len(body.Errors) == 0 {
+	if !bytes.Contains(r.Body, []byte(`"errors"`)) || json.Unmarshal(r.Body, &body) != nil || len(body.Errors) == 0 {
 		return
 	}
 	first := body.Errors[0]
 	e.Kind, e.Message = cmp.Or(graphQLKinds[first.Type], provider.ErrRejected), first.Message
+	switch {
+	case schemaFault.MatchString(first.Message):
+		e.Kind = provider.ErrUnsupported
+		e.Message += "; GitHub Enterprise Server must be " + oldestServer + " or later"
+	case e.Kind == provider.ErrTooLarge && r.Write:
+		e.Kind = provider.ErrUnavailable // The limit may have been met after the change.
+	}
 }
 
 func missingPermission(r *transport.Response) string {

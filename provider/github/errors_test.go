@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -88,6 +89,8 @@ func TestRefusalsAreToldApartByTheirWords(t *testing.T) {
 		`["This pull request has been updated since you started reviewing"]`:                   provider.ErrHeadMoved,
 		`["Pull request review thread line must be part of the diff"]`:                         provider.ErrRejected,
 		`["Body is too long (maximum is 65536 characters)"]`:                                   provider.ErrRejected,
+		`["An internal error occurred, please try again."]`:                                    provider.ErrUnknownOutcome,
+		`["Diff entry rate limit is locked.md diff is too large"]`:                             provider.ErrRejected,
 		`["The diff is taking too long to generate"]`:                                          provider.ErrRejected,
 		`[{"resource":"PullRequestReview","message":"USER can only have one pending review"}]`: provider.ErrDraftExists,
 		`"User can only have one pending review per pull request"`:                             provider.ErrDraftExists,
@@ -141,4 +144,67 @@ func TestSlowDiffComesFromTheList(t *testing.T) {
 		f.ok(err)
 		same(t, "files", f.outline(d), []string{"cart.go>cart.go 2"})
 	}
+}
+
+func TestOnlyAMissingPermissionGetsAdviceAboutOne(t *testing.T) {
+	for kind, all := range map[provider.ErrorKind][]githubtest.Settings{
+		provider.ErrLocked:    {{Locked: true}, {Archived: true}},
+		provider.ErrForbidden: {{OffAllowList: true}},
+	} {
+		for _, settings := range all {
+			f := setUp(t)
+			f.server.Configure(settings)
+			for _, c := range []provider.NewComment{{Body: "general"}, f.on(13, 13)} {
+				_, err := f.Comment(f.ctx, c)
+				if e := f.fails(err, kind); e.Permission != "" || strings.Contains(e.Error(), "permission") {
+					t.Errorf("with %+v: %v", settings, err)
+				}
+			}
+		}
+	}
+}
+
+func TestAFileTooLargeToCommentOnIsNamedWhereGitHubDoes(t *testing.T) {
+	const path = "a b/yarn.lock"
+	f := setUpWith(t, fakeforge.NewPR{Head: fakeforge.Files{path: strings.Repeat("x", 1<<20) + "\n"}})
+	c := f.on(1, 1)
+	c.Anchor.Path = path
+	for unnamed, want := range map[bool]string{false: path, true: ""} {
+		f.server.Configure(githubtest.Settings{LargeFileUnnamed: unnamed})
+		_, alone := f.Comment(f.ctx, c)
+		_, inReview := f.Submit(f.ctx, provider.Submission{Commit: c.Commit, Body: "review", Comments: []provider.NewComment{c}})
+		for _, err := range []error{alone, inReview} {
+			if e := f.fails(err, provider.ErrRejected); !e.WholeFile || e.Path != want {
+				t.Errorf("got %#v, want the whole file %q", e, want)
+			}
+		}
+	}
+}
+
+func TestAHeavySnapshotAsksForLess(t *testing.T) {
+	f := setUp(t)
+	want := slices.Concat(f.crowd(130, line13), f.crowd(40, fakeforge.Position{}))
+	for range 30 {
+		f.pr.Reply(fakeforge.Author, want[129], "reply")
+	}
+	for _, most := range []int{100, 30, 5} {
+		f.server.Configure(githubtest.Settings{MaxNodes: most})
+		s := f.snapshot(everything)
+		same(t, "threads", threadIDs(s), want)
+		same(t, "comments", len(s.Threads[129].Comments), 31)
+
+		added := f.crowd(8, fakeforge.Position{})
+		same(t, "new threads", threadIDs(f.snapshot(onlyNew)), added)
+		want = append(want, added...)
+	}
+}
+
+func TestAnOldSchemaIsNoOutage(t *testing.T) {
+	f := setUp(t)
+	f.server.Configure(githubtest.Settings{OldSchema: true})
+	_, err := f.Snapshot(f.ctx, everything)
+	if e := f.fails(err, provider.ErrUnsupported); !strings.Contains(e.Message, "fullDatabaseId") || !strings.Contains(e.Message, "3.14") {
+		t.Errorf("the field or the version is not named: %v", err)
+	}
+	same(t, "requests", f.sent(), 1)
 }

@@ -2,9 +2,11 @@ package github
 
 import (
 	"context"
+	"errors"
 	"net/http"
 
 	"github.com/reviewpost/reviewpost/internal/transport"
+	"github.com/reviewpost/reviewpost/provider"
 )
 
 // graphQL sends documents to one endpoint. The errors in a reply, which come
@@ -23,11 +25,22 @@ type variables struct {
 	Branch string   `json:"branch,omitempty"`
 	Commit string   `json:"commit,omitempty"`
 	Vote   []string `json:"vote,omitzero"`
+
+	// Size is the length of the pages that the window does not set.
+	Size int `json:"size,omitempty"`
 	window
 }
 
+// errTooHeavy is the cause of a failure that smaller pages may avoid.
+var errTooHeavy = errors.New("the query is too heavy")
+
 func (g graphQL) query(ctx context.Context, document string, vars variables, data any) error {
-	return g.send(transport.ReadOnly(ctx), document, vars, data)
+	err := g.send(transport.ReadOnly(ctx), document, vars, data)
+	if e, ok := errors.AsType[*provider.Error](err); ok && e.Kind == provider.ErrTooLarge && e.Status == http.StatusOK {
+		// What GitHub will spend on a query varies with its load.
+		e.Kind, e.Err = provider.ErrUnavailable, errTooHeavy
+	}
+	return err
 }
 
 func (g graphQL) send(ctx context.Context, document string, vars variables, data any) error {

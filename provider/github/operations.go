@@ -5,39 +5,39 @@ package github
 // The "tail" aliases fetch no nodes, only the cursor a page from the end, so
 // that a long list can be read from both ends with no cost to a short one.
 const (
-	snapshotQuery = `query Snapshot($owner: String!, $name: String!, $number: Int!) {
+	snapshotQuery = `query Snapshot($owner: String!, $name: String!, $number: Int!, $size: Int!) {
   ` + viewerField + `
   repository(owner: $owner, name: $name) { nameWithOwner isPrivate
     pullRequest(number: $number) { ...Pull ...Draft
-      reviewThreads(first: 100) { ...Threads }
-      reviews(first: 100) { ...Reviews }
-      comments(first: 100) { ...Remarks }
-      threadsTail: reviewThreads(last: 100) { pageInfo { startCursor } }
-      reviewsTail: reviews(last: 100) { pageInfo { startCursor } }
-      commentsTail: comments(last: 100) { pageInfo { startCursor } } } } }` + conversationFragments
+      reviewThreads(first: $size) { ...Threads }
+      reviews(first: $size) { ...Reviews }
+      comments(first: $size) { ...Remarks }
+      threadsTail: reviewThreads(last: $size) { pageInfo { startCursor } }
+      reviewsTail: reviews(last: $size) { pageInfo { startCursor } }
+      commentsTail: comments(last: $size) { pageInfo { startCursor } } } } }` + conversationFragments
 
-	newsQuery = `query News($owner: String!, $name: String!, $number: Int!, $vote: [ID!]!) {
+	newsQuery = `query News($owner: String!, $name: String!, $number: Int!, $size: Int!, $vote: [ID!]!) {
   ` + viewerField + `
   vote: nodes(ids: $vote) { ...Review }
   repository(owner: $owner, name: $name) { nameWithOwner isPrivate
     pullRequest(number: $number) { ...Pull ...Draft
-      reviewThreads(last: 100) { ...Threads }
-      reviews(last: 100) { ...Reviews }
-      comments(last: 100) { ...Remarks } } } }` + conversationFragments
+      reviewThreads(last: $size) { ...Threads }
+      reviews(last: $size) { ...Reviews }
+      comments(last: $size) { ...Remarks } } } }` + conversationFragments
 
 	pullQuery = `query Pull($owner: String!, $name: String!, $number: Int!) {
   repository(owner: $owner, name: $name) { nameWithOwner isPrivate
     pullRequest(number: $number) { ...Pull } } }` + pullFragment + whoFragment
 
-	threadsQuery = `query Threads` + onNode + `PullRequest { page: reviewThreads` + inWindow + `{ ...Threads } } } }` +
+	threadsQuery = `query Threads($size: Int!, ` + onNode + `PullRequest { page: reviewThreads` + inWindow + `{ ...Threads } } } }` +
 		threadsFragment + notesFragment + whoFragment
-	reviewsQuery = `query Reviews` + onNode + `PullRequest { page: reviews` + inWindow + `{ ...Reviews } } } }` +
+	reviewsQuery = `query Reviews(` + onNode + `PullRequest { page: reviews` + inWindow + `{ ...Reviews } } } }` +
 		reviewsFragment + whoFragment
-	remarksQuery = `query Remarks` + onNode + `PullRequest { page: comments` + inWindow + `{ ...Remarks } } } }` +
+	remarksQuery = `query Remarks(` + onNode + `PullRequest { page: comments` + inWindow + `{ ...Remarks } } } }` +
 		remarksFragment + whoFragment
-	threadNotesQuery = `query ThreadNotes` + onNode + `PullRequestReviewThread { page: comments` + inWindow + `{ ...Notes } } } }` +
+	threadNotesQuery = `query ThreadNotes(` + onNode + `PullRequestReviewThread { page: comments` + inWindow + `{ ...Notes } } } }` +
 		notesFragment + whoFragment
-	draftNotesQuery = `query DraftNotes` + onNode + `PullRequestReview { page: comments` + inWindow + `{ ...Notes } } } }` +
+	draftNotesQuery = `query DraftNotes(` + onNode + `PullRequestReview { page: comments` + inWindow + `{ ...Notes } } } }` +
 		notesFragment + whoFragment
 
 	findQuery = `query Find($owner: String!, $name: String!, $branch: String!, $first: Int, $after: String) {
@@ -56,7 +56,7 @@ const (
 const (
 	viewerField = `viewer { login databaseId }`
 
-	onNode   = `($id: ID!, $first: Int, $after: String, $last: Int, $before: String) { node(id: $id) { ... on `
+	onNode   = `$id: ID!, $first: Int, $after: String, $last: Int, $before: String) { node(id: $id) { ... on `
 	inWindow = `(first: $first, after: $after, last: $last, before: $before) `
 
 	pageFields    = `totalCount pageInfo { hasNextPage endCursor hasPreviousPage startCursor }`
@@ -69,11 +69,11 @@ const (
 fragment Pull on PullRequest { id url title body state changedFiles headRefOid baseRefOid author { ...Who } }`
 	draftFragment = `
 fragment Draft on PullRequest { drafts: reviews(states: [PENDING], first: 20) {
-  nodes { ...Review comments(first: 100) { ...Notes } } } }`
+  nodes { ...Review comments(first: $size) { ...Notes } } } }`
 	threadsFragment = `
 fragment Threads on PullRequestReviewThreadConnection { ` + pageFields + `
   nodes { id path subjectType line startLine originalLine originalStartLine diffSide startDiffSide isResolved isOutdated
-    comments(first: 100) { ...Notes } } }`
+    comments(first: $size) { ...Notes } } }`
 	notesFragment = `
 fragment Notes on PullRequestReviewCommentConnection { ` + pageFields + `
   nodes { ` + commentFields + ` state } }`

@@ -39,24 +39,31 @@ type window struct {
 	Before string `json:"before,omitempty"`
 }
 
-func after(cursor string) window  { return window{First: pageSize, After: cursor} }
-func before(cursor string) window { return window{Last: pageSize, Before: cursor} }
+// A list is one GraphQL list, which is read size items at a time.
+type list[T node] struct {
+	size int
+	read func(context.Context, window) (page[T], error)
+}
 
-// A list fetches the pages of one GraphQL list.
-type list[T node] func(context.Context, window) (page[T], error)
+func (l list[T]) after(cursor string) window  { return window{First: l.size, After: cursor} }
+func (l list[T]) before(cursor string) window { return window{Last: l.size, Before: cursor} }
 
 // listOn returns the list that document reads from the node with the given id.
-func listOn[T node](s *session, document, id string) list[T] {
-	return func(ctx context.Context, w window) (page[T], error) {
+func listOn[T node](s *session, document, id string, size int) list[T] {
+	return list[T]{size, func(ctx context.Context, w window) (page[T], error) {
+		vars := variables{ID: id, window: w}
+		if document == threadsQuery {
+			vars.Size = size // for each thread's comments
+		}
 		var data struct{ Node *struct{ Page page[T] } }
-		if err := s.query(ctx, document, variables{ID: id, window: w}, &data); err != nil {
+		if err := s.query(ctx, document, vars, &data); err != nil {
 			return page[T]{}, err
 		}
 		if data.Node == nil {
 			return page[T]{}, malformed("a page")
 		}
 		return data.Node.Page, nil
-	}
+	}}
 }
 
 // fetch reads several pages at once.
@@ -65,7 +72,7 @@ func (l list[T]) fetch(ctx context.Context, windows ...window) ([]page[T], error
 	g, ctx := errgroup.WithContext(ctx)
 	for i, w := range windows {
 		g.Go(func() (err error) {
-			pages[i], err = l(ctx, w)
+			pages[i], err = l.read(ctx, w)
 			return err
 		})
 	}
@@ -86,12 +93,12 @@ func (l list[T]) all(ctx context.Context, first page[T], tail string) ([]T, erro
 	// the one that was counted. Otherwise they have to overlap.
 	total := math.MaxInt
 	for e.newer.HasNextPage && !e.met && len(e.side) < total {
-		windows := []window{after(e.newer.EndCursor)}
+		windows := []window{l.after(e.newer.EndCursor)}
 		missing := first.TotalCount - len(e.side)
-		if missing > pageSize && e.older.HasPreviousPage {
-			windows = append(windows, before(e.older.StartCursor))
-			if tail != "" && missing > 2*pageSize {
-				windows = append(windows, before(tail))
+		if missing > l.size && e.older.HasPreviousPage {
+			windows = append(windows, l.before(e.older.StartCursor))
+			if tail != "" && missing > 2*l.size {
+				windows = append(windows, l.before(tail))
 			}
 		}
 		pages, err := l.fetch(ctx, windows...)
@@ -189,7 +196,7 @@ func (l list[T]) since(ctx context.Context, last page[T], known idSet) ([]T, err
 		}
 		cursor := p.PageInfo.StartCursor
 		var err error
-		if p, err = l(ctx, before(cursor)); err != nil {
+		if p, err = l.read(ctx, l.before(cursor)); err != nil {
 			return nil, err
 		}
 		if p.PageInfo.StartCursor == cursor {

@@ -70,7 +70,7 @@ func (p *Provider) Find(ctx context.Context, owner, repo, branch string) ([]prov
 		return nil, err
 	}
 	api := graphQL{conn, p.graphQLURL}
-	return transport.Follow(ctx, after(""), func(ctx context.Context, w window) (refs []provider.Ref, next window, err error) {
+	return transport.Follow(ctx, window{First: pageSize}, func(ctx context.Context, w window) (refs []provider.Ref, next window, err error) {
 		var data struct {
 			Repository *struct{ Page page[pullNode] }
 		}
@@ -86,7 +86,7 @@ func (p *Provider) Find(ctx context.Context, owner, repo, branch string) ([]prov
 			}
 		}
 		if info := data.Repository.Page.PageInfo; info.HasNextPage {
-			next = after(info.EndCursor)
+			next = window{First: pageSize, After: info.EndCursor}
 		}
 		return refs, next, nil
 	})

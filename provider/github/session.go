@@ -28,6 +28,9 @@ type session struct {
 	name     atomic.Pointer[repoName]
 	baseline atomic.Pointer[baseline]
 
+	// pageSize is that of a snapshot's lists.
+	pageSize atomic.Int64
+
 	// anonymous is set once the token has been refused its own account.
 	anonymous atomic.Bool
 
@@ -47,6 +50,7 @@ func newSession(p *Provider, conn *transport.Conn, ref provider.Ref) *session {
 		threads: map[string]string{},
 	}
 	s.rest.BaseURL, s.rest.UserAgent = p.restURL, "reviewpost"
+	s.pageSize.Store(pageSize)
 	s.name.Store(escapeName(ref.Owner, ref.Repo))
 	return s
 }

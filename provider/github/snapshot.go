@@ -28,8 +28,21 @@ type conversation struct {
 	Repository repositoryNode
 }
 
+// Snapshot starts again with smaller pages whenever GitHub finds one too heavy,
+// and the session keeps to that size.
 func (s *session) Snapshot(ctx context.Context, q provider.Query) (*provider.Snapshot, error) {
+	for size := int(s.pageSize.Load()); ; size = max(size/4, 1) {
+		s.pageSize.Store(int64(size))
+		snapshot, err := s.snapshot(ctx, q, size)
+		if size == 1 || !errors.Is(err, errTooHeavy) {
+			return snapshot, err
+		}
+	}
+}
+
+func (s *session) snapshot(ctx context.Context, q provider.Query, size int) (*provider.Snapshot, error) {
 	document, vars := snapshotQuery, s.pullVariables()
+	vars.Size = size
 	var known *baseline
 	if q.OnlyNew {
 		known = s.baseline.Load()
@@ -46,10 +59,10 @@ func (s *session) Snapshot(ctx context.Context, q provider.Query) (*provider.Sna
 		return nil, err
 	}
 	pull := c.Repository.PullRequest
-	if err := s.completeLists(ctx, pull, known); err != nil {
+	if err := s.completeLists(ctx, pull, known, size); err != nil {
 		return nil, err
 	}
-	if err := s.completeThreads(ctx, pull); err != nil {
+	if err := s.completeThreads(ctx, pull, size); err != nil {
 		return nil, err
 	}
 
@@ -102,19 +115,19 @@ func (s *session) readConversation(ctx context.Context, document string, vars va
 
 // completeLists reads the rest of the pull request's three lists, or with
 // known, as much of them as is new.
-func (s *session) completeLists(ctx context.Context, pull *pullNode, known *baseline) error {
+func (s *session) completeLists(ctx context.Context, pull *pullNode, known *baseline, size int) error {
 	if known == nil {
 		known = &baseline{}
 	}
 	g, ctx := errgroup.WithContext(ctx)
 	g.Go(func() error {
-		return listOn[threadNode](s, threadsQuery, pull.ID).complete(ctx, &pull.ReviewThreads, pull.ThreadsTail.PageInfo, known.threads)
+		return listOn[threadNode](s, threadsQuery, pull.ID, size).complete(ctx, &pull.ReviewThreads, pull.ThreadsTail.PageInfo, known.threads)
 	})
 	g.Go(func() error {
-		return listOn[reviewNode](s, reviewsQuery, pull.ID).complete(ctx, &pull.Reviews, pull.ReviewsTail.PageInfo, known.reviews)
+		return listOn[reviewNode](s, reviewsQuery, pull.ID, size).complete(ctx, &pull.Reviews, pull.ReviewsTail.PageInfo, known.reviews)
 	})
 	g.Go(func() error {
-		return listOn[commentNode](s, remarksQuery, pull.ID).complete(ctx, &pull.Comments, pull.CommentsTail.PageInfo, known.remarks)
+		return listOn[commentNode](s, remarksQuery, pull.ID, size).complete(ctx, &pull.Comments, pull.CommentsTail.PageInfo, known.remarks)
 	})
 	return g.Wait()
 }
@@ -131,7 +144,7 @@ func (l list[T]) complete(ctx context.Context, p *page[T], tail pageInfo, known 
 }
 
 // completeThreads reads the rest of each thread or draft that is longer than a page.
-func (s *session) completeThreads(ctx context.Context, pull *pullNode) error {
+func (s *session) completeThreads(ctx context.Context, pull *pullNode, size int) error {
 	g, ctx := errgroup.WithContext(ctx)
 	g.SetLimit(transport.MaxParallel / 2) // each reads from two ends
 	complete := func(document, id string, p *page[commentNode]) {
@@ -139,7 +152,7 @@ func (s *session) completeThreads(ctx context.Context, pull *pullNode) error {
 			return
 		}
 		g.Go(func() (err error) {
-			p.Nodes, err = listOn[commentNode](s, document, id).all(ctx, *p, "")
+			p.Nodes, err = listOn[commentNode](s, document, id, size).all(ctx, *p, "")
 			return ignoreGone(err) // if deleted meanwhile, it is left with no comments
 		})
 	}

@@ -124,7 +124,7 @@ func TestOnlyAVoteThatMayNotBeCastIsARefusedEvent(t *testing.T) {
 	f.fails(err, provider.ErrHeadMoved)
 	f.server.Configure(githubtest.Settings{Locked: true})
 	_, err = f.submit(provider.EventApprove)
-	same(t, "permission that would lift a lock", f.fails(err, provider.ErrForbidden).Permission, "")
+	same(t, "permission that would lift a lock", f.fails(err, provider.ErrLocked).Permission, "")
 	same(t, "reviews", len(f.pr.Reviews()), 0)
 }
 

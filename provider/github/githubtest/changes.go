@@ -43,6 +43,8 @@ func getPull(x *exchange) (int, any) {
 func (x *exchange) sendDiff(d fakeforge.Diff) (int, any) {
 	var limit string
 	switch {
+	case len(d.Changes) > maxListedFiles:
+		return refusal(http.StatusUnprocessableEntity, "The request could not be processed because too many files changed")
 	case len(d.Changes) > maxDiffFiles:
 		limit = "files (300)"
 	case bytes.Count(d.Patch, []byte("\n")) > maxDiffLines:

@@ -83,7 +83,7 @@ func createReviewComment(x *exchange) (int, any) {
 	if !ok {
 		return (&fault{"pull_request_review_thread.end_commit_oid", "commit_id is not part of the pull request"}).invalid()
 	}
-	at, f := req.place(diff)
+	at, f := x.place(req, diff)
 	if f = cmp.Or(x.blocked(), f); f != nil {
 		return f.invalid()
 	}

@@ -1,6 +1,7 @@
 package githubtest
 
 import (
+	"bytes"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
@@ -33,6 +34,8 @@ func answerGraphQL(x *exchange) (int, any) {
 	switch {
 	case err != nil:
 		return http.StatusOK, graphql.Refusal(err)
+	case x.OldSchema && bytes.Contains(x.Body, []byte("fullDatabaseId")):
+		return http.StatusOK, graphql.Refusal(graphql.UnknownField("fullDatabaseId", "PullRequestReviewComment"))
 	case document.Mutation:
 		return http.StatusOK, document.Run(object(x.mutationField, "Mutation"))
 	}
@@ -156,6 +159,8 @@ func (x *exchange) mutationField(name string, args *graphql.Args) any {
 		return unknownNode(nodeID)
 	case x.ReadOnly, x.NoResolve && !replying:
 		return &graphql.Error{Type: "FORBIDDEN", Message: notAccessible}
+	case x.Archived:
+		return &graphql.Error{Type: "FORBIDDEN", Message: archived}
 	case replying && f != nil:
 		return &graphql.Error{Type: "UNPROCESSABLE", Message: f.sentence()}
 	case replying:
@@ -171,7 +176,7 @@ func (x *exchange) mutationField(name string, args *graphql.Args) any {
 
 // connection answers a list field with the page that args ask for. The items
 // are in the order of their keys, and a cursor holds a key.
-func connection[T any](args *graphql.Args, itemType string, items []T, key func(T) int64, render func(T) graphql.Object) any {
+func connection[T any](x *exchange, args *graphql.Args, itemType string, items []T, key func(T) int64, render func(T) graphql.Object) any {
 	first, last := args.Int("first"), args.Int("last")
 	after, afterOK := cursorArg(args, "after")
 	before, beforeOK := cursorArg(args, "before")
@@ -198,6 +203,9 @@ func connection[T any](args *graphql.Args, itemType string, items []T, key func(
 		case "totalCount":
 			return len(items)
 		case "nodes":
+			if *x.nodes += end - start; x.MaxNodes > 0 && *x.nodes > x.MaxNodes {
+				return &graphql.Error{Type: "RESOURCE_LIMITS_EXCEEDED", Message: "Resource limits for this query exceeded."}
+			}
 			return each(items[start:end], render)
 		case "pageInfo":
 			info := fields{"hasPreviousPage": start > 0, "hasNextPage": end < len(items)}.set(nil, "startCursor endCursor")

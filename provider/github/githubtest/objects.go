@@ -41,7 +41,7 @@ func (x *exchange) pullsConnection(args *graphql.Args) any {
 	pulls := slices.DeleteFunc(each(x.repo.PRs(), (*fakeforge.PR).Info), func(info fakeforge.Info) bool {
 		return branch != "" && info.Branch != branch
 	})
-	return connection(args, "PullRequest", inStates(args, pulls, pullState),
+	return connection(x, args, "PullRequest", inStates(args, pulls, pullState),
 		func(info fakeforge.Info) int64 { return info.ID },
 		func(info fakeforge.Info) graphql.Object {
 			in := new(*x)
@@ -56,7 +56,7 @@ func (x *exchange) commitObject(sha string) graphql.Object {
 			return fields{"oid": sha}.get(name)
 		}
 		c, _ := x.repo.Commit(sha)
-		return connection(args, "Commit", c.Parents, func(p string) int64 { return int64(slices.Index(c.Parents, p) + 1) }, x.commitObject)
+		return connection(x, args, "Commit", c.Parents, func(p string) int64 { return int64(slices.Index(c.Parents, p) + 1) }, x.commitObject)
 	}, "Commit", "GitObject")
 }
 
@@ -74,9 +74,9 @@ func (x *exchange) pullObject() graphql.Object {
 		case "changedFiles":
 			return len(x.pr.Diff().Changes)
 		case "reviewThreads":
-			return connection(args, "PullRequestReviewThread", threads(), func(t fakeforge.Thread) int64 { return t.ID }, x.threadObject)
+			return connection(x, args, "PullRequestReviewThread", threads(), func(t fakeforge.Thread) int64 { return t.ID }, x.threadObject)
 		case "reviews":
-			return connection(args, "PullRequestReview", inStates(args, x.reviews(), reviewState), func(r fakeforge.Review) int64 { return r.ID }, x.reviewObject)
+			return connection(x, args, "PullRequestReview", inStates(args, x.reviews(), reviewState), func(r fakeforge.Review) int64 { return r.ID }, x.reviewObject)
 		case "comments":
 			return x.notesConnection(args, general, remarks())
 		}
@@ -130,7 +130,7 @@ func (x *exchange) reviewObject(r fakeforge.Review) graphql.Object {
 var noteTypes = map[family]string{inReviews: "PullRequestReviewComment", general: "IssueComment"}
 
 func (x *exchange) notesConnection(args *graphql.Args, f family, all []note) any {
-	return connection(args, noteTypes[f], all, func(n note) int64 { return n.ID }, x.noteObject)
+	return connection(x, args, noteTypes[f], all, func(n note) int64 { return n.ID }, x.noteObject)
 }
 
 func (x *exchange) noteObject(n note) graphql.Object {

@@ -56,7 +56,7 @@ func (x *exchange) diffAt(commit string) (fakeforge.Diff, bool) {
 }
 
 // place checks c against a diff and returns its position.
-func (c commentRequest) place(diff fakeforge.Diff) (at fakeforge.Position, _ *fault) {
+func (x *exchange) place(c commentRequest, diff fakeforge.Diff) (at fakeforge.Position, _ *fault) {
 	at = fakeforge.Position{Commit: c.CommitID, Path: c.Path}
 	change, ok := diff.File(c.Path)
 	switch f := checkBody(c.Body); {
@@ -66,8 +66,10 @@ func (c commentRequest) place(diff fakeforge.Diff) (at fakeforge.Position, _ *fa
 		return at, &fault{"pull_request_review_thread.path", "could not be resolved"}
 	case c.Line == nil && c.SubjectType == "file":
 		return at, nil
-	case len(change.Hunks) >= maxCommentableDiff:
+	case len(change.Hunks) >= maxCommentableDiff && x.LargeFileUnnamed:
 		return at, &fault{"pull_request_review_thread.path", "diff too large"}
+	case len(change.Hunks) >= maxCommentableDiff:
+		return at, &fault{"pull_request_review_thread.diff_entry", c.Path + " diff is too large"}
 	}
 
 	end := lineIndex(change, c.Line, c.Side)

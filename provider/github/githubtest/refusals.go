@@ -13,6 +13,8 @@ const (
 	maxPage = 100
 
 	notAccessible = "Resource not accessible by integration"
+	archived      = "Repository was archived so is read-only."
+	offAllowList  = "Although you appear to have the correct authorization credentials, the organization has an IP allow list enabled, and your IP address is not permitted to access this resource."
 	onePending    = "can only have one pending review per pull request"
 	tooQuickly    = "was submitted too quickly"
 	primaryText   = "API rate limit exceeded for installation ID 1."

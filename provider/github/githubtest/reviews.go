@@ -53,6 +53,9 @@ func createReview(x *exchange) (int, any) {
 	if reason := x.refuseReview(req); reason != "" {
 		return unprocessable(reason)
 	}
+	if x.server.takeInternalError() {
+		return unprocessable("An internal error occurred, please try again.")
+	}
 	diff, ok := x.diffAt(req.CommitID)
 	if !ok {
 		return unprocessable("The commitOID is not part of the pull request")
@@ -63,7 +66,7 @@ func createReview(x *exchange) (int, any) {
 			return unprocessable("Variable $threads was provided invalid value (Field is not defined on DraftPullRequestReviewComment)")
 		}
 		c.CommitID = req.CommitID
-		at, f := c.place(diff)
+		at, f := x.place(c, diff)
 		if f != nil {
 			return unprocessable(f.sentence())
 		}

@@ -24,6 +24,9 @@ type exchange struct {
 
 	repo *fakeforge.Repo
 	pr   fakeforge.Store
+
+	// nodes counts the items of lists in a GraphQL reply.
+	nodes *int
 }
 
 // A handler returns the status and the JSON body of its reply, or 0 if it has
@@ -80,12 +83,15 @@ func (s *Server) routes() http.Handler {
 
 func (s *Server) serve(h handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		x := &exchange{Call: fakeforge.CallOf(r), Settings: s.currentSettings(), server: s, w: w, r: r}
+		x := &exchange{Call: fakeforge.CallOf(r), Settings: s.currentSettings(), server: s, w: w, r: r, nodes: new(0)}
 		if w.Header().Get(remainingHeader) == "" {
 			setBudget(w, hourlyBudget-1, time.Hour)
 		}
 		status, body := refusal(http.StatusUnauthorized, "Bad credentials")
-		if x.Authorized {
+		switch {
+		case x.OffAllowList:
+			status, body = refusal(http.StatusForbidden, offAllowList)
+		case x.Authorized:
 			status, body = h(x)
 		}
 		if body != nil {
@@ -110,16 +116,27 @@ func inRepo(h handler) handler {
 		if x.r.PathValue("number") != "" && !x.open(int(x.pathID("number"))) {
 			return notFound()
 		}
-		if x.Write && x.ReadOnly {
-			permission := "pull_requests=write"
-			if strings.HasSuffix(x.URL.Path, "/merge") {
-				permission = "contents=write"
-			}
-			x.w.Header().Set("X-Accepted-GitHub-Permissions", permission)
+		if !x.Write {
+			return h(x)
+		}
+		// GitHub names what a route takes whether or not that is why it refuses.
+		x.w.Header().Set("X-Accepted-GitHub-Permissions", permissionFor(x.URL.Path))
+		switch {
+		case x.ReadOnly:
 			return refusal(http.StatusForbidden, notAccessible)
+		case x.Archived:
+			return refusal(http.StatusForbidden, archived)
 		}
 		return h(x)
 	}
+}
+
+// permissionFor returns what a write to path takes.
+func permissionFor(path string) string {
+	if strings.HasSuffix(path, "/merge") {
+		return "contents=write"
+	}
+	return "pull_requests=write"
 }
 
 // open points x at a pull request of its repository.

@@ -29,7 +29,27 @@ type Settings struct {
 	BotsCannotApprove bool
 
 	// Locked refuses new reviews and comments, as a locked conversation does.
-	Locked bool
+	// Archived refuses every write.
+	Locked, Archived bool
+
+	// OffAllowList refuses every request, as an organization does that admits
+	// only some addresses.
+	OffAllowList bool
+
+	// InternalErrors is how many reviews get GitHub's 422 "An internal error
+	// occurred" before the next one is taken.
+	InternalErrors int
+
+	// LargeFileUnnamed uses the older words for a file whose diff is too large
+	// to comment on, which do not say which file it is.
+	LargeFileUnnamed bool
+
+	// MaxNodes, unless 0, is the most items of lists that one GraphQL reply may
+	// hold. The lists past it fail with RESOURCE_LIMITS_EXCEEDED.
+	MaxNodes int
+
+	// OldSchema lacks the field fullDatabaseId, as Enterprise Server 3.12 does.
+	OldSchema bool
 
 	// NoPatch names files that are listed without their hunks, as big ones are.
 	NoPatch []string
@@ -67,6 +87,17 @@ func (s *Server) currentSettings() Settings {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.settings
+}
+
+// takeInternalError reports whether one of [Settings.InternalErrors] was left.
+func (s *Server) takeInternalError() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.settings.InternalErrors <= 0 {
+		return false
+	}
+	s.settings.InternalErrors--
+	return true
 }
 
 func (s *Server) fullName(repo *fakeforge.Repo) string {

@@ -156,7 +156,7 @@ func TestTokens(t *testing.T) {
 func TestGraphQLRefusesWhatItDoesNotUnderstand(t *testing.T) {
 	c := setUp(t)
 	for selection, want := range map[string]string{
-		`nonsense`:                                      "field 'nonsense' doesn't exist on type 'PullRequest'",
+		`nonsense`:                                      "Field 'nonsense' doesn't exist on type 'PullRequest'",
 		`title(first: 1)`:                               "argument 'first' is not accepted",
 		`title { length }`:                              "takes no selection",
 		`author`:                                        "needs a selection",

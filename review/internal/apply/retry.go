@@ -18,12 +18,16 @@ const (
 	// After maxFaults failed writes, the findings that are left go to the summary,
 	// in one write rather than many. After twice as many, the call stops.
 	maxFaults = 6
+
+	// everyPlace is how many places a thread can be refused at: its lines and its file.
+	everyPlace = 2
 )
 
 // retries decides what follows a failed write, and tells the next plan through the feedback.
 type retries struct {
 	feedback *step.Feedback
 	attempts map[step.ID]attempt
+	splitter splitter
 
 	// faults counts the writes that failed through no fault of their content.
 	faults int
@@ -33,19 +37,10 @@ type retries struct {
 type attempt struct {
 	count int
 	err   error
-
-	// maxBatch is the most steps that may share a request with this one, or 0 for any.
-	maxBatch int
 }
 
 func (r *retries) count(s *step.Step, err error) {
-	at := r.attempts[s.ID]
-	at.count++
-	if at.err = err; at.count == maxAttempts-1 {
-		// Some forges answer a bad comment with a 5xx, so the last try is alone.
-		at.maxBatch = 1
-	}
-	r.attempts[s.ID] = at
+	r.attempts[s.ID] = attempt{r.attempts[s.ID].count + 1, err}
 }
 
 // allow reports whether s may be sent, and abandons it if not.
@@ -69,19 +64,16 @@ func (r *retries) failed(steps []*step.Step, err error) (fatal error) {
 		return err
 
 	// The next four are no faults: each narrows what is sent, so they cannot go on for ever.
-	case errors.Is(err, provider.ErrRejected) && first.OnLines() && len(steps) > 1:
-		// The forge rejected the batch, so retry it in halves to find the bad comment.
-		for _, s := range steps {
-			r.attempts[s.ID] = attempt{maxBatch: (len(steps) + 1) / 2}
-		}
-		return nil
 	case errors.Is(err, provider.ErrRejected) && len(first.Shows) > 0:
-		fb.UpdateThreads(first, func(t *step.ThreadAttempt, _ place.Placement) { t.Refusals++ })
+		r.rejected(steps, err)
+		return nil
+	case errors.Is(err, provider.ErrUnknownOutcome) && first.OnLines() && len(steps) > 1 && r.attempts[first.ID].count > 0:
+		r.failedAgain(steps, err)
 		return nil
 	case errors.Is(err, provider.ErrEventRefused):
 		fb.Abandoned[last.ID] = err
 		return nil
-	case first.IfDenied != "" && outcome.IsAny(err, provider.ErrForbidden, provider.ErrUnsupported):
+	case first.IfDenied != "" && outcome.IsAny(err, provider.ErrForbidden, provider.ErrLocked, provider.ErrUnsupported):
 		fb.Abandoned[first.ID], fb.Denied[first.IfDenied] = err, true
 		return nil
 
@@ -101,7 +93,7 @@ func (r *retries) failed(steps []*step.Step, err error) (fatal error) {
 				r.abandon(s, err)
 			}
 		}
-		fb.NoThreads = fb.NoThreads || len(first.Shows) > 0 && errors.Is(err, provider.ErrForbidden)
+		fb.NoThreads = fb.NoThreads || len(first.Shows) > 0 && outcome.IsAny(err, provider.ErrForbidden, provider.ErrLocked)
 	}
 
 	switch r.faults++; r.faults {
@@ -112,6 +104,51 @@ func (r *retries) failed(steps []*step.Step, err error) (fatal error) {
 		return err
 	}
 	return nil
+}
+
+// rejected takes the refusal of a new thread, or of a review that holds some.
+func (r *retries) rejected(steps []*step.Step, err error) {
+	var cause provider.Error
+	if e, ok := errors.AsType[*provider.Error](err); ok {
+		cause = *e
+	}
+	comments := lineComments(steps)
+	onFile := slices.DeleteFunc(slices.Clone(comments), func(c *step.Step) bool { return c.Anchor.Path != cause.Path })
+	switch {
+	case cause.WholeFile && len(pathsOf(comments)) == 1:
+		r.refuse(comments, everyPlace)
+	case len(steps) == 1:
+		r.refuse(steps, 1)
+	case len(onFile) > 0 && !r.splitter.spent():
+		r.refuse(onFile, everyPlace)
+	case !r.splitter.suspect(comments, cause.WholeFile):
+		r.refuse(comments, everyPlace)
+	}
+}
+
+// refuse moves the findings of some threads down by so many places.
+func (r *retries) refuse(threads []*step.Step, places int) {
+	for _, s := range threads {
+		r.feedback.UpdateThreads(s, func(t *step.ThreadAttempt, _ place.Placement) { t.Refusals += places })
+	}
+}
+
+// failedAgain takes a review that was resent, or a part of one, and again was not
+// seen to be stored. Some forges answer a bad comment as they do a fault of their
+// own, so the review is split. The comment that fails alone has had its last try.
+func (r *retries) failedAgain(steps []*step.Step, err error) {
+	comments := lineComments(steps)
+	worthSplitting := r.splitter.suspect(comments, false)
+	for _, c := range comments {
+		r.attempts[c.ID] = attempt{maxAttempts - 1, err}
+		if !worthSplitting {
+			r.abandon(c, err)
+		}
+	}
+}
+
+func lineComments(steps []*step.Step) []*step.Step {
+	return slices.DeleteFunc(slices.Clone(steps), func(s *step.Step) bool { return !s.OnLines() })
 }
 
 func (r *retries) abandon(s *step.Step, err error) {

@@ -91,10 +91,8 @@ func (s *sender) approve(ctx context.Context, sub submission, p *plan.Plan) erro
 // wait for the last of them.
 func (s *sender) sendReview(ctx context.Context, sub submission, p *plan.Plan) (ok bool, fatal error) {
 	caps := p.Ledger.Capabilities
-	if n := len(sub.comments); n > 0 {
-		if most := s.retries.attempts[sub.comments[0].ID].maxBatch; most > 0 && len(sub.steps()) > most {
-			sub = submission{comments: sub.comments[:min(n, most)]}
-		}
+	if part := s.retries.splitter.next(sub.comments); part != nil {
+		sub = submission{comments: part}
 	}
 	if len(sub.comments) > caps.MaxBatch {
 		sub = submission{comments: sub.comments[:caps.MaxBatch]}
@@ -115,7 +113,9 @@ func (s *sender) sendReview(ctx context.Context, sub submission, p *plan.Plan) (
 		for _, c := range sub.comments {
 			s.job.Feedback.Sending(c.Body)
 		}
-		return s.job.PR.SubmitReview(ctx, out, sub.comments)
+		err := s.job.PR.SubmitReview(ctx, out, sub.comments)
+		s.retries.splitter.answered(err == nil)
+		return err
 	})
 }
 

@@ -43,6 +43,7 @@ var forgeReasons = map[provider.ErrorKind]Reason{
 	provider.ErrRateLimited:    ReasonRateLimited,
 	provider.ErrUnauthorized:   ReasonUnauthorized,
 	provider.ErrForbidden:      ReasonForbidden,
+	provider.ErrLocked:         ReasonLocked,
 	provider.ErrNotFound:       ReasonNotFound,
 	provider.ErrRejected:       ReasonRefusedByForge,
 	provider.ErrEventRefused:   ReasonEventRefused,

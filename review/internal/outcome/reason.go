@@ -32,6 +32,7 @@ const (
 	ReasonNewerMarker    Reason = "newer_marker"
 	ReasonUnauthorized   Reason = "unauthorized"
 	ReasonForbidden      Reason = "forbidden"
+	ReasonLocked         Reason = "pr_locked"
 	ReasonNotFound       Reason = "not_found"
 	ReasonRateLimited    Reason = "rate_limited"
 	ReasonUnavailable    Reason = "unavailable"

@@ -34,9 +34,14 @@ type Reply struct {
 	Errors []Error         `json:"errors,omitempty"`
 }
 
-// Refusal is the reply to a document that is not valid.
+// UnknownField is the fault of a document that asks for a field which its type lacks.
+func UnknownField(name, onType string) error {
+	return fmt.Errorf("Field '%s' doesn't exist on type '%s'", name, onType) //nolint:staticcheck // GitHub's words.
+}
+
+// Refusal is the reply to a document that is not valid. Like a time-out it has no type.
 func Refusal(err error) Reply {
-	return Reply{Errors: []Error{{Type: "VALIDATION", Message: err.Error()}}}
+	return Reply{Errors: []Error{{Message: err.Error()}}}
 }
 
 // Run answers d from root.
@@ -128,7 +133,7 @@ func (r *run) field(o Object, f *ast.Field) error {
 		value = o.Field(f.Name, args)
 	}
 	if _, ok := value.(Unknown); ok {
-		return fmt.Errorf("field '%s' doesn't exist on type '%s'", f.Name, o.Types[0])
+		return UnknownField(f.Name, o.Types[0])
 	}
 	if err := args.check(); err != nil {
 		return fmt.Errorf("field '%s': %w", f.Name, err)
@@ -153,7 +158,7 @@ func (r *run) value(value any, f *ast.Field) error {
 		r.out = append(r.out, ']')
 		return nil
 	case *Error:
-		r.errors = append(r.errors, Error{v.Type, slices.Clone(r.path), v.Message})
+		r.errors = append(r.errors, Error{Type: v.Type, Path: slices.Clone(r.path), Message: v.Message})
 		value = nil
 	}
 	if value != nil && f.SelectionSet != nil {
