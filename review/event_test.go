@@ -221,8 +221,8 @@ func TestMergeNeedsAnApprovalOfTheHead(t *testing.T) {
 		s.post(s.deciding(verdict.Approve), approval)
 		s.server.ResetRequests()
 		s.server.FailNextWrite(fakeforge.LostReply)
-		equal(s, "lost reply", merge(second, provider.Squash), "")
-		equal(s, "again", merge(second, provider.Squash), "")
+		equal(s, "lost reply", merge(second, provider.MergeCommit), "")
+		equal(s, "again", merge(second, provider.MergeCommit), "")
 		equal(s, "merge requests", len(s.server.Writes()), 1)
 	})
 }

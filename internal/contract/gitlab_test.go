@@ -7,6 +7,7 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
+	"github.com/reviewpost/reviewpost/anchor"
 	"github.com/reviewpost/reviewpost/internal/contract"
 	"github.com/reviewpost/reviewpost/internal/corpus"
 	"github.com/reviewpost/reviewpost/internal/everyforge"
@@ -49,6 +50,7 @@ var gitlabFlaws = []contract.Flaw{
 	},
 	{Reason: "a field without a declared type became a string", Match: `/versions\S*: reply 200: (/\d+)?/id: value must be a string`},
 	{Reason: "so did the ids of the two projects", Match: `/(source|target)_project_id: value must be a string`},
+	{Reason: "and the squash box, which a recording shows as a boolean", Match: `/squash(_on_merge)?: value must be a string`},
 	{Reason: "no field is marked nullable", Match: `/description: Value is not nullable`},
 	{Reason: "a project's path is taken wherever its id is", Match: `parameter id: value example/shop: an invalid integer`},
 }
@@ -56,12 +58,15 @@ var gitlabFlaws = []contract.Flaw{
 func TestGitLab(t *testing.T) {
 	server, head := gitlabtest.New(), manyFiles(100)
 	head["text.py"] = "import os\nimport re\n" + numbered(30)
-	pr := server.OpenPR(fakeforge.NewPR{Base: fakeforge.Files{"util.py": numbered(30)}, Head: head})
-	server.Configure(gitlabtest.Settings{MaxPatchBytes: 500})
+	pr := server.OpenPR(fakeforge.NewPR{Base: fakeforge.Files{"util.py": numbered(30), "gone.py": "a\nb\n"}, Head: head})
+	server.Configure(gitlabtest.Settings{MaxPatchBytes: 500, NoGraphQL: true}) // so that approvals are read by REST
 	check := contract.New(t, contract.Spec{
-		File:        corpus.Path(t, "specs/gitlab/openapi.json"),
-		Undescribed: []string{`^GET /api/v4/user$`, `^GET .*/discussions$`},
-		Flaws:       gitlabFlaws,
+		File: corpus.Path(t, "specs/gitlab/openapi.json"),
+		Undescribed: []string{
+			`^GET /api/v4/user$`, `^GET .*/discussions$`, `^POST /api/graphql$`, `^PUT .*/merge_requests/1$`,
+			`^GET .*/commits/\w+/statuses$`, `^POST .*/statuses/\w+$`,
+		},
+		Flaws: gitlabFlaws,
 	}, server.Client().Transport)
 	f, ctx := newFixture(t, everyforge.GitLab, server.Config(), check, pr), t.Context()
 
@@ -71,8 +76,15 @@ func TestGitLab(t *testing.T) {
 	file.Anchor.Lines = nil
 	f.post(file)
 	thread := f.post(f.on("text.py", 2, 4))
+	pr.Dislike(fakeforge.Reviewer, pr.Threads()[1].ID)
 	pr.Like(fakeforge.Author, pr.Threads()[1].ID)
 	f.ok(f.Like(ctx, thread))
+	anchors, err := anchor.Parse(pr.Diff().Patch)
+	f.ok(err)
+	removed, err := anchors.ResolveOld("gone.py", 1, 2)
+	f.ok(err)
+	f.post(provider.NewComment{Commit: pr.Head(), Anchor: removed, Body: "On removed lines."})
+	f.ok(f.SetStatus(ctx, pr.Head(), provider.Status{Name: "review", State: provider.StatusSuccess}))
 	f.ok(errorOf(f.submit(provider.EventApprove, "")))
 	f.ok(f.Withdraw(ctx, f.snapshot().Vote, ""))
 	f.ok(f.Merge(ctx, pr.Head(), provider.Squash))

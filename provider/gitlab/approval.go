@@ -4,35 +4,10 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"slices"
 
 	"github.com/reviewpost/reviewpost/internal/transport"
 	"github.com/reviewpost/reviewpost/provider"
 )
-
-type approval struct {
-	User user `json:"user"`
-}
-
-func (s *session) readVote(ctx context.Context) (provider.Vote, error) {
-	var approvals struct {
-		Mine bool       `json:"user_has_approved"`
-		By   []approval `json:"approved_by"`
-	}
-	if err := s.get(ctx, s.mr+"/approvals", &approvals); err != nil {
-		return provider.Vote{}, err
-	}
-	self, err := s.self.Get(ctx, s.readSelf)
-	if err != nil {
-		return provider.Vote{}, err
-	}
-	approved := approvals.Mine || slices.ContainsFunc(approvals.By, func(a approval) bool { return a.User.account().Is(self) })
-	s.knownWithoutApproval.Store(!approved)
-	if !approved {
-		return provider.Vote{}, nil
-	}
-	return provider.Vote{Event: provider.EventApprove}, nil
-}
 
 func (s *session) Submit(ctx context.Context, sub provider.Submission) (provider.Review, error) {
 	var err error
@@ -42,7 +17,7 @@ func (s *session) Submit(ctx context.Context, sub provider.Submission) (provider
 	case sub.Event == provider.EventApprove:
 		err = s.approve(ctx, sub.Commit)
 	case sub.Event == provider.EventRequestChanges:
-		err = failure(provider.ErrUnsupported, "changes cannot be requested")
+		err = s.requestChanges(ctx)
 	case sub.Event != provider.EventComment:
 		err = failure(provider.ErrInvalid, "unknown event "+string(sub.Event))
 	}
@@ -58,9 +33,7 @@ func (s *session) approve(ctx context.Context, commit string) error {
 		return err
 	}
 	// The reset that follows a push would take away an approval given before it.
-	if mr, err = s.await(ctx, mr, func(mr mergeRequest) bool {
-		return mr.MergeStatus != "checking" && mr.MergeStatus != "approvals_syncing"
-	}); err != nil {
+	if mr, err = s.await(ctx, mr, mergeRequest.isSettled); err != nil {
 		return err
 	}
 	sha, err := pin(commit, mr)
@@ -68,14 +41,18 @@ func (s *session) approve(ctx context.Context, commit string) error {
 		return err
 	}
 
-	s.knownWithoutApproval.Store(false)
+	s.knownWithoutVote.Store(false)
 	err = s.send(ctx, http.MethodPost, s.mr+"/approve", map[string]string{"sha": sha}, nil)
 	switch e := refusal(err); e.Status {
 	case http.StatusConflict:
 		e.Kind = provider.ErrHeadMoved
+	case http.StatusForbidden:
+		if e.Permission == developerRole { // and not just a scope
+			e.Kind = provider.ErrEventRefused
+		}
 	case http.StatusUnauthorized:
-		// Every refusal is a 401. A read tells a bad token, a repeat and a ban apart.
-		if vote, err := s.readVote(ctx); err != nil || vote.Event == provider.EventApprove {
+		// Every other refusal is a 401. A read tells a bad token, a repeat and a ban apart.
+		if approved, err := s.readApproval(ctx); err != nil || approved {
 			return err
 		}
 		e.Kind, e.Message = provider.ErrEventRefused, "the account is not an eligible approver of this merge request"
@@ -98,15 +75,18 @@ func pin(commit string, mr mergeRequest) (string, error) {
 func (s *session) Withdraw(ctx context.Context, v provider.Vote, _ string) error {
 	switch v.Event {
 	case provider.EventRequestChanges:
-		return failure(provider.ErrUnsupported, "a request for changes cannot be lifted")
+		return s.liftRequest(ctx)
 	case provider.EventApprove:
-	default:
-		return nil
+		return s.unapprove(ctx)
 	}
+	return nil
+}
+
+func (s *session) unapprove(ctx context.Context) error {
 	err := s.send(transport.Repeatable(ctx), http.MethodPost, s.mr+"/unapprove", nil, nil)
 	if errors.Is(err, provider.ErrNotFound) {
 		// That is also the answer when there was no approval to take back.
-		if vote, err := s.readVote(ctx); err != nil || vote.Event == "" {
+		if approved, err := s.readApproval(ctx); err != nil || !approved {
 			return err
 		}
 	}

@@ -17,6 +17,8 @@ func TestRefusalsToApproveAreToldApart(t *testing.T) {
 	f.want(f.approve(f.pr.Head()[:8]), nil)
 	f.want(f.approve(f.pr.Head()), nil)
 	f.want(f.withToken("an-expired-token").approve(f.pr.Head()), provider.ErrUnauthorized)
+	f.want(f.withToken(fakeforge.NoResolveToken).approve(f.pr.Head()), provider.ErrEventRefused)
+	f.want(f.withToken(fakeforge.ReadOnlyToken).approve(f.pr.Head()), provider.ErrForbidden)
 
 	reviewed := f.pr.Head()
 	f.pr.Push(fakeforge.Edit{})
@@ -42,27 +44,4 @@ func TestWithdrawTrustsNo404(t *testing.T) {
 	f.want(f.Withdraw(t.Context(), vote, ""), nil)
 	f.want(f.approve(f.pr.Head()), nil)
 	f.want(f.answering("/unapprove", http.StatusNotFound, "").Withdraw(t.Context(), vote, ""), provider.ErrNotFound)
-}
-
-func TestRefusalsToMergeAreToldApart(t *testing.T) {
-	f := setup(t, renamed())
-	reviewed := f.pr.Head()
-	f.want(f.Merge(t.Context(), "", provider.Squash), provider.ErrInvalid)
-	f.want(f.Merge(t.Context(), reviewed, provider.Rebase), provider.ErrUnsupported)
-	f.want(f.withToken(fakeforge.NoResolveToken).Merge(t.Context(), reviewed, provider.Squash), provider.ErrForbidden)
-	f.pr.BlockMerge(true)
-	f.want(f.Merge(t.Context(), reviewed, provider.Squash), provider.ErrNotMergeable)
-	f.pr.Push(fakeforge.Edit{})
-	f.want(f.Merge(t.Context(), reviewed, provider.Squash), provider.ErrHeadMoved)
-}
-
-func TestMergeIsDoneOnlyOnceMerged(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		f := setup(t, renamed())
-		f.want(f.answering("/merge", http.StatusOK, `{"state": "opened", "merge_error": "Hook failed"}`).Merge(t.Context(), f.pr.Head(), provider.Squash), provider.ErrNotMergeable)
-		slow := f.answering("/merge", http.StatusOK, `{"state": "locked"}`)
-		f.want(slow.Merge(t.Context(), f.pr.Head(), provider.Squash), provider.ErrUnknownOutcome)
-		f.pr.Merge(provider.Squash)
-		f.want(slow.Merge(t.Context(), f.pr.Head(), provider.Squash), nil)
-	})
 }

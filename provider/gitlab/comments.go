@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"slices"
+	"strings"
 
 	"github.com/reviewpost/reviewpost/internal/transport"
 	"github.com/reviewpost/reviewpost/provider"
@@ -39,15 +39,40 @@ func (s *session) Comment(ctx context.Context, c provider.NewComment) (provider.
 
 func (s *session) startDiscussion(ctx context.Context, c provider.NewComment) (d discussion, err error) {
 	in := newNote{Body: c.Body}
-	if c.Anchor.Path != "" {
-		refs, err := s.refsAt(ctx, c.Commit)
-		if err != nil {
-			return d, err
-		}
-		in.Position = newPosition(refs, c.Anchor)
+	if in.Position, err = s.positionOf(ctx, c); err != nil {
+		return d, err
 	}
 	err = s.send(ctx, http.MethodPost, s.mr+"/discussions", in, &d)
+	if e := refusal(err); e.Kind == provider.ErrRejected && strings.Contains(e.Message, "json schema") && in.Position.dropRangeNumbers() {
+		s.refusesRangeNumbers.Store(true)
+		err = s.send(ctx, http.MethodPost, s.mr+"/discussions", in, &d)
+	}
 	return d, err
+}
+
+// positionOf returns nil for a general thread.
+func (s *session) positionOf(ctx context.Context, c provider.NewComment) (*position, error) {
+	if c.Anchor.Path == "" {
+		return nil, nil
+	}
+	if len(c.Anchor.Lines) == 0 {
+		has, err := s.features.Get(ctx, s.readFeatures)
+		if err != nil {
+			return nil, err
+		}
+		if !has.fileComments {
+			return nil, failure(provider.ErrUnsupported, "comments on a whole file take GitLab 16.4 or later")
+		}
+	}
+	refs, err := s.refsAt(ctx, c.Commit)
+	if err != nil {
+		return nil, err
+	}
+	at := newPosition(refs, c.Anchor)
+	if s.refusesRangeNumbers.Load() {
+		at.dropRangeNumbers()
+	}
+	return at, nil
 }
 
 func (s *session) writeNote(ctx context.Context, method, target, body string) (n note, err error) {
@@ -109,39 +134,4 @@ func (s *session) SetResolved(ctx context.Context, t provider.Thread, resolved b
 		return failure(provider.ErrUnsupported, "a plain note cannot be resolved, and blocks nothing")
 	}
 	return nil
-}
-
-type award struct {
-	Name string `json:"name"`
-	User user   `json:"user,omitzero"`
-}
-
-func (s *session) Like(ctx context.Context, t provider.Thread) error {
-	if len(t.Comments) == 0 {
-		return failure(provider.ErrInvalid, "the thread has no comment")
-	}
-	const thumbsUp = "thumbsup"
-	awards := s.mr + transport.Path("notes", t.Comments[0].ID, "award_emoji")
-	given := func() (bool, error) {
-		self, err := s.self.Get(ctx, s.readSelf)
-		if err != nil {
-			return false, err
-		}
-		all, err := listOf[award](s.conn, awards, nil).all(ctx)
-		return slices.ContainsFunc(all, func(a award) bool { return a.Name == thumbsUp && a.User.account().Is(self) }), err
-	}
-
-	// Discussions do not show awards, so every rerun asks again. Looking first
-	// keeps it from writing.
-	if done, err := given(); done || err != nil {
-		return err
-	}
-	err := s.send(transport.Repeatable(ctx), http.MethodPost, awards, award{Name: thumbsUp}, nil)
-	if refusal(err).Status/100 == 4 {
-		// A retry is refused when the lost attempt was stored.
-		if done, _ := given(); done {
-			return nil
-		}
-	}
-	return err
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"github.com/reviewpost/reviewpost/anchor"
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
 	"github.com/reviewpost/reviewpost/provider/gitlab/gitlabtest"
@@ -22,8 +23,8 @@ func TestPositionInARenamedFile(t *testing.T) {
 		"an unchanged line has both numbers": {4, 4, `"old_line": 2, "new_line": 4`},
 		"an added line has one":              {2, 2, `"new_line": 2`},
 		"a range sits on its last line": {2, 4, fmt.Sprintf(`"old_line": 2, "new_line": 4, "line_range": {
-			"start": {"line_code": "%[1]x_1_2", "type": "new"},
-			"end": {"line_code": "%[1]x_2_4", "type": "old"}}`, sha1.Sum([]byte("text.py")))},
+			"start": {"line_code": "%[1]x_1_2", "type": "new", "new_line": 2},
+			"end": {"line_code": "%[1]x_2_4", "old_line": 2, "new_line": 4}}`, sha1.Sum([]byte("text.py")))},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := setup(t, renamed())
@@ -39,6 +40,39 @@ func TestPositionInARenamedFile(t *testing.T) {
 				"position_type": "text", "old_path": "util.py", "new_path": "text.py", %s}}`, mergeBase, f.pr.Info().Base, f.pr.Head(), tt.want), &want), nil)
 			equal(t, got, want)
 		})
+	}
+}
+
+func TestRangeIsSentAgainWithoutNumbersThatAreRefused(t *testing.T) {
+	f := setup(t, renamed())
+	f.server.Configure(gitlabtest.Settings{Legacy: true})
+	for _, writes := range []int{2, 3} { // the session remembers the refusal
+		thread := f.post(f.on("text.py", 2, 4, "Hm."))
+		equal(t, []int{thread.StartLine, thread.Line, len(f.server.Writes())}, []int{2, 4, writes})
+	}
+	equal(t, len(f.pr.Threads()), 2)
+
+	f.server.ResetRequests()
+	astray := f.on("text.py", 2, 4, "Hm.")
+	astray.Anchor.Path = "absent.py"
+	_, err := f.withToken(fakeforge.FullToken).Comment(t.Context(), astray)
+	f.want(err, provider.ErrRejected)
+	equal(t, len(f.server.Writes()), 2)
+}
+
+func TestFileCommentsNeedAVersionThatHasThem(t *testing.T) {
+	for version, want := range map[string]bool{"15.11.13": false, "16.3.9-ee": false, "16.4.0": true, "16.10.0-pre": true, "17.0.0": true} {
+		f := setup(t, renamed())
+		f.server.Configure(gitlabtest.Settings{Version: version})
+		equal(t, f.snapshot(provider.Query{}).Capabilities.FileComments, want)
+
+		c := f.on("text.py", 1, 1, "Hm.")
+		c.Anchor.Lines = nil
+		if _, err := f.Comment(t.Context(), c); want {
+			f.want(err, nil)
+		} else {
+			f.want(err, provider.ErrUnsupported)
+		}
 	}
 }
 
@@ -116,4 +150,20 @@ func TestLikeWritesOnce(t *testing.T) {
 		f.want(f.Like(t.Context(), thread), nil)
 		equal(t, len(f.server.Writes()), 0)
 	})
+}
+
+func TestRangeOfRemovedLinesThatStartsOnAnUnchangedOne(t *testing.T) {
+	f := setup(t, fakeforge.NewPR{Base: fakeforge.Files{"f": "a\nb\nc\nd\n"}, Head: fakeforge.Files{"f": "new\na\nd\n"}})
+	m, err := anchor.Parse(f.pr.Diff().Patch)
+	f.want(err, nil)
+	a, err := m.ResolveOld("f", 1, 3)
+	f.want(err, nil)
+	thread := f.post(provider.NewComment{Commit: f.pr.Head(), Anchor: a, Body: "Hm."})
+	equal(t, []int{thread.Line, thread.OldStartLine, thread.OldLine}, []int{0, 1, 3})
+
+	want := fmt.Sprintf(`"line_range":{"start":{"line_code":"%[1]x_1_2","old_line":1,"new_line":2},`+
+		`"end":{"line_code":"%[1]x_3_3","type":"old","old_line":3}},"old_line":3}`, sha1.Sum([]byte("f")))
+	if sent := string(f.server.Writes()[0].Body); !strings.Contains(sent, want) {
+		t.Errorf("sent %s, want it to hold %s", sent, want)
+	}
 }

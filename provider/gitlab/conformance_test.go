@@ -13,9 +13,17 @@ func TestConformance(t *testing.T) {
 }
 
 func TestConformanceOfAnOldVersion(t *testing.T) {
+	runConformance(t, gitlabtest.Settings{Legacy: true, Version: "15.7.0"})
+}
+
+func TestConformanceWithoutGraphQL(t *testing.T) {
+	runConformance(t, gitlabtest.Settings{NoGraphQL: true})
+}
+
+func runConformance(t *testing.T, settings gitlabtest.Settings) {
 	providertest.RunFake(t, func() *gitlabtest.Server {
 		server := gitlabtest.New()
-		server.Configure(gitlabtest.Settings{Legacy: true})
+		server.Configure(settings)
 		return server
 	}, gitlab.New)
 }

@@ -1,9 +1,11 @@
 package gitlab
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/reviewpost/reviewpost/internal/transport"
 	"github.com/reviewpost/reviewpost/provider"
@@ -26,18 +28,21 @@ type note struct {
 	System     bool      `json:"system"`
 	Resolvable bool      `json:"resolvable"`
 	Resolved   bool      `json:"resolved"`
+	ResolvedBy user      `json:"resolved_by"`
+	Created    time.Time `json:"created_at"`
 	Position   *position `json:"position"`
 }
 
 func (s *session) comment(n note) provider.Comment {
 	id := strconv.FormatInt(n.ID, 10)
-	return provider.Comment{ID: id, URL: s.mrURL + "#note_" + id, Author: n.Author.account(), Body: n.Body}
+	return provider.Comment{ID: id, URL: s.mrURL + "#note_" + id, Author: n.Author.account(), Body: n.Body, Created: n.Created}
 }
 
 // thread translates d, given the merge request's head. ok is false if d holds
 // only GitLab's own notices.
 func (s *session) thread(d discussion, head string) (t provider.Thread, ok bool) {
 	var at *position
+	var resolver user
 	var resolvable, open bool
 	for _, n := range d.Notes {
 		if n.System {
@@ -46,12 +51,16 @@ func (s *session) thread(d discussion, head string) (t provider.Thread, ok bool)
 		if t.Comments = append(t.Comments, s.comment(n)); at == nil {
 			at = n.Position
 		}
+		resolver = cmp.Or(n.ResolvedBy, resolver)
 		resolvable, open = resolvable || n.Resolvable, open || n.Resolvable && !n.Resolved
 	}
 	if len(t.Comments) == 0 {
 		return t, false
 	}
 	t.ID, t.Resolved = d.ID, resolvable && !open
+	if t.Resolved && resolver.ID != 0 {
+		t.ResolvedBy = new(resolver.account())
+	}
 	if at != nil {
 		at.place(&t, head)
 	}

@@ -8,7 +8,7 @@
 //
 // The token is a personal, project or group access token, or an OAuth token,
 // with the api scope; read_api is enough for a dry run. Resolving other
-// people's threads, approving and merging also need the Developer role. A CI
+// people's threads, voting, setting a status and merging also need the Developer role. A CI
 // job token cannot write notes.
 //
 // GitLab differs from other forges in these ways:
@@ -18,11 +18,15 @@
 //     whose position is bad.
 //   - An informational general comment is a plain note, which does not block a
 //     merge. A reply makes it a thread, which can then be resolved.
-//   - Changes cannot be requested: that takes an assigned reviewer, and not
-//     every edition can lift the request. Open threads block a merge instead,
-//     where the project asks for that.
-//   - Whether a merge adds a merge commit is the project's setting. The
-//     strategy decides only whether commits are squashed.
+//   - Requesting changes takes GitLab 18.9 on a paid tier, and comments on a
+//     whole file take 16.4. [provider.Snapshot.Capabilities] says what an
+//     instance has. The account is not made a reviewer.
+//   - A merge sets the merge request's squash box to suit the strategy. Where
+//     the project's settings rule the strategy out, it fails with
+//     [provider.ErrNotMergeable].
+//   - A status is a job in the merge request's head pipeline. Without a pipeline
+//     that has jobs of its own it would pass for CI, so setting it then fails
+//     with [provider.ErrUnsupported].
 //   - A merge request does not say whether its project is public, so
 //     [provider.PullRequest.Public] is false.
 //   - A line that starts with a quick action, such as "/close", is run with the

@@ -11,6 +11,8 @@ import (
 	"github.com/reviewpost/reviewpost/provider"
 )
 
+const developerRole = "the api scope and the Developer role on the project"
+
 func classify(r *transport.Response, e *provider.Error) {
 	if r.Status == http.StatusAccepted && !strings.HasSuffix(r.Request.URL.Path, "/merge") {
 		e.Kind, e.Message = provider.ErrRejected, "no note was stored: the whole text was taken for quick actions"
@@ -35,9 +37,12 @@ func classify(r *transport.Response, e *provider.Error) {
 	case r.Status == http.StatusMethodNotAllowed:
 		// How a project that has moved answers a write. The content is not at fault.
 		e.Kind = provider.ErrInvalid
+	case r.Status == http.StatusConflict && strings.Contains(r.Request.URL.EscapedPath(), "/statuses/"):
+		// Another status is being set on the commit.
+		e.Kind = provider.ErrUnavailable
 	case r.Status != http.StatusForbidden:
 	case body.Error != "insufficient_scope":
-		e.Permission = "the api scope and the Developer role on the project"
+		e.Permission = developerRole
 	case r.Write:
 		e.Permission = "the api scope"
 	default:
@@ -51,6 +56,11 @@ func refusal(err error) *provider.Error {
 		return e
 	}
 	return &provider.Error{}
+}
+
+// isHidden reports whether err is either way of keeping something from the token.
+func isHidden(err error) bool {
+	return errors.Is(err, provider.ErrNotFound) || errors.Is(err, provider.ErrForbidden)
 }
 
 func failure(kind provider.ErrorKind, message string) error {

@@ -3,6 +3,7 @@ package gitlab_test
 import (
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -89,6 +90,24 @@ func (f *fixture) answering(suffix string, status int, body string) *fixture {
 	})
 }
 
+// editing is a session whose replies to requests whose path ends so are edited.
+func (f *fixture) editing(suffix string, edit func(reply []byte) []byte) *fixture {
+	return f.with(func(cfg *provider.Config) {
+		cfg.HTTPClient = &http.Client{Transport: roundTrip(func(r *http.Request) (*http.Response, error) {
+			resp, err := f.server.Client().Transport.RoundTrip(r)
+			if err != nil || !strings.HasSuffix(r.URL.Path, suffix) {
+				return resp, err
+			}
+			defer resp.Body.Close()
+			reply, err := io.ReadAll(resp.Body)
+			w := httptest.NewRecorder()
+			w.WriteHeader(resp.StatusCode)
+			_, _ = w.Write(edit(reply))
+			return w.Result(), err
+		})}
+	})
+}
+
 type roundTrip func(*http.Request) (*http.Response, error)
 
 func (f roundTrip) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
@@ -135,6 +154,21 @@ func (f *fixture) post(c provider.NewComment) provider.Thread {
 func (f *fixture) approve(commit string) error {
 	_, err := f.Submit(f.t.Context(), provider.Submission{Commit: commit, Event: provider.EventApprove})
 	return err
+}
+
+func (f *fixture) requestChanges() error {
+	_, err := f.Submit(f.t.Context(), provider.Submission{Commit: f.pr.Head(), Event: provider.EventRequestChanges})
+	return err
+}
+
+// fakeReply is the fake's own JSON for a path below the merge request.
+func (f *fixture) fakeReply(path string) []byte {
+	ref := f.pr.Ref()
+	target := fmt.Sprintf("/api/v4/projects/%d/merge_requests/%d%s", f.pr.Repo().ID, ref.Number, path)
+	req, w := httptest.NewRequest(http.MethodGet, target, nil), httptest.NewRecorder()
+	req.Header.Set("Private-Token", fakeforge.FullToken)
+	f.server.ServeHTTP(w, req)
+	return w.Body.Bytes()
 }
 
 func equal[T any](t testing.TB, got, want T) {

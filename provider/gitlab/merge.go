@@ -9,15 +9,28 @@ import (
 )
 
 func (s *session) Merge(ctx context.Context, head string, strategy provider.MergeStrategy) error {
-	if !slices.Contains(capabilities().MergeStrategies, strategy) {
+	if !slices.Contains(capabilities(features{}).MergeStrategies, strategy) {
 		return failure(provider.ErrUnsupported, "the strategy "+string(strategy)+" is a setting of the project, not of one merge")
 	}
-	mr, err := s.lastRead(ctx)
+	mr, err := s.readMergeRequest(ctx)
+	if err == nil {
+		mr, err = s.await(ctx, mr, mergeRequest.isSettled)
+	}
 	if err != nil {
 		return err
 	}
 	sha, err := pin(head, mr)
 	if err != nil {
+		return err
+	}
+	// The squash box is the author's, so it is changed only for a merge that can go ahead.
+	switch {
+	case sha != mr.pullRequest().Head:
+		return failure(provider.ErrHeadMoved, "the head is now "+mr.pullRequest().Head)
+	case mr.MergeStatus != "mergeable" && mr.squashes() != (strategy == provider.Squash):
+		return failure(provider.ErrNotMergeable, "the merge status is "+mr.MergeStatus)
+	}
+	if err := s.chooseStrategy(ctx, mr, strategy); err != nil {
 		return err
 	}
 	in := struct {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -23,6 +24,13 @@ type mergeRequest struct {
 	ChangesCount string   `json:"changes_count"` // "1000+" when the list of files is cut
 	MergeStatus  string   `json:"detailed_merge_status"`
 	MergeError   string   `json:"merge_error"`
+
+	// SquashOnMerge is the box as the project's settings overrule it. Old versions lack it.
+	SquashBox     bool  `json:"squash"`
+	SquashOnMerge *bool `json:"squash_on_merge"`
+
+	// HeadPipeline stays that of an older commit until a push has one of its own.
+	HeadPipeline *pipeline `json:"head_pipeline"`
 
 	// GitLab sends these as numbers, and describes them as strings.
 	SourceProject json.Number `json:"source_project_id"`
@@ -60,6 +68,11 @@ func (mr mergeRequest) pullRequest() provider.PullRequest {
 // up with the head.
 func (mr mergeRequest) hasDiff() bool {
 	return mr.DiffRefs.Head != "" && mr.DiffRefs.Head == mr.pullRequest().Head
+}
+
+// isSettled reports whether GitLab has finished the checks that follow a push.
+func (mr mergeRequest) isSettled() bool {
+	return !slices.Contains([]string{"unchecked", "checking", "preparing", "approvals_syncing"}, mr.MergeStatus)
 }
 
 func (s *session) PullRequest(ctx context.Context) (provider.PullRequest, error) {

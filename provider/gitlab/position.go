@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/sha1"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/reviewpost/reviewpost/anchor"
@@ -30,11 +29,23 @@ type lineRange struct {
 	End   rangeEnd `json:"end"`
 }
 
-// A rangeEnd has its numbers only inside its code. Many versions of GitLab
-// refuse a range that also gives them as old_line and new_line.
+// A rangeEnd is a line as in a position. Its code has a number for both sides.
 type rangeEnd struct {
 	Code string `json:"line_code"`
-	Type string `json:"type"`
+	Type string `json:"type,omitempty"` // "new" if added, "old" if removed, or else none
+	Old  int    `json:"old_line,omitempty"`
+	New  int    `json:"new_line,omitempty"`
+}
+
+// dropRangeNumbers is for the versions whose schema refuses them. The others need
+// them to say which lines a thread is on. It reports whether there were any.
+func (p *position) dropRangeNumbers() bool {
+	if p == nil || p.Range == nil {
+		return false
+	}
+	r, before := p.Range, *p.Range
+	r.Start.Old, r.Start.New, r.End.Old, r.End.New = 0, 0, 0, 0
+	return *r != before
 }
 
 // newPosition puts a thread on the anchor's last line, from which a suggestion
@@ -44,29 +55,34 @@ func newPosition(refs diffRefs, a anchor.Anchor) *position {
 	if len(a.Lines) == 0 {
 		return p
 	}
-	first, last := a.Lines[0], a.Lines[len(a.Lines)-1]
-	p.Type, p.New = "text", last.Number
-	if !last.Added {
-		p.Old = last.Old
-	}
+	last := newRangeEnd(a, a.Lines[len(a.Lines)-1])
+	p.Type, p.Old, p.New = "text", last.Old, last.New
 	if len(a.Lines) > 1 {
-		p.Range = &lineRange{Start: newRangeEnd(a.Path, first), End: newRangeEnd(a.Path, last)}
+		p.Range = &lineRange{Start: newRangeEnd(a, a.Lines[0]), End: last}
 	}
 	return p
 }
 
-func newRangeEnd(path string, line anchor.Line) rangeEnd {
-	code := fmt.Sprintf("%x_%d_%d", sha1.Sum([]byte(path)), line.Old, line.Number)
-	if line.Added {
-		return rangeEnd{Code: code, Type: "new"}
+func newRangeEnd(a anchor.Anchor, line anchor.Line) rangeEnd {
+	e := rangeEnd{Old: line.Old, New: line.Number}
+	if a.Old {
+		e = rangeEnd{Old: line.Number, New: line.New}
 	}
-	return rangeEnd{Code: code, Type: "old"}
+	e.Code = fmt.Sprintf("%x_%d_%d", sha1.Sum([]byte(a.Path)), e.Old, e.New)
+	switch {
+	case line.Added:
+		e.Type, e.Old = "new", 0
+	case line.Removed:
+		e.Type, e.New = "old", 0
+	}
+	return e
 }
 
-// newLine returns the number on the new side, or 0 if the code has none.
-func (e rangeEnd) newLine() int {
-	n, _ := strconv.Atoi(e.Code[strings.LastIndexByte(e.Code, '_')+1:])
-	return n
+// numbers returns those in the code, or zeros if it is not one.
+func (e rangeEnd) numbers() (oldLine, newLine int) {
+	_, numbers, _ := strings.Cut(e.Code, "_")
+	_, _ = fmt.Sscanf(numbers, "%d_%d", &oldLine, &newLine)
+	return oldLine, newLine
 }
 
 // place sets where t sits, given the merge request's head.
@@ -77,13 +93,23 @@ func (p *position) place(t *provider.Thread, head string) {
 	}
 	// After a push GitLab moves a position to the new head if its line survived.
 	t.Outdated = !provider.SameCommit(p.Head, head)
-	t.StartLine, t.Line = p.New, p.New
-	// It may leave the range behind, so only the range's length can be trusted.
-	if r := p.Range; r != nil && p.New > 0 {
-		if start, end := r.Start.newLine(), r.End.newLine(); 0 < start && start < end {
-			t.StartLine = max(p.New-(end-start), 1)
-		}
+	r := cmp.Or(p.Range, &lineRange{})
+	oldStart, newStart := r.Start.numbers()
+	oldEnd, newEnd := r.End.numbers()
+	if p.New > 0 {
+		t.StartLine, t.Line = firstLine(p.New, newStart, newEnd), p.New
+	} else if p.Old > 0 {
+		t.OldStartLine, t.OldLine = firstLine(p.Old, oldStart, oldEnd), p.Old
 	}
+}
+
+// firstLine trusts only the length of the range from start to end, which GitLab
+// may leave behind when it moves the last line.
+func firstLine(last, start, end int) int {
+	if start < 1 || end < start {
+		return last
+	}
+	return max(last-(end-start), 1)
 }
 
 // A version is the diff as one push or retarget left it.

@@ -52,6 +52,7 @@ func (p *Provider) Open(ctx context.Context, ref provider.Ref) (provider.Session
 	web := p.client.BaseURL() + escapeNames(ref.Owner+"/"+ref.Repo)
 	s := &session{
 		conn:       conn,
+		ref:        ref,
 		project:    project,
 		mr:         project + "/merge_requests/" + iid,
 		projectURL: web,

@@ -16,6 +16,7 @@ type session struct {
 	provider.Unsupported
 
 	conn              *transport.Conn
+	ref               provider.Ref
 	project, mr       string // paths in the API
 	projectURL, mrURL string // web addresses
 	account           string // Config.Account
@@ -23,9 +24,12 @@ type session struct {
 
 	// opening is the read of the merge request that the first Snapshot and the
 	// first Diff share. The flags say that each has had its turn.
-	opening              transport.Once[mergeRequest]
-	snapshotted, diffed  atomic.Bool
-	knownWithoutApproval atomic.Bool
+	opening             transport.Once[mergeRequest]
+	snapshotted, diffed atomic.Bool
+
+	features            transport.Once[features]
+	knownWithoutVote    atomic.Bool
+	refusesRangeNumbers atomic.Bool
 
 	mu      sync.Mutex
 	latest  mergeRequest          // as last read; zero before that
@@ -34,11 +38,12 @@ type session struct {
 	seen    bookmark
 }
 
-func capabilities() provider.Capabilities {
+func capabilities(f features) provider.Capabilities {
 	return provider.Capabilities{
 		MaxBody:         1_000_000,
 		Ranges:          true,
-		FileComments:    true,
+		FileComments:    f.fileComments,
+		OldSide:         true,
 		ReplyOpens:      true,
 		PinsComments:    true,
 		Suggestions:     dialect.GitLab,
@@ -48,6 +53,10 @@ func capabilities() provider.Capabilities {
 		Resolve:         true,
 		ResolveGeneral:  true,
 		Like:            true,
+		Reactions:       true,
+		Status:          true,
+		RequestChanges:  f.requestChanges,
+		LiftRequest:     f.requestChanges,
 		MergeStrategies: []provider.MergeStrategy{provider.MergeCommit, provider.Squash},
 		ReferencePrefix: "!",
 	}

@@ -17,17 +17,21 @@ type bookmark struct {
 
 func (s *session) Snapshot(ctx context.Context, q provider.Query) (*provider.Snapshot, error) {
 	var (
-		snap        = &provider.Snapshot{Capabilities: capabilities()}
+		snap        = &provider.Snapshot{}
+		st          standing
 		mr          mergeRequest
 		discussions []discussion
 	)
-	// An approval that was absent a moment ago need not be asked for again: if
+	// A vote that was absent a moment ago need not be asked for again: if
 	// another process has given one since, GitLab's notice of it is among the notes.
-	askForVote := !q.OnlyNew || !s.knownWithoutApproval.Load()
+	askForVote := !q.OnlyNew || !s.knownWithoutVote.Load()
 
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) {
 		mr, err = s.openingOrFresh(groupCtx, &s.snapshotted)
+		if err == nil && q.Status != "" {
+			snap.Status, err = s.readStatus(groupCtx, mr, q.Status)
+		}
 		return err
 	})
 	group.Go(func() (err error) {
@@ -44,19 +48,27 @@ func (s *session) Snapshot(ctx context.Context, q provider.Query) (*provider.Sna
 	})
 	if askForVote {
 		group.Go(func() (err error) {
-			snap.Vote, err = s.readVote(groupCtx)
+			st, err = s.readStanding(groupCtx)
 			return err
 		})
 	}
 	err := group.Wait()
 	if err == nil && !askForVote && hasNoticeAbout(snap.Self, discussions) {
-		snap.Vote, err = s.readVote(ctx)
+		st, err = s.readStanding(ctx)
+	}
+	if err == nil {
+		st.features, err = s.features.Get(ctx, s.readFeatures)
 	}
 	if err != nil {
 		return nil, err
 	}
-	snap.PullRequest = mr.pullRequest()
+	snap.PullRequest, snap.Capabilities, snap.Vote = mr.pullRequest(), capabilities(st.features), st.vote()
 	snap.Threads = s.threads(discussions, snap.PullRequest.Head)
+	if q.Reactions {
+		if err := s.addReactions(ctx, snap.Threads, snap.Self); err != nil {
+			return nil, err
+		}
+	}
 	return snap, nil
 }
 

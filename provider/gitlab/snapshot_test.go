@@ -109,6 +109,23 @@ func TestAccountOfATokenThatCannotAsk(t *testing.T) {
 	f.want(err, provider.ErrInvalid)
 }
 
+func TestSnapshotSaysWhatPeopleDid(t *testing.T) {
+	f := setup(t, renamed())
+	f.chatter(3)
+	ours := f.pr.Comment(fakeforge.Bot, fakeforge.Position{Path: "text.py", Line: 1}, "Hm.")
+	f.pr.Like(fakeforge.Bot, ours.ID)
+	f.pr.Like(fakeforge.Reviewer, ours.ID)
+	f.pr.Dislike(fakeforge.Author, ours.ID)
+	f.pr.Resolve(fakeforge.Author, ours.ID)
+
+	got := f.snapshot(provider.Query{Reactions: true}).Threads[3]
+	f.wantRequests(5) // other people's threads cost nothing
+	c := got.Comments[0]
+	equal(t, fmt.Sprint(c.ThumbsUp, c.ThumbsDown, c.Liked), "2 1 true")
+	equal(t, c.Created, ours.Comments[0].Created)
+	equal(t, got.ResolvedBy, &provider.Account{ID: "102", Name: "author"})
+}
+
 func BenchmarkSnapshot(b *testing.B) {
 	for _, threads := range []int{10, 100, 1000} {
 		b.Run(fmt.Sprint(threads), func(b *testing.B) {

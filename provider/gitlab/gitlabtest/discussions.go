@@ -83,6 +83,7 @@ func (r *request) resolveDiscussion() {
 		r.refuse(http.StatusForbidden, "")
 	default:
 		if r.thread.Resolved = *in.Resolved; *in.Resolved {
+			r.thread.ResolvedBy = r.Account
 			r.pr.Resolve(r.Account, r.thread.ID)
 		} else {
 			r.pr.Reopen(r.thread.ID)

@@ -18,7 +18,7 @@ func (r *request) showSummary(pr *fakeforge.PR) object {
 		"id":                info.ID,
 		"iid":               info.Ref.Number,
 		"project_id":        r.repo.ID,
-		"source_project_id": r.repo.ID,
+		"source_project_id": r.sourceProject(),
 		"target_project_id": r.repo.ID,
 		"title":             info.Title,
 		"description":       nullable(info.Description),
@@ -44,6 +44,10 @@ func (r *request) listMergeRequests() {
 func (r *request) getMergeRequest() {
 	mr := r.showSummary(r.pr.PR)
 	mr["detailed_merge_status"] = r.mergeStatus()
+	mr["squash"], mr["squash_on_merge"] = r.squashBox(), r.squashesOnMerge()
+	if mr["head_pipeline"] = nil; r.state().headPipeline != nil {
+		mr["head_pipeline"] = showPipeline(r.state().headPipeline)
+	}
 	mr["diff_refs"], mr["changes_count"] = nil, nil
 	if !r.settings.PreparingDiffs {
 		v := r.newestVersion()
@@ -51,44 +55,6 @@ func (r *request) getMergeRequest() {
 		_, mr["changes_count"] = r.listed(r.diffOf(v))
 	}
 	r.answer(http.StatusOK, mr)
-}
-
-func (r *request) mergeStatus() string {
-	info := r.pr.Info()
-	switch {
-	case info.State != provider.Open:
-		return "not_open"
-	case r.settings.PreparingDiffs:
-		return "preparing"
-	case r.settings.SyncingApprovals:
-		return "approvals_syncing"
-	case info.Unmergeable:
-		return "conflict"
-	case r.settings.ThreadsBlockMerge && slices.ContainsFunc(r.discussions(), func(t fakeforge.Thread) bool { return !isPlain(t) && !t.Resolved }):
-		return "discussions_not_resolved"
-	}
-	return "mergeable"
-}
-
-func (r *request) merge() {
-	var in struct {
-		SHA    string `json:"sha"`
-		Squash bool   `json:"squash"`
-	}
-	switch {
-	case !r.decode(&in):
-	case r.NoResolve: // it stands for a role below Developer
-		r.refuse(http.StatusUnauthorized, "")
-	case r.mergeStatus() != "mergeable":
-		r.refuse(http.StatusMethodNotAllowed, "")
-	case r.isHead(in.SHA):
-		strategy := provider.MergeCommit
-		if in.Squash {
-			strategy = provider.Squash
-		}
-		r.pr.Merge(strategy)
-		r.getMergeRequest()
-	}
 }
 
 // isHead checks a sha parameter, which is optional and never abbreviated.

@@ -45,6 +45,9 @@ func (r *request) showNote(t fakeforge.Thread, c fakeforge.Comment) object {
 	}
 	if resolvable {
 		shown["type"], shown["resolved"] = "DiscussionNote", t.Resolved
+		if shown["resolved_by"] = nil; t.Resolved {
+			shown["resolved_by"] = showUser(t.ResolvedBy)
+		}
 	}
 	if t.Path != "" {
 		shown["type"], shown["position"] = "DiffNote", r.showPosition(t.Position)
@@ -103,11 +106,20 @@ func (r *request) deleteNote() {
 
 const thumbsUp = "thumbsup"
 
-func (r *request) showAward(by fakeforge.Account) object {
-	return object{"id": r.note.ID*1000 + by.ID, "name": thumbsUp, "user": showUser(by), "awardable_id": r.note.ID, "awardable_type": "Note"}
+func (r *request) showAward(name string, by fakeforge.Account) object {
+	return object{"id": r.note.ID*1000 + by.ID, "name": name, "user": showUser(by), "awardable_id": r.note.ID, "awardable_type": "Note"}
 }
 
-func (r *request) listAwards() { answerPage(r, r.note.Likes, r.showAward) }
+func (r *request) listAwards() {
+	var awards []object
+	for _, by := range r.note.Likes {
+		awards = append(awards, r.showAward(thumbsUp, by))
+	}
+	for _, by := range r.note.Dislikes {
+		awards = append(awards, r.showAward("thumbsdown", by))
+	}
+	answerPage(r, awards, func(award object) object { return award })
+}
 
 // award knows one emoji.
 func (r *request) award() {
@@ -122,6 +134,6 @@ func (r *request) award() {
 		r.notFound("Award Emoji Name has already been taken")
 	default:
 		r.pr.Like(r.Account, r.note.ID)
-		r.answer(http.StatusCreated, r.showAward(r.Account))
+		r.answer(http.StatusCreated, r.showAward(thumbsUp, r.Account))
 	}
 }

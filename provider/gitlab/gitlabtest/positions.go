@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
@@ -35,7 +34,7 @@ type rangeEnd struct {
 	NewLine *int   `json:"new_line"`
 }
 
-// hasNumbers reports whether e has fields that many versions of GitLab refuse.
+// hasNumbers reports whether e has fields that some versions of GitLab refuse.
 func (e rangeEnd) hasNumbers() bool { return e.OldLine != nil || e.NewLine != nil }
 
 // place checks p as GitLab does, which never looks at base_sha or at where the
@@ -45,11 +44,11 @@ func (r *request) place(p *position) (at fakeforge.Position, ok bool) {
 	switch {
 	case p.Base == "" || p.Start == "" || p.Head == "":
 		return at, r.badParameter("position[base_sha], position[start_sha] or position[head_sha] is missing")
-	case p.Type != "text" && p.Type != "file":
+	case p.Type != "text" && (p.Type != "file" || r.settings.olderThan(16, 4)):
 		return at, r.badParameter("position[position_type] does not have a valid value")
 	case p.OldPath == "" || p.NewPath == "" || p.Type == "text" && p.OldLine == 0 && p.NewLine == 0:
 		return at, r.refuse(http.StatusBadRequest, `Note {:position=>["is incomplete"]}`)
-	case p.Range.Start.hasNumbers() || p.Range.End.hasNumbers():
+	case r.settings.Legacy && (p.Range.Start.hasNumbers() || p.Range.End.hasNumbers()):
 		return at, r.refuse(http.StatusBadRequest, `Note {:position=>["must be a valid json schema"]}`)
 	case !known:
 		return at, r.refuse(http.StatusInternalServerError, "")
@@ -62,9 +61,13 @@ func (r *request) place(p *position) (at fakeforge.Position, ok bool) {
 		return at, r.refuse(http.StatusBadRequest, `Note {:line_code=>["can't be blank", "must be a valid line code"]}`)
 	}
 	if p.Type == "text" {
-		code := p.Range.Start.Code
-		start, _ := strconv.Atoi(code[strings.LastIndexByte(code, '_')+1:])
-		at.StartLine, at.Line, at.OldLine = min(start, p.NewLine), p.NewLine, p.OldLine
+		var oldStart, newStart int
+		_, numbers, _ := strings.Cut(p.Range.Start.Code, "_")
+		_, _ = fmt.Sscanf(numbers, "%d_%d", &oldStart, &newStart)
+		at.StartLine, at.Line, at.OldLine = min(newStart, p.NewLine), p.NewLine, p.OldLine
+		if at.OnOldSide() {
+			at.OldStartLine = min(oldStart, p.OldLine)
+		}
 	}
 	return at, true
 }
@@ -121,20 +124,29 @@ func (r *request) showPosition(posted fakeforge.Position) object {
 		at.OldLine = oldNumber(line)
 	}
 	shown["position_type"], shown["old_line"], shown["new_line"], shown["line_range"] = "text", nullable(at.OldLine), nullable(at.Line), nil
-	if posted.StartLine < posted.Line {
-		v, _ = r.versionAt(posted.Commit)
-		c, _ = r.diffOf(v).File(posted.Path)
-		shown["line_range"] = object{"start": showRangeEnd(c, posted.StartLine), "end": showRangeEnd(c, posted.Line)}
+	v, _ = r.versionAt(posted.Commit)
+	c, _ = r.diffOf(v).File(posted.Path)
+	var start, end fakeforge.DiffLine
+	if posted.OnOldSide() {
+		start, _ = c.OldLine(posted.OldStartLine)
+		end, _ = c.OldLine(posted.OldLine)
+	} else {
+		start, _ = lineAt(c, posted.StartLine)
+		end, _ = lineAt(c, posted.Line)
+	}
+	if start != end {
+		shown["line_range"] = object{"start": showRangeEnd(c, start), "end": showRangeEnd(c, end)}
 	}
 	return shown
 }
 
-func showRangeEnd(c fakeforge.Change, n int) object {
-	line, _ := lineAt(c, n)
-	kind := "old"
-	if line.Added {
-		kind = "new"
+func showRangeEnd(c fakeforge.Change, line fakeforge.DiffLine) object {
+	shown := object{"line_code": fmt.Sprintf("%x_%d_%d", sha1.Sum([]byte(c.Path())), line.Old, line.New), "type": nil}
+	switch {
+	case line.Added:
+		shown["type"] = "new"
+	case line.Removed:
+		shown["type"] = "old"
 	}
-	code := fmt.Sprintf("%x_%d_%d", sha1.Sum([]byte(c.Path())), line.Old, n)
-	return object{"line_code": code, "type": kind}
+	return shown
 }

@@ -92,13 +92,13 @@ func (r *request) run(action QuickAction, armedAt string) {
 
 	switch info := r.pr.Info(); {
 	case action.Name == "approve" && r.canApprove():
-		r.vote(provider.EventApprove)
+		r.giveApproval()
 	case action.Name == "unapprove" && r.hasApproved():
-		r.vote("")
+		r.removeApproval()
 	case action.Name == "close" && info.State == provider.Open:
 		r.pr.Close()
 	case action.Name == "merge" && armedAt == info.Head && r.mergeStatus() == "mergeable":
-		r.pr.Merge(provider.MergeCommit)
+		r.pr.Merge(r.strategy())
 	case action.Name == "title" && action.Argument != "":
 		r.pr.Describe(action.Argument, info.Description)
 	}

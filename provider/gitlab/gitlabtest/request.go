@@ -1,6 +1,7 @@
 package gitlabtest
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
@@ -23,10 +24,11 @@ type request struct {
 	settings Settings
 
 	// What the path names, as far as it goes.
-	repo   *fakeforge.Repo
-	pr     fakeforge.Store
-	thread fakeforge.Thread
-	note   fakeforge.Comment
+	project int64 // the id of repo, or of its fork
+	repo    *fakeforge.Repo
+	pr      fakeforge.Store
+	thread  fakeforge.Thread
+	note    fakeforge.Comment
 }
 
 func (r *request) authorize() bool {
@@ -35,11 +37,16 @@ func (r *request) authorize() bool {
 	switch {
 	case !r.Authorized || basic:
 		return r.refuse(http.StatusUnauthorized, "")
-	case r.Write && r.ReadOnly:
+	case r.Write && r.ReadOnly && r.URL.Path != graphQLPath:
 		return r.lackScope()
 	}
 	return true
 }
+
+// belowDeveloper reports whether the token stands for a role below Developer.
+func (r *request) belowDeveloper() bool { return r.NoResolve }
+
+func (r *request) state() *mergeRequestState { return r.server.stateOf(r.pr.Ref()) }
 
 func (r *request) lackScope() bool {
 	r.answer(http.StatusForbidden, object{
@@ -53,13 +60,14 @@ func (r *request) lackScope() bool {
 func (r *request) locate() bool {
 	if project := r.param("project"); project != "" {
 		repos := r.server.Repos()
+		id, _ := strconv.ParseInt(project, 10, 64)
 		i := slices.IndexFunc(repos, func(repo *fakeforge.Repo) bool {
-			return project == repo.Owner+"/"+repo.Name || project == strconv.FormatInt(repo.ID, 10)
+			return project == repo.Owner+"/"+repo.Name || id == repo.ID || r.settings.FromFork && id == repo.ID+forkOffset
 		})
 		if i < 0 {
 			return r.notFound("Project")
 		}
-		r.repo = repos[i]
+		r.repo, r.project = repos[i], cmp.Or(id, repos[i].ID)
 	}
 	var ok bool
 	if iid := r.param("iid"); iid != "" {
@@ -67,6 +75,7 @@ func (r *request) locate() bool {
 		if r.pr, ok = r.PR(provider.Ref{Owner: r.repo.Owner, Repo: r.repo.Name, Number: number}); !ok {
 			return r.notFound("Merge request")
 		}
+		r.startPipelines(r.pr.PR)
 	}
 	if id := r.param("discussion"); id != "" {
 		r.thread, ok = r.pr.Thread(threadID(id))

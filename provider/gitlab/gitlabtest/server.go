@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
 )
 
@@ -18,40 +19,30 @@ type Server struct {
 	mu       sync.Mutex
 	settings Settings
 	actions  []QuickAction
+
+	// Only handlers use these, and they run one at a time.
+	states    map[provider.Ref]*mergeRequestState
+	pipelines []*pipeline
 }
 
-// Settings describe an instance. The zero value is a current one with GitLab's
-// default limits.
-type Settings struct {
-	// Legacy is an old version: it does not say why a file has no hunks, and
-	// when looking for quick actions it knows only fences of three backticks.
-	Legacy bool
+// mergeRequestState is what GitLab keeps about a merge request and fakeforge does not.
+type mergeRequestState struct {
+	squashBox *bool // nil until someone sets it
 
-	// MaxPatchBytes is the size from which one file's diff is too large. It is
-	// collapsed from a tenth of that. The default is 200 KiB.
-	MaxPatchBytes int
+	pipelines    []*pipeline // oldest first
+	headPipeline *pipeline
 
-	// MaxFiles is where a list of changed files is cut. The default is 1,000.
-	MaxFiles int
-
-	// ThreadsBlockMerge is the project's "all threads must be resolved".
-	ThreadsBlockMerge bool
-
-	// PreparingDiffs is the moment after a merge request is opened, when it has
-	// no diff yet.
-	PreparingDiffs bool
-
-	// SyncingApprovals is the moment after a push, when an approval is accepted
-	// and then lost to the reset.
-	SyncingApprovals bool
+	// alsoApproving lists those whose approval outlived their request for changes.
+	alsoApproving []fakeforge.Account
 }
 
 // New returns a server with no merge requests.
 func New() *Server {
-	s := &Server{}
+	s := &Server{states: map[provider.Ref]*mergeRequestState{}}
 	s.Server = fakeforge.NewServer(fakeforge.Wire{
 		Handler:    s.routes(),
 		Origin:     "https://gitlab.test",
+		IsWrite:    isWrite,
 		RateLimits: rateLimits(),
 		Apply:      applySuggestion,
 	})
@@ -83,14 +74,19 @@ func (s *Server) routes() http.Handler {
 		"GET /user":  (*request).getSelf,
 		"GET /users": (*request).findUsers,
 
-		"GET " + project + "/repository/commits/{sha}":    (*request).getCommit,
-		"GET " + project + "/repository/files/{file}/raw": (*request).getFile,
-		"GET " + project + "/repository/compare":          (*request).compare,
-		"GET " + project + "/repository/merge_base":       (*request).getMergeBase,
-		"GET " + project + "/merge_requests":              (*request).listMergeRequests,
+		"GET " + project: (*request).getProject,
+		"GET " + project + "/repository/commits/{sha}":          (*request).getCommit,
+		"GET " + project + "/repository/files/{file}/raw":       (*request).getFile,
+		"GET " + project + "/repository/compare":                (*request).compare,
+		"GET " + project + "/repository/merge_base":             (*request).getMergeBase,
+		"GET " + project + "/repository/commits/{sha}/statuses": (*request).listStatuses,
+		"POST " + project + "/statuses/{sha}":                   (*request).createStatus,
+		"GET " + project + "/merge_requests":                    (*request).listMergeRequests,
 
 		"GET " + mr:                         (*request).getMergeRequest,
+		"PUT " + mr:                         (*request).updateMergeRequest,
 		"GET " + mr + "/commits":            (*request).listCommits,
+		"GET " + mr + "/pipelines":          (*request).listPipelines,
 		"GET " + mr + "/diffs":              (*request).listDiffs,
 		"GET " + mr + "/versions":           (*request).listVersions,
 		"GET " + mr + "/versions/{version}": (*request).getVersion,
@@ -111,19 +107,31 @@ func (s *Server) routes() http.Handler {
 		"GET " + mr + "/notes/{note}/award_emoji":  (*request).listAwards,
 		"POST " + mr + "/notes/{note}/award_emoji": (*request).award,
 	} {
-		mux.HandleFunc(strings.Replace(route, " ", " /api/v4", 1), func(w http.ResponseWriter, r *http.Request) {
-			s.mu.Lock()
-			req := &request{Call: fakeforge.CallOf(r), w: w, param: r.PathValue, server: s, settings: s.settings}
-			s.mu.Unlock()
-			if req.authorize() && req.locate() {
-				handle(req)
-			}
-		})
+		mux.HandleFunc(strings.Replace(route, " ", " /api/v4", 1), s.handler(handle))
 	}
+	mux.HandleFunc("POST "+graphQLPath, s.handler((*request).graphQL))
 	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
 		fakeforge.WriteJSON(w, http.StatusNotFound, object{"error": "404 Not Found"})
 	})
 	return mux
+}
+
+func (s *Server) handler(handle func(*request)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		s.mu.Lock()
+		req := &request{Call: fakeforge.CallOf(r), w: w, param: r.PathValue, server: s, settings: s.settings}
+		s.mu.Unlock()
+		if req.authorize() && req.locate() {
+			handle(req)
+		}
+	}
+}
+
+func (s *Server) stateOf(ref provider.Ref) *mergeRequestState {
+	if s.states[ref] == nil {
+		s.states[ref] = new(mergeRequestState)
+	}
+	return s.states[ref]
 }
 
 func rateLimits() []fakeforge.RateLimit {
