@@ -6,6 +6,7 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
+	"github.com/reviewpost/reviewpost/anchor"
 	"github.com/reviewpost/reviewpost/internal/contract"
 	"github.com/reviewpost/reviewpost/internal/corpus"
 	"github.com/reviewpost/reviewpost/internal/everyforge"
@@ -22,7 +23,7 @@ func TestAzureDevOps(t *testing.T) {
 	})
 	checker := contract.New(t, contract.Spec{
 		File:        corpus.Path(t, "specs/azure-devops/git-7.1.json"),
-		Undescribed: []string{`^OPTIONS \S+/_apis$`, `^GET \S+/ConnectionData$`},
+		Undescribed: []string{`^OPTIONS \S+/_apis$`, `^GET \S+/ConnectionData$`, `^(GET|POST) \S+/statuses$`},
 		Flaws: []contract.Flaw{
 			{Reason: "a list comes wrapped as {count, value}", Fix: wrapLists},
 			{Reason: "a change's item is an object", Fix: func(doc *openapi3.T) {
@@ -40,6 +41,7 @@ func TestAzureDevOps(t *testing.T) {
 	f.ok(errorOf(f.ReadFile(ctx, pr.Head(), "d/edited")))
 	thread := f.post(f.on("d/edited", 1, 2))
 	f.post(f.onFile("logo"))
+	f.post(f.onRemovedLines("deleted", 1, 1))
 	reply, err := f.Reply(ctx, thread, "Reply")
 	f.ok(err)
 	f.ok(errorOf(f.Edit(ctx, thread, reply.ID, "Edited")))
@@ -49,6 +51,7 @@ func TestAzureDevOps(t *testing.T) {
 	f.ok(errorOf(f.submit(provider.EventApprove, "")))
 	pr.Push(fakeforge.Edit{Write: fakeforge.Files{"d/edited": "first\r\na\r\nc"}})
 	f.ok(f.Withdraw(ctx, f.snapshot().Vote, ""))
+	f.setAndReadStatus()
 	f.ok(f.Merge(ctx, pr.Head(), provider.Squash))
 
 	checker.Require(
@@ -69,5 +72,25 @@ func wrapLists(doc *openapi3.T) {
 				media.Schema = openapi3.NewObjectSchema().WithProperty("value", list).WithRequired([]string{"count", "value"}).NewRef()
 			}
 		}
+	}
+}
+
+// onRemovedLines returns a comment on lines of path in the merge base.
+func (f *fixture) onRemovedLines(path string, start, end int) provider.NewComment {
+	f.t.Helper()
+	m, err := anchor.Parse(f.pr.Diff().Patch)
+	f.ok(err)
+	a, err := m.ResolveOld(path, start, end)
+	f.ok(err)
+	return provider.NewComment{Commit: f.pr.Head(), Anchor: a, Body: "On removed lines."}
+}
+
+func (f *fixture) setAndReadStatus() {
+	f.t.Helper()
+	want := provider.Status{Name: "review/gate", State: provider.StatusSuccess, Description: "No blockers.", URL: "https://ci.test/1"}
+	f.ok(f.SetStatus(f.t.Context(), f.pr.Head(), want))
+	snap, err := f.Snapshot(f.t.Context(), provider.Query{Status: want.Name})
+	if f.ok(err); snap.Status == nil || *snap.Status != want {
+		f.t.Errorf("the status reads as %+v, want %+v", snap.Status, want)
 	}
 }

@@ -28,16 +28,17 @@ func (c change) path() string { return cmp.Or(c.new.path, c.old.path) }
 
 // A changeList is what one iteration changes against the merge base.
 type changeList struct {
-	files       []change
-	trackingIDs map[string]*int // by path
+	files        []change
+	byPath       map[string]change
+	byTrackingID map[int]change
 }
 
-func (s *session) changesOf(ctx context.Context, it iteration) (*changeList, error) {
+func (s *session) changesOf(ctx context.Context, iteration int) (*changeList, error) {
 	s.mu.Lock()
-	once := s.changes[it.id]
+	once := s.changes[iteration]
 	if once == nil {
 		once = new(transport.Once[*changeList])
-		s.changes[it.id] = once
+		s.changes[iteration] = once
 	}
 	s.mu.Unlock()
 
@@ -45,7 +46,7 @@ func (s *session) changesOf(ctx context.Context, it iteration) (*changeList, err
 		files, err := transport.Follow(ctx, 0, func(ctx context.Context, skip int) ([]change, int, error) {
 			page, err := call(ctx, s, s.git.GetPullRequestIterationChanges, git.GetPullRequestIterationChangesArgs{
 				Project: s.project, RepositoryId: s.repo, PullRequestId: s.number,
-				IterationId: &it.id, Skip: &skip, Top: new(pageSize),
+				IterationId: &iteration, Skip: &skip, Top: new(pageSize),
 			})
 			if err != nil {
 				return nil, 0, err
@@ -56,9 +57,9 @@ func (s *session) changesOf(ctx context.Context, it iteration) (*changeList, err
 		if err != nil {
 			return nil, err
 		}
-		changes := &changeList{files: files, trackingIDs: make(map[string]*int, len(files))}
+		changes := &changeList{files: files, byPath: make(map[string]change, len(files)), byTrackingID: make(map[int]change, len(files))}
 		for _, c := range files {
-			changes.trackingIDs[c.path()] = c.trackingID
+			changes.byPath[c.path()], changes.byTrackingID[value(c.trackingID)] = c, c
 		}
 		return changes, nil
 	})

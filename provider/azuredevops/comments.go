@@ -37,7 +37,7 @@ func (s *session) Comment(ctx context.Context, c provider.NewComment) (provider.
 	if err != nil {
 		return provider.Thread{}, err
 	}
-	t := s.threadOf(*stored, provider.Account{})
+	t := s.threadOf(*stored, postedAt(*stored), provider.Account{})
 	if len(t.Comments) == 0 {
 		return provider.Thread{}, fail(provider.ErrUnknownOutcome, "the reply holds no thread")
 	}
@@ -51,16 +51,16 @@ func (s *session) pin(ctx context.Context, commit, path string) (*git.GitPullReq
 	if err != nil {
 		return nil, err
 	}
-	changes, err := s.changesOf(ctx, it)
+	changes, err := s.changesOf(ctx, it.id)
 	if err != nil {
 		return nil, err
 	}
-	trackingID, ok := changes.trackingIDs[path]
+	file, ok := changes.byPath[path]
 	if !ok {
 		return nil, fail(provider.ErrRejected, "the pull request does not change %q at commit %s", path, it.head)
 	}
 	return &git.GitPullRequestCommentThreadContext{
-		ChangeTrackingId: trackingID,
+		ChangeTrackingId: file.trackingID,
 		// The same iteration twice stands for the merge base against it.
 		IterationContext: &git.CommentIterationContext{FirstComparingIteration: &it.id, SecondComparingIteration: &it.id},
 	}, nil
@@ -78,8 +78,13 @@ func placeOf(a anchor.Anchor) *git.CommentThreadContext {
 	if a.End() == 1 {
 		last = strings.TrimPrefix(last, byteOrderMark)
 	}
-	place.RightFileStart = &git.CommentPosition{Line: new(a.Start()), Offset: new(1)}
-	place.RightFileEnd = &git.CommentPosition{Line: new(a.End()), Offset: new(len(utf16.Encode([]rune(last))) + 1)}
+	start := &git.CommentPosition{Line: new(a.Start()), Offset: new(1)}
+	end := &git.CommentPosition{Line: new(a.End()), Offset: new(len(utf16.Encode([]rune(last))) + 1)}
+	if a.Old {
+		place.LeftFileStart, place.LeftFileEnd = start, end
+	} else {
+		place.RightFileStart, place.RightFileEnd = start, end
+	}
 	return place
 }
 

@@ -21,7 +21,7 @@ func (s *session) Diff(ctx context.Context, want func(path string) bool) (*provi
 	if err != nil {
 		return nil, err
 	}
-	changes, err := s.changesOf(ctx, all.latest())
+	changes, err := s.changesOf(ctx, all.latest().id)
 	if err != nil {
 		return nil, err
 	}

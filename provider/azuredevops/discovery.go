@@ -34,6 +34,7 @@ var usedRoutes = map[string]bool{
 	"fb93c0db-47ed-4a31-8c20-47552878fb44": false, // items
 	"615588d5-c0c7-4b88-88f8-e625306446e8": false, // commit diffs
 	"c2570c3b-5b3f-41b8-98bf-5407bfde8d58": false, // commits
+	"b5f6bb4f-8d1e-4d79-8d11-4c9172c99c35": false, // statuses
 	pullRequestCommitsRoute:                false,
 }
 
@@ -41,7 +42,7 @@ var usedRoutes = map[string]bool{
 // SDK would dereference.
 func checkRoutes(body []byte) error {
 	var routes []sdk.ApiResourceLocation
-	if err := new(sdk.Client).UnmarshalCollectionJson(trimBOM(body), &routes); err != nil {
+	if err := new(sdk.Client).UnmarshalCollectionJson(body, &routes); err != nil {
 		return err
 	}
 	listed := map[string]bool{}

@@ -15,7 +15,9 @@
 // Azure DevOps has no reviews, so each thread is a request of its own. It has
 // no unified diff either: the provider makes one from the blobs of the wanted
 // files. A thread is posted against the push that brought the reviewed commit,
-// and is read back where the service has tracked it to in the latest push.
+// and is carried to the latest push by comparing blobs, as the service's own
+// tracking misses many. That costs a request for each earlier push that has
+// threads, and one for the files that have changed under them.
 //
 // A branch policy can hold a merge back until every thread is resolved. So that
 // only findings do that, summaries and praise start as [Closed];
@@ -24,4 +26,8 @@
 // An approval is the vote "Approved", or "Approved with suggestions" beside open
 // findings. A request for changes is "Waiting for author". A vote is tied to no
 // commit, so it outlives a push unless a policy resets it.
+//
+// A status is tied to the push that brought its commit. The part of its name
+// before the last slash is its genre. It blocks a merge only under a status
+// policy for that name, which should reset on new changes.
 package azuredevops

@@ -1,6 +1,7 @@
 package azuredevops_test
 
 import (
+	"io"
 	"net/http"
 	"strings"
 	"sync/atomic"
@@ -8,6 +9,7 @@ import (
 	"testing/synctest"
 
 	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/provider/azuredevops"
 	"github.com/reviewpost/reviewpost/provider/azuredevops/azuredevopstest"
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
 )
@@ -93,6 +95,9 @@ func TestRefusalsOfAWrite(t *testing.T) {
 		{403, jsonType, `{"message": "TF401027: You need a permission."}`, provider.ErrForbidden, "Contribute to pull requests"},
 		{401, jsonType, ``, provider.ErrUnauthorized, "vso.code_write"},
 		{400, jsonType, "\ufeff" + `{"message": "Too long."}`, provider.ErrRejected, "Too long."},
+		{400, jsonType, `{"count": 1, "value": {"Message": "The request is invalid."}}`, provider.ErrRejected, "The request is invalid."},
+		{400, jsonType, "\ufeff" + `{"value": {"Message": "TF401186: Not yours."}}`, provider.ErrEventRefused, "Not yours."},
+		{400, "text/plain", "\ufeffNo", provider.ErrRejected, "): No"},
 		{400, "text/plain", `Bad request`, provider.ErrRejected, "Bad request"},
 		{503, "text/html", `<html>`, provider.ErrUnknownOutcome, "HTTP 503"},
 		{200, "text/html", `<html>`, provider.ErrUnknownOutcome, "web page"},
@@ -103,9 +108,7 @@ func TestRefusalsOfAWrite(t *testing.T) {
 		f.answer(http.MethodPost, "/threads", tt.status, tt.mediaType, tt.body)
 		_, err := f.open().Comment(t.Context(), provider.NewComment{Body: "x"})
 		wantKind(t, err, tt.kind)
-		if !strings.Contains(err.Error(), tt.says) {
-			t.Errorf("%q does not say %q", err, tt.says)
-		}
+		wantText(t, err, tt.says)
 	}
 }
 
@@ -130,4 +133,44 @@ func TestRetryAfterOnASuccessHoldsTheNextRequestBack(t *testing.T) {
 		wantKind(t, errOf(s.Comment(t.Context(), provider.NewComment{Body: "second"})), provider.ErrRateLimited)
 		equal(t, "writes", len(f.forge.Writes()), 1)
 	})
+}
+
+func TestAnExplanationInTheHeaderIsShown(t *testing.T) {
+	f := newFixture(t, fakeforge.NewPR{})
+	thread := must(f.open().Comment(t.Context(), f.on(orders, 2, 2)))
+	f.cfg.Token = "an-expired-token"
+	wantText(t, f.open().SetResolved(t.Context(), thread, true), "TF400813: The user is not authorized")
+
+	for _, tt := range []struct {
+		status                        int
+		mediaType, body, header, says string
+	}{
+		{401, "text/html", "<html>", "Access%20Denied%3A%20The%20token%20has%20expired.", "Access Denied: The token has expired."},
+		{203, "text/html", "<html>", "TF401444%3a+Please+sign+in.", "sign-in page: TF401444: Please sign in."},
+		{404, "text/plain", "Not found", "100% gone", "100% gone"},
+		{403, jsonType, `{"message": "The body says more."}`, "Denied", "The body says more."},
+	} {
+		f := newFixture(t, fakeforge.NewPR{})
+		f.intercept(func(*http.Request) *http.Response {
+			resp := response(tt.status, tt.mediaType, tt.body)
+			resp.Header.Set("X-TFS-ServiceError", tt.header)
+			return resp
+		})
+		wantText(t, errOf(f.open().PullRequest(t.Context())), tt.says)
+	}
+}
+
+func TestEveryJSONReplyMayStartWithAByteOrderMark(t *testing.T) {
+	f := newFixture(t, fakeforge.NewPR{})
+	next := f.cfg.HTTPClient.Transport
+	f.intercept(func(r *http.Request) *http.Response {
+		resp := must(next.RoundTrip(r))
+		if strings.HasPrefix(resp.Header.Get("Content-Type"), jsonType) {
+			resp.Body, resp.ContentLength = io.NopCloser(io.MultiReader(strings.NewReader("\ufeff"), resp.Body)), -1
+		}
+		return resp
+	})
+	post(f, must(azuredevops.New(f.cfg)), 1)
+	equal(t, "places", placesOf(f.snapshot()), []place{{orders, 2, 2, false}, {}})
+	equal(t, "commits", len(must(f.open().Commits(t.Context()))), 1)
 }

@@ -116,3 +116,23 @@ func wantKind(t testing.TB, err error, kind provider.ErrorKind) {
 		t.Fatalf("got the error %v, want %q", err, kind)
 	}
 }
+
+func wantText(t testing.TB, err error, says string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), says) {
+		t.Errorf("the error %q does not say %q", err, says)
+	}
+}
+
+// rewrite changes the fake's successful replies to requests of a method whose path ends in suffix.
+func (f *fixture) rewrite(method, suffix string, change func(body []byte) []byte) {
+	next := f.cfg.HTTPClient.Transport
+	f.intercept(func(r *http.Request) *http.Response {
+		if r.Method != method || !strings.HasSuffix(r.URL.Path, suffix) {
+			return nil
+		}
+		resp := must(next.RoundTrip(r))
+		defer resp.Body.Close()
+		return response(resp.StatusCode, jsonType, string(change(must(io.ReadAll(resp.Body)))))
+	})
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/microsoft/azure-devops-go-api/azuredevops/v7/git"
 
@@ -16,6 +17,7 @@ import (
 type iteration struct {
 	id           int
 	head, target string
+	created      time.Time
 }
 
 // endsAt reports whether commit is the head, in full or abbreviated.
@@ -54,7 +56,7 @@ func (s *session) freshIterations(ctx context.Context) (iterations, error) {
 	}
 	all := make(iterations, len(listed))
 	for i, it := range listed {
-		all[i] = iteration{id: value(it.Id), head: hashOf(it.SourceRefCommit), target: hashOf(it.TargetRefCommit)}
+		all[i] = iteration{id: value(it.Id), head: hashOf(it.SourceRefCommit), target: hashOf(it.TargetRefCommit), created: value(it.CreatedDate).Time}
 	}
 	slices.SortFunc(all, func(a, b iteration) int { return cmp.Compare(b.id, a.id) })
 	s.iterations.Set(all)

@@ -38,23 +38,25 @@ type session struct {
 	// iterations. These say that the share is spent.
 	headWasRead, diffWasRead atomic.Bool
 
-	mu      sync.Mutex
-	changes map[int]*transport.Once[*changeList] // by iteration
+	mu        sync.Mutex
+	changes   map[int]*transport.Once[*changeList] // by iteration
+	blobDiffs blobDiffs
 }
 
 func (p *Provider) newSession(conn *transport.Conn, ref provider.Ref) *session {
 	client := newSDKClient(p.client.BaseURL(), conn)
 	s := &session{
-		provider: p,
-		conn:     conn,
-		git:      &git.ClientImpl{Client: client},
-		location: &location.ClientImpl{Client: client},
-		project:  &ref.Owner,
-		repo:     &ref.Repo,
-		number:   &ref.Number,
-		repoURL:  p.client.BaseURL() + transport.Path(ref.Owner, "_git", ref.Repo),
-		self:     &p.self,
-		changes:  map[int]*transport.Once[*changeList]{},
+		provider:  p,
+		conn:      conn,
+		git:       &git.ClientImpl{Client: client},
+		location:  &location.ClientImpl{Client: client},
+		project:   &ref.Owner,
+		repo:      &ref.Repo,
+		number:    &ref.Number,
+		repoURL:   p.client.BaseURL() + transport.Path(ref.Owner, "_git", ref.Repo),
+		self:      &p.self,
+		changes:   map[int]*transport.Once[*changeList]{},
+		blobDiffs: blobDiffs{},
 	}
 	if p.cfg.TokenSource != nil {
 		s.self = new(transport.Once[provider.Account])

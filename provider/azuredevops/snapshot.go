@@ -19,51 +19,43 @@ import (
 // anonymous is the id of whoever reads a public project without a token.
 const anonymous = "aaaaaaaa-aaaa-aaaa-aaaa-aaaaaaaaaaaa"
 
-// Snapshot ignores the query, as threads come in one list that has no filter.
-func (s *session) Snapshot(ctx context.Context, _ provider.Query) (*provider.Snapshot, error) {
+// Snapshot reads every thread whatever the query, as they come in one list that
+// has no filter and holds the likes too.
+func (s *session) Snapshot(ctx context.Context, q provider.Query) (*provider.Snapshot, error) {
 	var (
-		pr      *git.GitPullRequest
-		self    provider.Account
-		latest  iteration
-		threads []git.GitPullRequestCommentThread
+		pr       *git.GitPullRequest
+		self     provider.Account
+		all      iterations
+		listed   []git.GitPullRequestCommentThread
+		statuses []git.GitPullRequestStatus
 	)
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() (err error) { pr, err = s.freshPullRequest(ctx); return err })
-	group.Go(func() (err error) { self, err = s.account(ctx); return err })
-	group.Go(func() (err error) { latest, threads, err = s.trackedThreads(ctx); return err })
+	readIterations := s.knownIterations
+	if s.headWasRead.Swap(true) {
+		readIterations = s.freshIterations
+	}
+	group, together := errgroup.WithContext(ctx)
+	group.Go(func() (err error) { pr, err = s.freshPullRequest(together); return err })
+	group.Go(func() (err error) { self, err = s.account(together); return err })
+	group.Go(func() (err error) { all, err = readIterations(together); return err })
+	group.Go(func() (err error) { listed, err = s.readThreads(together); return err })
+	if q.Status != "" {
+		group.Go(func() (err error) { statuses, err = s.readStatuses(together); return err })
+	}
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
+	threads, err := s.threadsOf(ctx, listed, all, self)
+	if err != nil {
+		return nil, err
+	}
 	return &provider.Snapshot{
-		PullRequest:  s.pullRequestOf(pr, latest),
+		PullRequest:  s.pullRequestOf(pr, all.latest()),
 		Capabilities: capabilities(),
 		Self:         self,
-		Threads:      s.threadsOf(threads, self),
+		Threads:      threads,
 		Vote:         voteOf(reviewerOf(pr, self)),
+		Status:       newestStatus(statuses, q.Status, all.latest()),
 	}, nil
-}
-
-// trackedThreads reads the latest iteration and the threads as they sit in it.
-// After the first time it bets that nobody has pushed, and reads both at once.
-func (s *session) trackedThreads(ctx context.Context) (latest iteration, threads []git.GitPullRequestCommentThread, err error) {
-	again := s.headWasRead.Swap(true)
-	known, err := s.knownIterations(ctx)
-	if err != nil {
-		return latest, nil, err
-	}
-	fresh := known
-	group, both := errgroup.WithContext(ctx)
-	group.Go(func() (err error) { threads, err = s.readThreads(both, known.latest()); return err })
-	if again {
-		group.Go(func() (err error) { fresh, err = s.freshIterations(both); return err })
-	}
-	if err := group.Wait(); err != nil {
-		return latest, nil, err
-	}
-	if fresh.latest().id != known.latest().id {
-		threads, err = s.readThreads(ctx, fresh.latest())
-	}
-	return fresh.latest(), threads, err
 }
 
 func (s *session) PullRequest(ctx context.Context) (provider.PullRequest, error) {

@@ -14,43 +14,37 @@ import (
 	"github.com/reviewpost/reviewpost/provider"
 )
 
-// readThreads asks for positions in the diff from the merge base to it. The
-// service moves them only when it is given both ends.
-func (s *session) readThreads(ctx context.Context, it iteration) ([]git.GitPullRequestCommentThread, error) {
-	return list(ctx, s, s.git.GetThreads, git.GetThreadsArgs{
-		Project: s.project, RepositoryId: s.repo, PullRequestId: s.number,
-		BaseIteration: new(0), Iteration: &it.id,
-	})
+// readThreads returns the threads oldest first, at the positions they were posted at.
+func (s *session) readThreads(ctx context.Context) ([]git.GitPullRequestCommentThread, error) {
+	listed, err := list(ctx, s, s.git.GetThreads, git.GetThreadsArgs{Project: s.project, RepositoryId: s.repo, PullRequestId: s.number})
+	slices.SortFunc(listed, func(a, b git.GitPullRequestCommentThread) int { return cmp.Compare(value(a.Id), value(b.Id)) })
+	return slices.DeleteFunc(listed, func(t git.GitPullRequestCommentThread) bool { return value(t.IsDeleted) }), err
 }
 
-func (s *session) threadsOf(listed []git.GitPullRequestCommentThread, self provider.Account) []provider.Thread {
-	slices.SortFunc(listed, func(a, b git.GitPullRequestCommentThread) int { return cmp.Compare(value(a.Id), value(b.Id)) })
+// threadsOf returns the threads that people wrote, as they sit in the latest iteration.
+func (s *session) threadsOf(ctx context.Context, listed []git.GitPullRequestCommentThread, all iterations, self provider.Account) ([]provider.Thread, error) {
+	positions, err := s.positionsNow(ctx, listed, all)
+	if err != nil {
+		return nil, err
+	}
 	var threads []provider.Thread
-	for _, wire := range listed {
-		if t := s.threadOf(wire, self); len(t.Comments) > 0 && !value(wire.IsDeleted) {
+	for i, wire := range listed {
+		if t := s.threadOf(wire, positions[i], self); len(t.Comments) > 0 {
 			threads = append(threads, t)
 		}
 	}
-	return threads
+	return threads, nil
 }
 
 // threadOf leaves out deleted comments and the service's notices, which may be
 // all that the thread has.
-func (s *session) threadOf(wire git.GitPullRequestCommentThread, self provider.Account) provider.Thread {
-	id, place := value(wire.Id), value(wire.ThreadContext)
-	t := provider.Thread{
-		ID:       strconv.Itoa(id),
-		Path:     relative(value(place.FilePath)),
-		Resolved: ThreadStatus(value(wire.Status)).resolved(),
-	}
-	t.StartLine, t.Line = linesOf(place.RightFileStart, place.RightFileEnd)
-	if before := value(value(wire.PullRequestThreadContext).TrackingCriteria); before.OrigRightFileStart != nil {
-		// Tracking lines that are gone ends at no line, or shrinks the range to nothing.
-		t.Outdated = t.Line == 0 ||
-			isEmpty(place.RightFileStart, place.RightFileEnd) && !isEmpty(before.OrigRightFileStart, before.OrigRightFileEnd)
-		if t.Outdated {
-			t.StartLine, t.Line = linesOf(before.OrigRightFileStart, before.OrigRightFileEnd)
-		}
+func (s *session) threadOf(wire git.GitPullRequestCommentThread, at position, self provider.Account) provider.Thread {
+	id := value(wire.Id)
+	t := provider.Thread{ID: strconv.Itoa(id), Path: at.path, Outdated: at.outdated, Resolved: ThreadStatus(value(wire.Status)).resolved()}
+	if at.oldSide {
+		t.OldStartLine, t.OldLine = at.lines.Start, at.lines.End
+	} else {
+		t.StartLine, t.Line = at.lines.Start, at.lines.End
 	}
 
 	comments := value(wire.Comments)
@@ -66,25 +60,15 @@ func (s *session) threadOf(wire git.GitPullRequestCommentThread, self provider.A
 	return t
 }
 
-func linesOf(start, end *git.CommentPosition) (first, last int) {
-	if first = value(value(start).Line); first < 1 {
-		return 0, 0
-	}
-	return first, max(first, value(value(end).Line))
-}
-
-func isEmpty(start, end *git.CommentPosition) bool {
-	a, b := value(start), value(end)
-	return value(a.Line) == value(b.Line) && value(a.Offset) == value(b.Offset)
-}
-
 func (s *session) commentOf(thread int, c git.Comment) provider.Comment {
 	return provider.Comment{
 		// The service counts each thread's comments from 1.
-		ID:     fmt.Sprintf("%d.%d", thread, value(c.Id)),
-		URL:    fmt.Sprintf("%s?discussionId=%d", s.pullRequestURL(), thread),
-		Author: accountOf(value(c.Author)),
-		Body:   value(c.Content),
+		ID:       fmt.Sprintf("%d.%d", thread, value(c.Id)),
+		URL:      fmt.Sprintf("%s?discussionId=%d", s.pullRequestURL(), thread),
+		Author:   accountOf(value(c.Author)),
+		Body:     value(c.Content),
+		Created:  value(c.PublishedDate).Time,
+		ThumbsUp: len(value(c.UsersLiked)),
 	}
 }
 

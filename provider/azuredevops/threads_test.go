@@ -2,11 +2,9 @@ package azuredevops_test
 
 import (
 	"encoding/json"
-	"net/http"
 	"strings"
 	"testing"
 
-	"github.com/reviewpost/reviewpost/anchor"
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/provider/azuredevops"
 	"github.com/reviewpost/reviewpost/provider/azuredevops/azuredevopstest"
@@ -74,40 +72,6 @@ func TestAThreadIsPinnedToTheReviewedCommit(t *testing.T) {
 	}
 	old.Commit = f.pr.Info().Base
 	wantKind(t, errOf(s.Comment(t.Context(), old)), provider.ErrRejected)
-}
-
-// A place is the part of a thread that tracking changes.
-type place struct {
-	Path        string
-	Start, Line int
-	Outdated    bool
-}
-
-func placesOf(snap *provider.Snapshot) (places []place) {
-	for _, t := range snap.Threads {
-		places = append(places, place{t.Path, t.StartLine, t.Line, t.Outdated})
-	}
-	return places
-}
-
-func TestPositionsFollowPushes(t *testing.T) {
-	const moved = "api/Moved.cs"
-	f := newFixture(t, fakeforge.NewPR{})
-	s := f.open()
-	for _, c := range []provider.NewComment{f.on(orders, 2, 3), f.on(orders, 4, 4), {Commit: f.pr.Head(), Anchor: anchor.Anchor{Path: orders}, Body: "File"}} {
-		must(s.Comment(t.Context(), c))
-	}
-	must(s.Snapshot(t.Context(), provider.Query{}))
-	f.pr.Push(fakeforge.Edit{Delete: []string{orders}, Write: fakeforge.Files{moved: "0\none\ntwo\nthree\n"}})
-	equal(t, "places", placesOf(must(s.Snapshot(t.Context(), provider.Query{}))), []place{{moved, 3, 4, false}, {orders, 4, 4, true}, {moved, 0, 0, false}})
-}
-
-func TestARangeThatTrackingShrankToNothingIsOutdated(t *testing.T) {
-	f := newFixture(t, fakeforge.NewPR{})
-	f.answer(http.MethodGet, "/threads", 200, jsonType, `{"value": [{"id": 9, "comments": [{"id": 1, "content": "x"}],
-		"threadContext": {"filePath": "/a.cs", "rightFileStart": {"line": 4, "offset": 1}, "rightFileEnd": {"line": 4, "offset": 1}},
-		"pullRequestThreadContext": {"trackingCriteria": {"origRightFileStart": {"line": 5, "offset": 1}, "origRightFileEnd": {"line": 6, "offset": 9}}}}]}`)
-	equal(t, "places", placesOf(f.snapshot()), []place{{"a.cs", 5, 6, true}})
 }
 
 func TestNoticesAndDeletedCommentsAreLeftOut(t *testing.T) {

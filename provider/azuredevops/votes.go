@@ -21,7 +21,7 @@ func (s *session) Submit(ctx context.Context, sub provider.Submission) (provider
 	var vote int
 	switch {
 	case sub.Body != "" || len(sub.Comments) > 0:
-		return provider.Review{}, noReviews()
+		return provider.Review{}, fail(provider.ErrUnsupported, "Azure DevOps has threads and votes, but no reviews")
 	case sub.Event == provider.EventComment:
 		return provider.Review{Event: sub.Event}, nil
 	case sub.Event == provider.EventApprove && sub.WithRemarks:
@@ -87,14 +87,4 @@ func voteOf(reviewer git.IdentityRefWithVote) provider.Vote {
 		return provider.Vote{Event: provider.EventRequestChanges}
 	}
 	return provider.Vote{}
-}
-
-func (s *session) EditReview(context.Context, string, string) (provider.Review, error) {
-	return provider.Review{}, noReviews()
-}
-
-func (s *session) DiscardDraft(context.Context, provider.Draft) error { return noReviews() }
-
-func noReviews() error {
-	return fail(provider.ErrUnsupported, "Azure DevOps has threads and votes, but no reviews")
 }

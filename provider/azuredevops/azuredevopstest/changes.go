@@ -2,21 +2,11 @@ package azuredevopstest
 
 import (
 	"bytes"
-	"cmp"
 	"path"
 	"strings"
 
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
 )
-
-// trackingID returns the number that follows a file through the iterations.
-func (p *pullState) trackingID(c fakeforge.Change) int {
-	name := cmp.Or(c.OldPath, c.NewPath)
-	if p.trackingIDs[name] == 0 {
-		p.trackingIDs[name] = len(p.trackingIDs) + 1
-	}
-	return p.trackingIDs[name]
-}
 
 // listChanges has the forms that clients of the service meet: blob ids in upper
 // case, and a deleted file named only by originalPath.
@@ -36,7 +26,7 @@ func listChanges(r *request) reply {
 	page := iterationChanges{Entries: []change{}, NextSkip: next}
 	for _, c := range files {
 		entry := r.changeOf(c)
-		entry.TrackingID = r.state.trackingID(c)
+		entry.TrackingID = r.trackingID(c, r.number("iterationId"))
 		entry.Item.ObjectID, entry.Item.OriginalObjectID = strings.ToUpper(entry.Item.ObjectID), strings.ToUpper(entry.Item.OriginalObjectID)
 		if c.OldPath != "" && c.OldPath != c.NewPath {
 			entry.OriginalPath = "/" + c.OldPath

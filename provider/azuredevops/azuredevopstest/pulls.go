@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/http"
 	"slices"
+	"time"
 
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
@@ -127,6 +128,8 @@ func completePullRequest(r *request) reply {
 		return refuse(http.StatusConflict, "GitPullRequestStaleException", "TF401192: The source branch has been modified since the last merge attempt.")
 	case r.server.requireResolved && slices.ContainsFunc(r.pr.Threads(), func(t fakeforge.Thread) bool { return statusOf(t).blocks() }):
 		return refuse(http.StatusForbidden, "GitPullRequestUpdateRejectedByPolicyException", "All comments must be resolved.")
+	case !r.passesStatusPolicy():
+		return refuse(http.StatusForbidden, "GitPullRequestUpdateRejectedByPolicyException", "A required status has not succeeded.")
 	}
 	r.state.completion = &completion{head: pin, strategy: strategy, readsLeft: r.server.completionDelay}
 	return success(r.state.view(r.pr.PR))
@@ -134,12 +137,28 @@ func completePullRequest(r *request) reply {
 
 func listIterations(r *request) reply {
 	var iterations []iteration
-	for i, v := range r.pr.Versions() {
+	for i, v := range r.pr.Versions()[:len(r.state.pushed)] {
 		iterations = append(iterations, iteration{
 			ID: i + 1, Source: commit{CommitID: v.Head}, Target: commit{CommitID: v.Base}, Common: commit{CommitID: v.MergeBase},
+			Created: r.state.pushed[i],
 		})
 	}
 	return collectionOf(iterations)
+}
+
+// datePushes dates the iterations that are new since the last request. The shared
+// state has no time for a push, so it is put just after the threads before it.
+func (p *pullState) datePushes(pr fakeforge.Store) {
+	versions := pr.Versions()
+	for i := len(p.pushed); i < len(versions); i++ {
+		at := time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
+		for _, t := range pr.AllThreads() {
+			if slices.ContainsFunc(versions[:i], func(v fakeforge.Version) bool { return v.Head == t.Commit }) {
+				at = t.Comments[0].Created
+			}
+		}
+		p.pushed = append(p.pushed, at.Add(time.Millisecond))
+	}
 }
 
 // version returns what the pull request was in an iteration.

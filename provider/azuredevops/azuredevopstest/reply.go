@@ -1,7 +1,10 @@
 package azuredevopstest
 
 import (
+	"encoding/json"
+	"io"
 	"net/http"
+	"net/url"
 
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
 )
@@ -31,7 +34,25 @@ func raw(mediaType string, body []byte) reply {
 
 func refuse(status int, typeKey, message string) reply {
 	return func(w http.ResponseWriter) {
-		fakeforge.WriteJSON(w, status, exception{Message: message, TypeKey: typeKey, EventID: 3000})
+		w.Header().Set("Content-Type", "application/json; charset=utf-8")
+		w.WriteHeader(status)
+		_, _ = io.WriteString(w, byteOrderMark)
+		_ = json.NewEncoder(w).Encode(exception{Message: message, TypeKey: typeKey, EventID: 3000})
+	}
+}
+
+// refuseInHeader is how the front end refuses, before any API is reached.
+func refuseInHeader(status int, message string) reply {
+	return func(w http.ResponseWriter) {
+		w.Header().Set("X-TFS-ServiceError", url.PathEscape(message))
+		w.WriteHeader(status)
+	}
+}
+
+// refuseInValue is how the web framework refuses a request that fits no handler.
+func refuseInValue(status int, message string) reply {
+	return func(w http.ResponseWriter) {
+		fakeforge.WriteJSON(w, status, frameworkError{Count: 1, Value: struct{ Message string }{message}})
 	}
 }
 

@@ -37,6 +37,7 @@ func routes() []route {
 		{"ab6e2e5d-a0b7-4153-b64a-a4efe0d49449", "git", "pullRequestThreads", threadPath, methods{"GET": listThreads, "POST": createThread}, methods{"PATCH": setStatus}},
 		{"965a3ec7-5ed8-455a-bdcb-835a5ea7fe7b", "git", "pullRequestThreadComments", threadPath + "/comments/{commentId}", methods{"POST": createComment}, methods{"PATCH": editComment, "DELETE": deleteComment}},
 		{"5f2e2851-1389-425b-a00b-fb2adb3ef31b", "git", "pullRequestCommentLikes", threadPath + "/comments/{commentId}/likes", nil, methods{"POST": like}},
+		{"b5f6bb4f-8d1e-4d79-8d11-4c9172c99c35", "git", "pullRequestStatuses", pullPath + "/statuses/{statusId}", methods{"GET": listStatuses, "POST": createStatus}, nil},
 		{"7b28e929-2c99-405d-9c5c-6167a06e6816", "git", "blobs", repoPath + "/blobs/{sha1}", methods{"POST": zipBlobs}, methods{"GET": getBlob}},
 		{"fb93c0db-47ed-4a31-8c20-47552878fb44", "git", "items", repoPath + "/items/{*path}", methods{"GET": getItem}, nil},
 		{"c2570c3b-5b3f-41b8-98bf-5407bfde8d58", "git", "commits", repoPath + "/commits/{commitId}", nil, methods{"GET": getCommit}},
@@ -52,6 +53,11 @@ func (s *Server) newMux() *http.ServeMux {
 		for method, h := range handlers {
 			mux.HandleFunc(method+" "+s.basePath+"/"+strings.ToLower(template), func(w http.ResponseWriter, r *http.Request) {
 				s.answer(&request{Call: fakeforge.CallOf(r), server: s, http: r}, h).write(w)
+			})
+		}
+		if len(handlers) > 0 {
+			mux.HandleFunc(s.basePath+"/"+strings.ToLower(template), func(w http.ResponseWriter, r *http.Request) {
+				refuseInValue(http.StatusMethodNotAllowed, "The requested resource does not support http method '"+r.Method+"'.").write(w)
 			})
 		}
 	}
@@ -113,6 +119,7 @@ func (s *Server) answer(r *request, handler func(*request) reply) reply {
 			return refuse(http.StatusNotFound, "GitPullRequestNotFoundException", "TF401180: The requested pull request was not found.")
 		}
 		r.state = s.stateOf(r.pr.PR)
+		r.state.datePushes(r.pr)
 	}
 	if r.param("threadId") != "" {
 		if r.thread, ok = r.pr.Thread(int64(r.number("threadId"))); !ok {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
@@ -36,6 +37,7 @@ type Server struct {
 	pulls           map[provider.Ref]*pullState
 	blobs           map[string][]byte // those that a reply has named, by id
 	requireResolved bool
+	requiredStatus  string
 	completionDelay int
 }
 
@@ -43,6 +45,7 @@ type Server struct {
 type pullState struct {
 	// tried is the index of the version that the last trial merge was made of.
 	tried       int
+	pushed      []time.Time // by version
 	completion  *completion
 	reviewers   []reviewerState
 	trackingIDs map[string]int // by path
@@ -95,7 +98,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusNonAuthoritativeInfo)
 		fmt.Fprint(w, "<!DOCTYPE html><html><head><title>Azure DevOps Services | Sign In</title></head></html>")
 	case !call.Authorized:
-		refuse(http.StatusUnauthorized, "UnauthorizedRequestException", "TF400813: The user is not authorized to access this resource.").write(w)
+		refuseInHeader(http.StatusUnauthorized, "TF400813: The user is not authorized to access this resource.").write(w)
 	case call.Write && call.ReadOnly:
 		cannotContribute().write(w)
 	case call.Write && !strings.Contains(r.Header.Get("Accept"), "api-version=") && !r.URL.Query().Has("api-version"):

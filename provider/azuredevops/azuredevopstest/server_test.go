@@ -25,7 +25,8 @@ func newClient(t *testing.T) *client {
 	return &client{T: t, forge: forge, pr: pr, token: fakeforge.FullToken}
 }
 
-// expect sends "METHOD /path" below the pull request, and checks the reply.
+// expect sends "METHOD /path" below the pull request, and checks the reply,
+// with any explanation in its header.
 func (c *client) expect(request, body string, status int, holds string) {
 	c.Helper()
 	method, path, _ := strings.Cut(request, " ")
@@ -42,6 +43,7 @@ func (c *client) expect(request, body string, status int, holds string) {
 	}
 	defer resp.Body.Close()
 	reply, err := io.ReadAll(resp.Body)
+	reply = append(reply, resp.Header.Get("X-TFS-ServiceError")...)
 	if err != nil || resp.StatusCode != status || !strings.Contains(string(reply), holds) {
 		c.Errorf("%s: got %d %s (%v), want %d and %s", request, resp.StatusCode, reply, err, status, holds)
 	}
@@ -97,6 +99,8 @@ func TestRefusals(t *testing.T) {
 	c.expect("POST "+theirs+"/comments", `{"content": "`+strings.Repeat("x", 150_001)+`"}`, http.StatusBadRequest, "150000")
 	c.expect("PATCH "+theirs+"/comments/1", `{"content": "x"}`, http.StatusForbidden, "author")
 	c.expect("PUT /reviewers/"+fakeforge.Reviewer.UUID(), `{"vote": 10}`, http.StatusBadRequest, "TF401186")
+	c.expect("DELETE /threads", "", http.StatusMethodNotAllowed, `"value":{"Message":"The requested resource`)
+	c.expect("PATCH /threads/1", "", http.StatusNotFound, "\ufeff{")
 
 	c.token = fakeforge.ReadOnlyToken
 	c.expect("PATCH "+theirs, `{"status": "fixed"}`, http.StatusForbidden, "TF401027")
@@ -105,12 +109,21 @@ func TestRefusals(t *testing.T) {
 	c.expect("PATCH "+theirs, `{"status": "fixed"}`, http.StatusUnauthorized, "TF400813")
 }
 
-func TestPositionsMoveOnlyOnRequest(t *testing.T) {
-	c := newClient(t)
-	c.pr.Comment(fakeforge.Reviewer, fakeforge.Position{Path: "a.cs", Line: 2}, "Here.")
-	c.pr.Push(fakeforge.Edit{Write: fakeforge.Files{"a.cs": "//\nsay(\"🙂\");\nend\n"}})
-	c.expect("GET /threads?$iteration=2", "", http.StatusOK, `"rightFileStart":{"line":2,`)
-	c.expect("GET /threads?$iteration=2&$baseIteration=0", "", http.StatusOK, `"rightFileStart":{"line":3,`)
+func TestOnlySomePositionsMoveAndOnlyOnRequest(t *testing.T) {
+	const ask, asPosted = "GET /threads?$iteration=2&$baseIteration=0", `"rightFileStart":{"line":2,`
+	for _, tt := range []struct{ request, pushed, moved string }{
+		{"GET /threads?$iteration=2", "//\nsay(\"🙂\");\nend\n", asPosted},
+		{ask, "//\nsay(\"🙂\");\nend\n", `"rightFileStart":{"line":3,`},
+		{ask, "say(\"🙂\");\n", `"rightFileStart":{"line":0,`},
+		{ask, "say(\"🙂\");\nedited\n", asPosted},
+	} {
+		c := newClient(t)
+		c.pr.Comment(fakeforge.Reviewer, fakeforge.Position{Path: "a.cs", Line: 1}, "Left behind.")
+		c.pr.Comment(fakeforge.Reviewer, fakeforge.Position{Path: "a.cs", Line: 2}, "Tracked.")
+		c.pr.Push(fakeforge.Edit{Write: fakeforge.Files{"a.cs": tt.pushed}})
+		c.expect(tt.request, "", http.StatusOK, `"rightFileStart":{"line":1,`)
+		c.expect(tt.request, "", http.StatusOK, tt.moved)
+	}
 }
 
 func TestTheTrialMergeLagsAndCompletionIsQueued(t *testing.T) {

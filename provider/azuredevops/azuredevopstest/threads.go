@@ -15,6 +15,7 @@ type posted struct {
 	place    *place
 	context  *threadContext
 	detached bool
+	byAPI    bool
 }
 
 // postedOf makes up for a person's thread what the web page would have sent.
@@ -31,7 +32,7 @@ func postedOf(t fakeforge.Thread) posted {
 		p.place.RightStart = &position{t.StartLine, cmp.Or(t.StartColumn, 1)}
 		p.place.RightEnd = &position{t.Line, cmp.Or(t.EndColumn, utf16Len(strings.TrimPrefix(t.Code, byteOrderMark))+1)}
 	} else if t.OldLine > 0 {
-		p.place.LeftStart, p.place.LeftEnd = &position{t.OldLine, 1}, &position{t.OldLine, 2}
+		p.place.LeftStart, p.place.LeftEnd = &position{cmp.Or(t.OldStartLine, t.OldLine), 1}, &position{t.OldLine, utf16Len(t.Code) + 1}
 	}
 	return p
 }
@@ -76,21 +77,22 @@ func createThread(r *request) reply {
 		}
 		t.Comments = append(t.Comments, fakeforge.Comment{Author: r.Account, Body: c.Content})
 	}
-	extra := posted{status: in.Status, place: in.Place, context: in.Context}
+	extra := posted{status: in.Status, place: in.Place, context: in.Context, byAPI: true}
 	if in.Place != nil {
 		if slices.ContainsFunc([]*position{in.Place.RightStart, in.Place.RightEnd, in.Place.LeftStart, in.Place.LeftEnd}, outOfRange) {
 			return badArgument("Lines and offsets start at 1.")
 		}
 		context := cmp.Or(in.Context, &threadContext{})
-		version, ok := r.version(cmp.Or(context.Iterations.Second, len(r.pr.Versions())))
+		iteration := cmp.Or(context.Iterations.Second, len(r.pr.Versions()))
+		version, ok := r.version(iteration)
 		if !ok {
 			return noIteration()
 		}
 		t.Position = in.Place.at(version.Head)
-		extra.detached = !r.attaches(in.Place, context.TrackingID, version)
+		extra.detached = !r.attaches(in.Place, context.TrackingID, iteration)
 	}
 	t.Extra = extra
-	return success(threadOf(r.pr.AddThread(t)))
+	return success(r.threadOf(r.pr.AddThread(t)))
 }
 
 func outOfRange(p *position) bool { return p != nil && (p.Line < 1 || p.Offset < 1) }
@@ -101,22 +103,25 @@ func (p *place) at(commit string) fakeforge.Position {
 		end := cmp.Or(p.RightEnd, p.RightStart)
 		at.StartLine, at.StartColumn, at.Line, at.EndColumn = p.RightStart.Line, p.RightStart.Offset, end.Line, end.Offset
 	} else if p.LeftStart != nil {
-		at.OldLine = p.LeftStart.Line
+		end := cmp.Or(p.LeftEnd, p.LeftStart)
+		at.OldStartLine, at.StartColumn, at.OldLine, at.EndColumn = p.LeftStart.Line, p.LeftStart.Offset, end.Line, end.Offset
 	}
 	return at
 }
 
-func (r *request) attaches(p *place, trackingID int, v fakeforge.Version) bool {
+func (r *request) attaches(p *place, trackingID, iteration int) bool {
+	v, _ := r.version(iteration)
 	path, rooted := strings.CutPrefix(p.FilePath, "/")
 	diff, err := r.repo.Diff(v.MergeBase, v.Head)
 	c, changed := diff.File(path)
-	return err == nil && rooted && changed && trackingID == r.state.trackingID(c) && (p.RightStart == nil) == (p.RightEnd == nil)
+	ended := (p.RightStart == nil) == (p.RightEnd == nil) && (p.LeftStart == nil) == (p.LeftEnd == nil)
+	return err == nil && rooted && changed && trackingID == r.trackingID(c, iteration) && ended
 }
 
 func listThreads(r *request) reply {
 	threads := r.notices()
 	iteration := r.QueryInt("$iteration", 0)
-	version, ok := r.version(iteration)
+	_, ok := r.version(iteration)
 	if iteration != 0 && !ok {
 		return noIteration()
 	}
@@ -124,10 +129,9 @@ func listThreads(r *request) reply {
 		if t.Comments[0].Pending {
 			continue // unsent text never leaves its author's browser
 		}
-		view := threadOf(t)
-		if ok && r.query("$baseIteration") != "" && t.Path != "" && t.Commit != version.Head {
-			at, current := r.repo.Track(t.Position, version.Head)
-			view.track(at, current, iteration)
+		view := r.threadOf(t)
+		if ok && r.query("$baseIteration") != "" {
+			view = r.track(view, t, iteration)
 		}
 		threads = append(threads, view)
 	}
@@ -146,30 +150,23 @@ func (r *request) notices() []thread {
 	return threads
 }
 
-// track moves t to at, or to line 0 if its lines are gone, and notes where it was.
-func (t *thread) track(at fakeforge.Position, current bool, iteration int) {
-	before, context := *t.Place, *cmp.Or(t.Context, &threadContext{})
-	context.Tracking = &tracking{iterationPair{iteration, iteration}, before.FilePath, before.RightStart, before.RightEnd}
-	after := before
-	after.FilePath = "/" + at.Path
-	if before.RightStart != nil {
-		after.RightStart, after.RightEnd = &position{}, &position{}
-		if current {
-			*after.RightStart = position{at.StartLine, before.RightStart.Offset}
-			*after.RightEnd = position{at.Line, cmp.Or(before.RightEnd, before.RightStart).Offset}
-		}
-	}
-	t.Place, t.Context = &after, &context
-}
-
-func threadOf(t fakeforge.Thread) thread {
+func (r *request) threadOf(t fakeforge.Thread) thread {
 	p := postedOf(t)
-	view := thread{ID: t.ID, Status: statusOf(t), Place: p.place, Context: p.context, IsDeleted: true}
+	view := thread{ID: t.ID, Status: statusOf(t), Place: p.place, Context: p.context, Published: t.Comments[0].Created, IsDeleted: true}
+	if t.Path != "" && !p.byAPI {
+		view.Context = r.pageContext(t)
+	}
 	for i, c := range t.Comments {
 		view.Comments = append(view.Comments, commentOf(i+1, c))
 		view.IsDeleted = view.IsDeleted && c.Deleted
 	}
 	return view
+}
+
+// pageContext is the diff that a person was looking at when they started t.
+func (r *request) pageContext(t fakeforge.Thread) *threadContext {
+	n := slices.IndexFunc(r.pr.Versions(), func(v fakeforge.Version) bool { return v.Head == t.Commit }) + 1
+	return &threadContext{Iterations: iterationPair{n, n}}
 }
 
 func setStatus(r *request) reply {
@@ -188,5 +185,5 @@ func setStatus(r *request) reply {
 			t.ResolvedBy = r.Account
 		}
 	})
-	return success(threadOf(t))
+	return success(r.threadOf(t))
 }

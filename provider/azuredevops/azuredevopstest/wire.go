@@ -23,6 +23,11 @@ type exception struct {
 	EventID   int    `json:"eventId"`
 }
 
+type frameworkError struct {
+	Count int                      `json:"count"`
+	Value struct{ Message string } `json:"value"`
+}
+
 type location struct {
 	ID              string `json:"id"`
 	Area            string `json:"area"`
@@ -93,10 +98,11 @@ type pullRequest struct {
 }
 
 type iteration struct {
-	ID     int    `json:"id"`
-	Source commit `json:"sourceRefCommit"`
-	Target commit `json:"targetRefCommit"`
-	Common commit `json:"commonRefCommit"`
+	ID      int       `json:"id"`
+	Source  commit    `json:"sourceRefCommit"`
+	Target  commit    `json:"targetRefCommit"`
+	Common  commit    `json:"commonRefCommit"`
+	Created time.Time `json:"createdDate"`
 }
 
 type item struct {
@@ -133,6 +139,7 @@ type thread struct {
 	Place     *place         `json:"threadContext"`
 	Context   *threadContext `json:"pullRequestThreadContext"`
 	IsDeleted bool           `json:"isDeleted"`
+	Published time.Time      `json:"publishedDate,omitzero"`
 }
 
 type place struct {
