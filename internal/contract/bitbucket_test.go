@@ -19,6 +19,7 @@ import (
 var bitbucketFlaws = []contract.Flaw{
 	{Reason: "Bitbucket puts it in its own links", Match: `unknown query parameter from_pullrequest_id$`},
 	{Reason: "the parameters that all resources share are described only in prose", Match: `unknown query parameter (pagelen|q|fields)$`},
+	{Reason: "it comes when fields asks for it, but is not described", Match: `reply 200: /values/\d+/inline: property "outdated" is unsupported$`},
 	{
 		Reason: "a type is demanded of every object, but comments are posted without one, and parents and resolutions come without",
 		Fix: func(doc *openapi3.T) {
@@ -54,13 +55,13 @@ func TestBitbucket(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		server := bitbuckettest.New()
 		pr := server.OpenPR(fakeforge.NewPR{
-			Base: fakeforge.Files{"old.go": numbered(6)},
+			Base: fakeforge.Files{"old.go": numbered(6), "gone.go": "a\nb\n"},
 			Head: fakeforge.Files{"new.go": numbered(7), "big.go": strings.Repeat("filler\n", 500), "f0.go": "package f0\n"},
 		})
 		server.Configure(bitbuckettest.Settings{MaxDiffBytes: 1000, MergePolls: 2})
 		check := contract.New(t, contract.Spec{
 			File:        file,
-			Undescribed: []string{`^GET .*/pullrequests/1/commits$`},
+			Undescribed: []string{`^GET .*/pullrequests/1/commits$`, `^(GET|POST) .*/statuses(/build)?$`},
 			Flaws:       bitbucketFlaws,
 		}, server.Client().Transport)
 		f, ctx := newFixture(t, everyforge.Bitbucket, server.Config(), specEscaper{check}, pr), t.Context()
@@ -74,6 +75,7 @@ func TestBitbucket(t *testing.T) {
 
 		thread := f.post(f.on("big.go", 2, 4))
 		f.ok(f.Delete(ctx, f.post(f.onFile("big.go"))))
+		f.post(f.onRemovedLines("gone.go", 1, 2))
 		f.ok(errorOf(f.Reply(ctx, thread, "Reply.")))
 		f.ok(errorOf(f.Edit(ctx, thread, thread.ID, "Edited.")))
 		for _, resolved := range []bool{true, false, false, true, true} {
@@ -86,6 +88,7 @@ func TestBitbucket(t *testing.T) {
 			}
 			f.ok(f.Withdraw(ctx, provider.Vote{Event: event}, ""))
 		}
+		f.setAndReadStatus()
 		f.ok(f.Merge(ctx, pr.Head(), provider.Rebase))
 
 		check.Require(

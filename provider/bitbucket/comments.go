@@ -5,22 +5,27 @@ import (
 	"context"
 	"net/http"
 	"strconv"
+	"time"
 
+	"github.com/reviewpost/reviewpost/anchor"
 	"github.com/reviewpost/reviewpost/internal/transport"
 	"github.com/reviewpost/reviewpost/provider"
 )
 
 type comment struct {
-	ID      int64   `json:"id"`
-	Content content `json:"content"`
-	User    user    `json:"user"`
-	Parent  parent  `json:"parent"`
-	Inline  inline  `json:"inline"`
-	Deleted bool    `json:"deleted"`
-	Pending bool    `json:"pending"`
+	ID      int64     `json:"id"`
+	Content content   `json:"content"`
+	User    user      `json:"user"`
+	Parent  parent    `json:"parent"`
+	Inline  inline    `json:"inline"`
+	Deleted bool      `json:"deleted"`
+	Pending bool      `json:"pending"`
+	Created time.Time `json:"created_on"`
 
 	// Resolution says "resolved" by being there, even as an empty object.
-	Resolution *struct{} `json:"resolution"`
+	Resolution *struct {
+		User user `json:"user"`
+	} `json:"resolution"`
 
 	Links struct {
 		HTML link `json:"html"`
@@ -42,38 +47,50 @@ type parent struct {
 	ID int64 `json:"id"`
 }
 
-// An inline is a place in the diff. "To" means the new side: it does not pair
-// with "from", which is the old side and of no use here.
+// An inline is a place in the diff. "To" means the new side and "from" the old:
+// they are not the two ends of a range.
 type inline struct {
-	Path     string `json:"path"`
-	StartTo  int    `json:"start_to,omitempty"`
-	To       int    `json:"to,omitempty"`
-	Outdated bool   `json:"outdated,omitempty"`
+	Path      string `json:"path"`
+	StartTo   int    `json:"start_to,omitempty"`
+	To        int    `json:"to,omitempty"`
+	StartFrom int    `json:"start_from,omitempty"`
+	From      int    `json:"from,omitempty"`
+	Outdated  bool   `json:"outdated,omitempty"`
+}
+
+func inlineAt(a anchor.Anchor) inline {
+	start, end := a.Start(), a.End()
+	if start == end {
+		start = 0
+	}
+	if a.Old {
+		return inline{Path: a.Path, StartFrom: start, From: end}
+	}
+	return inline{Path: a.Path, StartTo: start, To: end}
 }
 
 // emptyThread returns the thread that c starts, without its comments.
 func (c comment) emptyThread() provider.Thread {
-	return provider.Thread{
-		ID:        strconv.FormatInt(c.ID, 10),
-		Path:      c.Inline.Path,
-		StartLine: min(cmp.Or(c.Inline.StartTo, c.Inline.To), c.Inline.To),
-		Line:      c.Inline.To,
-		Outdated:  c.Inline.Outdated,
-		Resolved:  c.Resolution != nil,
+	at := c.Inline
+	t := provider.Thread{ID: strconv.FormatInt(c.ID, 10), Path: at.Path, Outdated: at.Outdated, Resolved: c.Resolution != nil}
+	if at.To > 0 {
+		t.StartLine, t.Line = min(cmp.Or(at.StartTo, at.To), at.To), at.To
+	} else {
+		t.OldStartLine, t.OldLine = min(cmp.Or(at.StartFrom, at.From), at.From), at.From
 	}
+	if t.Resolved && c.Resolution.User.UUID != "" {
+		t.ResolvedBy = new(c.Resolution.User.account())
+	}
+	return t
 }
 
 func (s *session) comment(c comment) provider.Comment {
 	id := strconv.FormatInt(c.ID, 10)
-	return provider.Comment{ID: id, URL: cmp.Or(c.Links.HTML.Href, s.prURL+"#comment-"+id), Author: c.User.account(), Body: c.Content.Raw}
+	return provider.Comment{ID: id, URL: cmp.Or(c.Links.HTML.Href, s.prURL+"#comment-"+id), Author: c.User.account(), Body: c.Content.Raw, Created: c.Created}
 }
 
 func (s *session) Comment(ctx context.Context, c provider.NewComment) (provider.Thread, error) {
-	at := inline{Path: c.Anchor.Path, To: c.Anchor.End()}
-	if start := c.Anchor.Start(); start < at.To {
-		at.StartTo = start
-	}
-	stored, err := s.write(ctx, http.MethodPost, s.pr+"/comments", commentBody{Content: content{c.Body}, Inline: at})
+	stored, err := s.write(ctx, http.MethodPost, s.pr+"/comments", commentBody{Content: content{c.Body}, Inline: inlineAt(c.Anchor)})
 	if err != nil {
 		return provider.Thread{}, err
 	}

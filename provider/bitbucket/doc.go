@@ -24,9 +24,11 @@
 //   - The hashes of a pull request's head and base have twelve digits. Compare
 //     them with [provider.SameCommit].
 //   - Each thread is a request of its own, out of 1,000 an hour.
-//   - Nothing can be tied to a commit. A comment lands on the newest one, a vote
+//   - Only a status is tied to a commit. A comment lands on the newest one, a vote
 //     outlives a push unless the repository resets it, and a push in the instant
 //     between Merge's check of the head and its request is merged too.
+//   - A status is a build of the source branch, and links to the pull request
+//     unless it has a URL. For a fork, the token needs access to the fork.
 //   - HTML is shown as text. There are no one-click suggestions and no likes,
 //     and general comments cannot be resolved.
 //   - When Bitbucket gives up on a large diff, only the wanted files are read.

@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/reviewpost/reviewpost/internal/transport"
@@ -17,8 +19,9 @@ import (
 const statusTimedOut = 555
 
 type apiError struct {
-	Message string          `json:"message"`
-	Detail  json.RawMessage `json:"detail"` // a string, or the scopes required and granted
+	Message string              `json:"message"`
+	Detail  json.RawMessage     `json:"detail"` // a string, or the scopes required and granted
+	Fields  map[string][]string `json:"fields"` // what is wrong with each field of the request
 }
 
 func classify(r *transport.Response, e *provider.Error) {
@@ -40,6 +43,11 @@ func classify(r *transport.Response, e *provider.Error) {
 	e.Message = cmp.Or(body.Error.Message, e.Message)
 	if detail != "" {
 		e.Message += ": " + detail
+	}
+	for _, field := range slices.Sorted(maps.Keys(body.Error.Fields)) {
+		if why := strings.Join(body.Error.Fields[field], " "); !strings.Contains(e.Message, why) {
+			e.Message += "; " + field + ": " + why
+		}
 	}
 
 	switch r.Status {

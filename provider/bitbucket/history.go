@@ -74,7 +74,7 @@ func isListing(resp *transport.Response) bool {
 		len(listing.Values) > 0 && strings.HasPrefix(listing.Values[0].Type, "commit_")
 }
 
-// inRepoOrFork reads from the pull request's repository or, failing that, from
+// inRepoOrFork tries a request in the pull request's repository and then in
 // the fork that it comes from: Bitbucket does not copy a fork's commits over.
 func inRepoOrFork[T any](ctx context.Context, s *session, read func(repo string) (T, error)) (T, error) {
 	found, missing := read(s.repo)

@@ -42,10 +42,12 @@ func capabilities() provider.Capabilities {
 		MaxBody:         31_000,
 		Ranges:          true,
 		FileComments:    true,
+		OldSide:         true,
 		Suggestions:     dialect.None,
 		Reply:           true,
 		ReplyGeneral:    true,
 		Resolve:         true,
+		Status:          true,
 		RequestChanges:  true,
 		LiftRequest:     true,
 		MergeStrategies: slices.Sorted(maps.Keys(mergeStrategies)),
@@ -70,18 +72,6 @@ func sourcePath(commit, path string) string {
 }
 
 func (s *session) Redact(text string) string { return s.conn.Redact(text) }
-
-func (s *session) EditReview(context.Context, string, string) (provider.Review, error) {
-	return provider.Review{}, fail(provider.ErrUnsupported, "a vote has no text to edit")
-}
-
-func (s *session) Like(context.Context, provider.Thread) error {
-	return fail(provider.ErrUnsupported, "the API has no likes")
-}
-
-func (s *session) DiscardDraft(context.Context, provider.Draft) error {
-	return fail(provider.ErrUnsupported, "pending comments block nothing and are left alone")
-}
 
 // get reads one JSON object.
 func get[T any](ctx context.Context, conn *transport.Conn, target string) (T, error) {

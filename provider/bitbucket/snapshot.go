@@ -13,13 +13,20 @@ import (
 	"github.com/reviewpost/reviewpost/provider"
 )
 
-const commentsPerPage = 100
+const (
+	commentsPerPage = 100
+
+	// extraFields asks for what the list leaves out: whether a comment is outdated,
+	// and who resolved it.
+	extraFields = "+values.inline.*,+values.resolution.*"
+)
 
 func (s *session) Snapshot(ctx context.Context, q provider.Query) (*provider.Snapshot, error) {
 	var (
 		pr       pullRequest
 		self     provider.Account
 		comments []comment
+		status   *provider.Status
 	)
 	read := s.allComments
 	if q.OnlyNew {
@@ -31,7 +38,9 @@ func (s *session) Snapshot(ctx context.Context, q provider.Query) (*provider.Sna
 		return err
 	})
 	group.Go(func() (err error) {
-		pr, err = s.openingOrFresh(ctx, &s.snapshotted)
+		if pr, err = s.openingOrFresh(ctx, &s.snapshotted); err == nil {
+			status, err = s.readStatus(ctx, pr, q.Status)
+		}
 		return err
 	})
 	group.Go(func() (err error) {
@@ -47,6 +56,7 @@ func (s *session) Snapshot(ctx context.Context, q provider.Query) (*provider.Sna
 		Self:         self,
 		Threads:      s.threads(comments),
 		Vote:         pr.voteOf(self),
+		Status:       status,
 	}, nil
 }
 
@@ -84,7 +94,7 @@ func withoutOrphans(comments []comment) []comment {
 
 // listComments returns comments oldest first, each once even if pages overlapped.
 func (s *session) listComments(ctx context.Context, filter string) ([]comment, error) {
-	target := fmt.Sprintf("%s/comments?pagelen=%d", s.pr, commentsPerPage)
+	target := fmt.Sprintf("%s/comments?pagelen=%d&fields=%s", s.pr, commentsPerPage, url.QueryEscape(extraFields))
 	if filter != "" {
 		target += "&q=" + url.QueryEscape(filter)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/reviewpost/reviewpost/anchor"
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
 )
@@ -126,4 +127,38 @@ func TestAThreadOutlivesItsFirstComment(t *testing.T) {
 	snap := f.read(provider.Query{})
 	f.same(outline(snap), []string{"1001 :0-0 resolved=false outdated=false 1002 1003"})
 	f.is(f.Delete(t.Context(), snap.Threads[0]), provider.ErrInvalid)
+}
+
+func TestAThreadOnAChangedLineIsOutdatedOnEveryPage(t *testing.T) {
+	f := setup(t, 1)
+	changed := fakeforge.Position{Path: "f0.go", Line: 1}
+	f.pr.Comment(fakeforge.Reviewer, changed, "On the first page.")
+	f.chatter(150)
+	f.pr.Comment(fakeforge.Reviewer, changed, "On the second page.")
+	f.post(1, 1)
+	f.pr.Push(fakeforge.Edit{Write: fakeforge.Files{"f0.go": "package main\n"}})
+
+	var outdated []string
+	for _, thread := range f.read(provider.Query{}).Threads {
+		if thread.Outdated {
+			outdated = append(outdated, thread.Comments[0].Body)
+		}
+	}
+	f.same(outdated, []string{"On the first page.", "On the second page."})
+}
+
+func TestAResolvedThreadSaysByWhom(t *testing.T) {
+	f := setup(t, 0)
+	f.post(1, 1)
+	f.pr.Resolve(fakeforge.Reviewer, f.pr.Threads()[0].ID)
+	f.same(f.read(provider.Query{}).Threads[0].ResolvedBy, &provider.Account{ID: "{" + fakeforge.Reviewer.UUID() + "}", Name: fakeforge.Reviewer.Login})
+}
+
+func TestRemovedLinesAreSentAsTheOldSideAlone(t *testing.T) {
+	f := setup(t, 0)
+	lines := []anchor.Line{{Number: 2}, {Number: 3}}
+	for i, inline := range []string{`{"path":"new.go","start_from":2,"from":3}`, `{"path":"new.go","from":3}`} {
+		f.is(errorOf(f.Comment(t.Context(), provider.NewComment{Anchor: anchor.Anchor{Path: "new.go", OldPath: "old.go", Old: true, Lines: lines[i:]}, Body: "Hm."})), nil)
+		f.same(strings.TrimSpace(string(f.server.Writes()[i].Body)), `{"content":{"raw":"Hm."},"inline":`+inline+`}`)
+	}
 }

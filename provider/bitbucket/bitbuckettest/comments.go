@@ -35,18 +35,29 @@ func (r *request) commentJSON(e entry) object {
 		c["parent"] = object{"id": cmp.Or(int64(parent), e.thread.ID)}
 	} else if e.thread.Resolved {
 		c["resolution"] = object{}
+		if r.asksFor("values.resolution.*") {
+			c["resolution"] = resolutionJSON(e.thread.ResolvedBy)
+		}
 	}
 	if at := e.thread.Position; at.Path != "" {
 		inline := object{"path": at.Path, "from": orNull(at.OldLine), "to": orNull(at.Line), "start_from": nil, "start_to": nil}
 		if at.StartLine != at.Line {
 			inline["start_to"] = orNull(at.StartLine)
 		}
-		if _, current := r.pr.Track(at); !current {
-			inline["outdated"] = true
+		if at.OldStartLine != at.OldLine {
+			inline["start_from"] = orNull(at.OldStartLine)
+		}
+		if r.asksFor("values.inline.*") {
+			_, current := r.pr.Track(at)
+			inline["outdated"] = !current
 		}
 		c["inline"] = inline
 	}
 	return c
+}
+
+func resolutionJSON(by fakeforge.Account) object {
+	return object{"type": "comment_resolution", "user": userJSON(by)}
 }
 
 func orNull(line int) *int {
@@ -103,8 +114,8 @@ func (in *inlineInput) position() (at fakeforge.Position, ok bool) {
 		ok = ok && *n >= 1
 		return *n
 	}
-	at = fakeforge.Position{Path: in.Path, StartLine: line(in.StartTo), Line: line(in.To), OldLine: line(in.From)}
-	inOrder := at.StartLine <= at.Line && line(in.StartFrom) <= at.OldLine
+	at = fakeforge.Position{Path: in.Path, StartLine: line(in.StartTo), Line: line(in.To), OldStartLine: line(in.StartFrom), OldLine: line(in.From)}
+	inOrder := at.StartLine <= at.Line && at.OldStartLine <= at.OldLine
 	return at, ok && inOrder
 }
 
@@ -209,7 +220,7 @@ func resolve(r *request) {
 		r.refuse(http.StatusConflict, "Comment has already been resolved.")
 	default:
 		r.pr.Resolve(r.Account, e.ID)
-		r.reply(http.StatusOK, object{"type": "comment_resolution", "user": userJSON(r.Account)})
+		r.reply(http.StatusOK, resolutionJSON(r.Account))
 	}
 }
 

@@ -9,6 +9,9 @@
 //   - A comment is stored wherever it says it is, on the newest commit, and
 //     stays on its line number after a push.
 //   - Comments come as one flat list, with deleted ones and one's own drafts.
+//     It says which are outdated, and who resolved them, only when "fields" asks.
+//   - A build needs a URL and a key of at most 40 characters. Each branch has
+//     its own build of a key: see [RefName].
 //   - Resolving twice gives 409, reopening twice 404, and a general comment
 //     cannot be resolved.
 //   - [fakeforge.NoIdentityToken] is an access token: /user refuses it, and it

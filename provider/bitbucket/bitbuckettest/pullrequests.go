@@ -25,7 +25,7 @@ func (r *request) listedJSON(pr *fakeforge.PR) object {
 		}
 	}
 	destination := endpoint(info.Target, info.Base)
-	if r.URL.Query().Get("fields") == "+destination.repository.is_private" {
+	if r.asksFor("destination.repository.is_private") {
 		destination["repository"].(object)["is_private"] = !info.Public
 	}
 	return object{

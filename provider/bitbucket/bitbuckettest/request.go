@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
@@ -31,12 +32,19 @@ func (r *request) admit() bool {
 		r.refuse(http.StatusUnauthorized, "Token is invalid or expired.")
 	case r.Write && r.ReadOnly && strings.Contains(r.raw.Pattern, "/comments"):
 		r.lacksScope("pullrequest")
+	case r.Write && r.ReadOnly && strings.Contains(r.raw.Pattern, "/statuses"):
+		r.lacksScope("repository")
 	case r.Write && r.ReadOnly:
 		r.lacksScope("pullrequest:write")
 	default:
 		return true
 	}
 	return false
+}
+
+// asksFor reports whether the request adds a field to those of the usual reply.
+func (r *request) asksFor(field string) bool {
+	return slices.Contains(strings.Split(r.URL.Query().Get("fields"), ","), "+"+field)
 }
 
 func (r *request) reply(status int, v object) { fakeforge.WriteJSON(r.w, status, v) }
