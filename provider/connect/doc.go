@@ -35,8 +35,9 @@
 // gitlab.com. A password inside an address is neither used nor quoted.
 //
 // A Bitbucket API token in REVIEWPOST_TOKEN takes its owner's e-mail address from
-// REVIEWPOST_USERNAME. [Redactor] keeps all of these tokens out of what a program
-// prints.
+// REVIEWPOST_USERNAME. A token that cannot ask whose it is, such as a Bitbucket
+// access token, takes its account's id from REVIEWPOST_ACCOUNT. [Redactor] keeps
+// all of these tokens out of what a program prints.
 //
 // # In CI
 //

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"strings"
 	"testing"
 	"testing/synctest"
 
@@ -79,4 +80,46 @@ func TestAFakeWorkflowNeedsAFolderForItsEvent(t *testing.T) {
 			t.Errorf("got %v, want the folder's absence", err)
 		}
 	}
+}
+
+func TestABitbucketAccessTokenIsSetUpFromVariables(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		fake := bitbuckettest.New()
+		pr := fake.OpenPR(fakeforge.NewPR{Head: fakeforge.Files{"a.go": "package a\n"}})
+		post := func(account string, opts ...connect.Option) error {
+			set, job := map[string]string{"BITBUCKET_ACCESS_TOKEN": fakeforge.NoIdentityToken, "REVIEWPOST_ACCOUNT": account}, fake.CIEnv(pr, "/build")
+			target, err := connect.Open("", func(name string) string { return cmp.Or(set[name], job(name)) }, append(opts, connect.WithHTTPClient(fake.Client()))...)
+			if err != nil {
+				t.Fatal(err)
+			}
+			poster, err := target.NewPoster()
+			if err != nil {
+				t.Fatal(err)
+			}
+			_, err = poster.Post(t.Context(), target.Ref, &verdict.Verdict{HeadSHA: pr.Head(), Findings: []verdict.Finding{{Path: "a.go", Line: 1, Body: "Hm."}}})
+			return err
+		}
+		refused := func(says ...string) {
+			t.Helper()
+			err := post("")
+			for _, text := range says {
+				if review.ReasonOf(err) != review.ReasonUnknownAccount || !strings.Contains(err.Error(), text) || strings.Contains(err.Error(), fakeforge.Reviewer.UUID()) {
+					t.Errorf("got %v, want a refusal that says %q and names no person", err, text)
+				}
+			}
+		}
+		id := "{" + fakeforge.Bot.UUID() + "}"
+		pr.Comment(fakeforge.Reviewer, fakeforge.Position{}, "A person's.")
+		refused("REVIEWPOST_ACCOUNT", "post any comment", "user.uuid")
+		pr.Comment(fakeforge.Bot, fakeforge.Position{}, "Hello.")
+		refused("REVIEWPOST_ACCOUNT", `"review-bot" is `+id)
+
+		if err := post(id + "\n"); err != nil || len(fake.Writes()) == 0 {
+			t.Fatalf("with the variable, got %v and %d writes", err, len(fake.Writes()))
+		}
+		fake.ResetRequests()
+		if err := post(fakeforge.Reviewer.UUID(), connect.WithAccount(id)); err != nil || len(fake.Writes()) > 0 {
+			t.Errorf("with the option over a wrong variable, got %v and the writes %v", err, fake.Writes())
+		}
+	})
 }

@@ -140,6 +140,7 @@ func (r resolver) jobPullRequest(j job) (Location, error) {
 func (r resolver) connect(env environment, loc Location) (*Target, error) {
 	cfg := r.config
 	cfg.BaseURL = loc.BaseURL
+	cfg.Account = cmp.Or(strings.TrimSpace(cfg.Account), env.getenv(accountVariable))
 	if err := env.authorize(&cfg, loc); err != nil {
 		return nil, err
 	}

@@ -36,6 +36,7 @@ func WithToken(token string) Option { return func(s *settings) { s.config.Token 
 func WithUsername(email string) Option { return func(s *settings) { s.config.Username = email } }
 
 // WithAccount sets [provider.Config.Account], for a token that cannot ask whose it is.
+// The default is REVIEWPOST_ACCOUNT.
 func WithAccount(id string) Option { return func(s *settings) { s.config.Account = id } }
 
 // WithHTTPClient sets [provider.Config.HTTPClient].

@@ -11,6 +11,7 @@ import (
 const (
 	tokenVariable    = "REVIEWPOST_TOKEN"
 	usernameVariable = "REVIEWPOST_USERNAME"
+	accountVariable  = "REVIEWPOST_ACCOUNT"
 )
 
 // usernameVariables holds, for a token's variable, that of the name it goes with.

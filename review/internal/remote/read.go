@@ -2,7 +2,9 @@ package remote
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -87,11 +89,27 @@ func Read(ctx context.Context, session provider.Session, s Settings) (*PR, error
 }
 
 // CheckAccount refuses a snapshot that does not say whose token it was read with.
+// The refusal names the bots that have commented, as the account may be one of them.
 func CheckAccount(snap *provider.Snapshot) error {
-	if snap.Self.ID == "" {
-		return outcome.Refuse(outcome.ReasonUnknownAccount, "this token cannot ask the forge whose it is, so its earlier comments cannot be told from anyone else's; state the account's id")
+	if snap.Self.ID != "" {
+		return nil
 	}
-	return nil
+	const mostNamed = 5
+	var bots []string
+	for _, t := range snap.Threads {
+		for _, c := range t.Comments {
+			if bot := fmt.Sprintf("%q is %s", c.Author.Name, c.Author.ID); c.Author.Bot && len(bots) < mostNamed && !slices.Contains(bots, bot) {
+				bots = append(bots, bot)
+			}
+		}
+	}
+	how := "To learn it, post any comment on this pull request with the token and run again: this error will name it. " +
+		"It is also the author's id in the forge's reply to that comment, such as Bitbucket's user.uuid"
+	if len(bots) > 0 {
+		how = "Of the bots that have commented here, " + strings.Join(bots, ", ") + ". If the token's is not among them, post any comment with it and run again"
+	}
+	return outcome.Refuse(outcome.ReasonUnknownAccount, "this token cannot ask the forge whose it is, so its earlier comments cannot be told from anyone else's; "+
+		"state the account's id in REVIEWPOST_ACCOUNT or Config.Account. %s", how)
 }
 
 func (pr *PR) readDiff(ctx context.Context) (*source.Diff, error) {
