@@ -114,8 +114,7 @@ func (h *harness) Extras() providertest.Extras {
 			return p.Base
 		},
 		BlockMerge: func(pr providertest.PR) {
-			rule := object{"rule_name": BaseBranch, "required_approvals": 2}
-			h.check(h.server.API(ctx, Author, http.MethodPost, h.opened[pr.Ref].repoPath("/branch_protections"), rule, nil))
+			h.check(h.opened[pr.Ref].protect(ctx, object{"required_approvals": 2}))
 		},
 		MergeBaseIn: func(pr providertest.PR, files Files) string {
 			p := h.opened[pr.Ref]
@@ -146,7 +145,24 @@ func (h *harness) Extras() providertest.Extras {
 		StartDraft: func(pr providertest.PR, path string, line int, body string) {
 			h.check(h.opened[pr.Ref].StartDraft(ctx, Bot, LineComment{path, line, body}))
 		},
-		Code: func(pr providertest.PR, t provider.Thread) string { return h.root(pr, t).Code() },
+		Code: func(pr providertest.PR, t provider.Thread) string {
+			c := h.root(pr, t)
+			if c.OldLine == 0 {
+				return c.Code()
+			}
+			// A renamed file has no snippet of its old side.
+			code, err := h.opened[pr.Ref].codeInFilesTab(ctx, c)
+			h.check(err)
+			return code
+		},
+		React: func(pr providertest.PR, t provider.Thread, up bool) {
+			h.check(h.opened[pr.Ref].React(ctx, Author, h.root(pr, t).ID, map[bool]string{true: "+1", false: "-1"}[up]))
+		},
+		Status: func(pr providertest.PR, commit, name string) provider.StatusState {
+			statuses, err := h.opened[pr.Ref].Statuses(ctx, commit)
+			h.check(err)
+			return provider.StatusState(statuses[name].State)
+		},
 		Liked: func(pr providertest.PR, t provider.Thread) bool {
 			var reactions []struct{ Content string }
 			path := h.opened[pr.Ref].repoPath("/issues/comments/%d/reactions", h.root(pr, t).ID)

@@ -35,6 +35,11 @@ func (p *PullRequest) DeleteComment(ctx context.Context, commentID int64) error 
 	return p.Server.API(ctx, Author, http.MethodDelete, p.repoPath("/issues/comments/%d", commentID), nil, nil)
 }
 
+// React puts a reaction, such as "+1" or "-1", on a general or a review comment.
+func (p *PullRequest) React(ctx context.Context, as User, commentID int64, reaction string) error {
+	return p.Server.API(ctx, as, http.MethodPost, p.repoPath("/issues/comments/%d/reactions", commentID), object{"content": reaction}, nil)
+}
+
 // DismissVote dismisses a user's last approval or request for changes, if there
 // is one. The author does it, as the repository's owner.
 func (p *PullRequest) DismissVote(ctx context.Context, of User) error {

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"html"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -43,12 +45,59 @@ type Comment struct {
 
 // Code returns the text of the last line in the snippet that Gitea shows above c.
 func (c Comment) Code() string {
+	changed := "+"
+	if c.OldLine > 0 {
+		changed = "-"
+	}
 	for _, line := range slices.Backward(strings.Split(c.DiffHunk, "\n")) {
-		if strings.HasPrefix(line, "+") || strings.HasPrefix(line, " ") {
+		if strings.HasPrefix(line, changed) || strings.HasPrefix(line, " ") {
 			return line[1:]
 		}
 	}
 	return ""
+}
+
+var (
+	codeCell = regexp.MustCompile(`(?s)<code class="code-inner[^>]*>(.*?)</code>`)
+	htmlTag  = regexp.MustCompile(`<[^>]*>`)
+)
+
+// codeInFilesTab returns the text of the line that the page of changed files
+// shows above c.
+func (p *PullRequest) codeInFilesTab(ctx context.Context, c Comment) (string, error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, p.URL+"/files?style=unified&show-outdated=true", nil)
+	if err != nil {
+		return "", err
+	}
+	page, err := send(p.Server.client, req)
+	if err != nil {
+		return "", err
+	}
+	above, _, shown := strings.Cut(string(page), fmt.Sprintf(`id="issuecomment-%d"`, c.ID))
+	cells := codeCell.FindAllStringSubmatch(above, -1)
+	if !shown || len(cells) == 0 {
+		return "", fmt.Errorf("%s does not show comment %d under code", req.URL, c.ID)
+	}
+	return strings.TrimRight(html.UnescapeString(htmlTag.ReplaceAllString(cells[len(cells)-1][1], "")), "\n"), nil
+}
+
+// A Status is a commit status as the API shows it.
+type Status struct {
+	State       string `json:"status"`
+	Context     string
+	Description string
+	URL         string `json:"target_url"`
+}
+
+// Statuses returns the statuses that count on a commit, by name.
+func (p *PullRequest) Statuses(ctx context.Context, commit string) (map[string]Status, error) {
+	var combined struct{ Statuses []Status }
+	err := p.Server.API(ctx, Author, http.MethodGet, p.repoPath("/commits/%s/status", commit), nil, &combined)
+	byName := map[string]Status{}
+	for _, s := range combined.Statuses {
+		byName[s.Context] = s
+	}
+	return byName, err
 }
 
 // Reviews returns the published reviews and the bot's pending one, oldest first.

@@ -1,7 +1,13 @@
 package realgitea
 
 import (
+	"bytes"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
+	"io"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"testing"
 )
@@ -80,5 +86,30 @@ func TestStopLeavesNothing(t *testing.T) {
 	}
 	if _, err := os.Stat(s.dir); err == nil {
 		t.Error("the server's folder is still there")
+	}
+}
+
+func TestAWebhookReachesALoopbackListener(t *testing.T) {
+	const secret = "shared with the listener"
+	p := NewPullRequest(t, Files{"a": "one\n"}, Files{"a": "two\n"})
+	type delivery struct {
+		header http.Header
+		body   []byte
+	}
+	delivered := make(chan delivery, 1)
+	listener := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		if body, _ := io.ReadAll(r.Body); bytes.Contains(body, []byte(`"synchronized"`)) {
+			delivered <- delivery{r.Header, body}
+		}
+	}))
+	defer listener.Close()
+	check(t, p.AddWebhook(t.Context(), listener.URL, secret, "pull_request"))
+	check(t, p.Push(t.Context(), "Change more", Files{"a": "three\n"}))
+
+	check(t, await(t.Context(), "the delivery", func() (bool, error) { return len(delivered) > 0, nil }))
+	got, mac := <-delivered, hmac.New(sha256.New, []byte(secret))
+	mac.Write(got.body)
+	if got.header.Get("X-Gitea-Signature") != hex.EncodeToString(mac.Sum(nil)) || !bytes.Contains(got.body, []byte(p.Head)) {
+		t.Errorf("want a signed event that names the head %s, got %v\n%s", p.Head, got.header, got.body)
 	}
 }

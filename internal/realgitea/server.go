@@ -100,7 +100,7 @@ func findBinary() (string, error) {
 	return path, nil
 }
 
-// settings turn off everything that would dial out.
+// settings turn off everything that would dial out, but webhooks to this machine.
 const settings = `[server]
 HTTP_ADDR = 127.0.0.1
 HTTP_PORT = %d
@@ -113,7 +113,8 @@ SQLITE_JOURNAL_MODE = WAL
 SQLITE_TIMEOUT = 30000
 [security]
 INSTALL_LOCK = true
-DISABLE_WEBHOOKS = true
+[webhook]
+ALLOWED_HOST_LIST = loopback
 [repository]
 DISABLE_MIGRATIONS = true
 [mirror]

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/reviewpost/reviewpost/internal/transport"
 	"github.com/reviewpost/reviewpost/provider"
@@ -20,26 +21,23 @@ func (s *session) Comment(ctx context.Context, c provider.NewComment) (provider.
 	return s.thread(thread{root: stored}), nil
 }
 
-func (s *session) Reply(context.Context, provider.Thread, string) (provider.Comment, error) {
-	return provider.Comment{}, failure(provider.ErrUnsupported, "the API cannot reply to a comment")
-}
-
 func (s *session) Edit(ctx context.Context, t provider.Thread, commentID, body string) (provider.Comment, error) {
+	var tag string
+	if commentID != t.ID {
+		tag = replyTag(t.ID)
+	}
 	var stored comment
-	err := s.call(transport.Repeatable(ctx), http.MethodPatch, s.repoPath("issues", "comments", commentID), newComment{Body: body}, &stored)
+	err := s.call(transport.Repeatable(ctx), http.MethodPatch, s.repoPath("issues", "comments", commentID), newComment{Body: tag + body}, &stored)
 	if err != nil {
 		return provider.Comment{}, err
 	}
+	stored.Body = strings.TrimPrefix(stored.Body, tag)
 	edited := s.comment(stored)
 	// The answer to an edit that changes nothing names no author.
 	if i := slices.IndexFunc(t.Comments, func(c provider.Comment) bool { return c.ID == commentID }); i >= 0 && stored.User.ID == 0 {
 		edited.Author = t.Comments[i].Author
 	}
 	return edited, nil
-}
-
-func (s *session) EditReview(context.Context, string, string) (provider.Review, error) {
-	return provider.Review{}, failure(provider.ErrUnsupported, "the API cannot edit a review")
 }
 
 // Delete removes the first comment alone, so a reply that has just come stays.
@@ -58,30 +56,24 @@ func (s *session) SetResolved(ctx context.Context, t provider.Thread, resolved b
 	if t.Path == "" {
 		return failure(provider.ErrUnsupported, "a general comment cannot be resolved")
 	}
-	switch can, err := s.resolves(ctx); {
+	srv, err := s.server(ctx)
+	switch {
 	case err != nil:
 		return err
-	case !can:
-		return failure(provider.ErrUnsupported, "resolving a thread needs Gitea 1.26 or later")
+	case !srv.resolves:
+		return srv.cannot(routeResolve)
 	}
 	post := func(commentID, action string) error {
-		return s.call(transport.Repeatable(ctx), http.MethodPost, s.repoPath("pulls", "comments", commentID, action), nil, nil)
+		err := s.call(transport.Repeatable(ctx), http.MethodPost, s.repoPath("pulls", "comments", commentID, action), nil, nil)
+		return s.noteMissingRoute(ctx, srv, routeResolve, commentID, err)
 	}
 	if resolved {
 		return post(t.ID, "resolve")
 	}
-	s.mu.Lock()
-	lead, hidden := s.resolvedWith[t.ID]
-	s.mu.Unlock()
-	if hidden {
-		if err := unlessMissing(post(lead.String(), "unresolve")); err != nil {
+	if lead := s.knownThread(t.ID).resolvedWith; lead != nil {
+		if err := unlessMissing(post(lead.ID.String(), "unresolve")); err != nil {
 			return err
 		}
 	}
 	return post(t.ID, "unresolve")
-}
-
-func (s *session) Like(ctx context.Context, t provider.Thread) error {
-	reaction := map[string]string{"content": "+1"}
-	return s.call(transport.Repeatable(ctx), http.MethodPost, s.repoPath("issues", "comments", t.ID, "reactions"), reaction, nil)
 }

@@ -10,7 +10,7 @@ import (
 )
 
 func TestConformance(t *testing.T) {
-	for _, version := range []giteatest.Version{giteatest.Version125, giteatest.Version126} {
+	for _, version := range []giteatest.Version{giteatest.Version125, giteatest.Version126, giteatest.Version127, giteatest.Forgejo, giteatest.ForgejoBare} {
 		t.Run(string(version), func(t *testing.T) {
 			newServer := func() *giteatest.Server {
 				server := giteatest.New()

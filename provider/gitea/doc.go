@@ -1,4 +1,4 @@
-// Package gitea posts reviews to a Gitea server.
+// Package gitea posts reviews to a Gitea or Forgejo server.
 //
 // [provider.Config.BaseURL] is the server's web address, with its sub-path if
 // it has one; a final /api/v1 is accepted too. The token needs the scopes
@@ -7,9 +7,20 @@
 //
 // # What Gitea lacks
 //
-// A thread sits on one line, stays on that line number after a push, and cannot
-// be replied to through the API. There are no file comments and no one-click
-// suggestions. Threads can be resolved from Gitea 1.26 on.
+// A thread sits on one line, and stays on that line number after a push. There
+// are no file comments and no one-click suggestions. Threads can be resolved
+// from Gitea 1.26 on, and replied to from 1.27 on. If the server lacks a route
+// that its version promises, the call fails with [provider.ErrUnsupported] and
+// the [Provider] stops claiming that capability.
+//
+// The server records a reply's line and not its parent, so each reply starts
+// with a hidden HTML comment that names its thread. Snapshots leave that out.
+//
+// # Forgejo
+//
+// Forgejo is known by its version. It takes replies, but its threads cannot be
+// resolved, and none is started on a removed line. It numbers a comment's line
+// in the commit that wrote the line, so lines are read from the snippet instead.
 //
 // # Drafts
 //

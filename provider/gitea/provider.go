@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/reviewpost/reviewpost/internal/transport"
@@ -20,6 +21,9 @@ type Provider struct {
 
 	// failedSubmits counts the submissions that may have left a draft.
 	failedSubmits atomic.Uint64
+
+	// missingRoutes holds each [routeOf] that the server has turned out to lack.
+	missingRoutes sync.Map
 }
 
 // New checks cfg, in which BaseURL is required. It sends no request.
@@ -47,7 +51,7 @@ func (p *Provider) Open(ctx context.Context, ref provider.Ref) (provider.Session
 	if err != nil {
 		return nil, err
 	}
-	return &session{provider: p, conn: conn, ref: ref, resolvedWith: map[string]id{}}, nil
+	return &session{provider: p, conn: conn, ref: ref, threads: map[string]thread{}}, nil
 }
 
 // Find implements [provider.Provider]. Gitea cannot filter by branch, so it

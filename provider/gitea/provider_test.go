@@ -22,8 +22,12 @@ func (f roundTripper) RoundTrip(r *http.Request) (*http.Response, error) { retur
 // overriding answers the requests that reply has a body for, and passes the rest on.
 func overriding(server *giteatest.Server, reply func(*http.Request) (status int, body string)) provider.Config {
 	cfg := server.Config()
-	next := cfg.HTTPClient.Transport
-	cfg.HTTPClient = &http.Client{Transport: roundTripper(func(r *http.Request) (*http.Response, error) {
+	cfg.HTTPClient = answering(cfg.HTTPClient.Transport, reply)
+	return cfg
+}
+
+func answering(next http.RoundTripper, reply func(*http.Request) (status int, body string)) *http.Client {
+	return &http.Client{Transport: roundTripper(func(r *http.Request) (*http.Response, error) {
 		status, body := reply(r)
 		if body == "" {
 			return next.RoundTrip(r)
@@ -33,7 +37,6 @@ func overriding(server *giteatest.Server, reply func(*http.Request) (status int,
 		fmt.Fprint(w, body)
 		return w.Result(), nil
 	})}
-	return cfg
 }
 
 func TestBaseURLForms(t *testing.T) {
@@ -61,24 +64,6 @@ func TestBaseURLForms(t *testing.T) {
 	for _, base := range []string{"", "/", "git.test", "https://git.test?x=1"} {
 		_, err := gitea.New(provider.Config{BaseURL: base})
 		wantKind(t, err, provider.ErrInvalid)
-	}
-}
-
-func TestResolvingFollowsTheVersion(t *testing.T) {
-	for version, want := range map[string]bool{
-		"1.25.5": false, "1.9.0": false, "1.26.0": true, "1.27.0+dev-12-gabcdef0": true, "2.0.0": true,
-		"11.0.1+gitea-1.22.0": false, "development": false,
-	} {
-		server, pr, _ := onFake(t)
-		cfg := overriding(server, func(r *http.Request) (int, string) {
-			if strings.HasSuffix(r.URL.Path, "/version") {
-				return http.StatusOK, fmt.Sprintf(`{"version":%q}`, version)
-			}
-			return 0, ""
-		})
-		if got := snapshot(t, open(t, cfg, pr.Ref())).Capabilities.Resolve; got != want {
-			t.Errorf("%s: Resolve = %t, want %t", version, got, want)
-		}
 	}
 }
 

@@ -38,9 +38,9 @@ func TestRealThreadsOnOneLine(t *testing.T) {
 }
 
 func TestRealCodeIsExactOrAbsent(t *testing.T) {
-	base := realgitea.Files{"a.txt": before["a.txt"], "end.txt": "a\nb\nc\nd\ne", "short.txt": "a"}
+	base := realgitea.Files{"a.txt": before["a.txt"], "end.txt": "a\nb\nc\nd\ne", "short.txt": "a", "grown.txt": "a"}
 	head := realgitea.Files{
-		"a.txt": after["a.txt"], "end.txt": "a\nb\nc\nd\nE\nF", "short.txt": "b\n", "crlf.txt": "a\r\nb\r\n",
+		"a.txt": after["a.txt"], "end.txt": "a\nb\nc\nd\nE\nF", "short.txt": "b\n", "grown.txt": "b\nc\n", "crlf.txt": "a\r\nb\r\n",
 		"latin.txt": "caf\xe9\n", "[id].txt": "pattern\n", "i.txt": "match\n", "sql.txt": "++ b\n-- a\n@@ c\n",
 	}
 	_, s := onReal(t, base, head)
@@ -51,6 +51,7 @@ func TestRealCodeIsExactOrAbsent(t *testing.T) {
 	}{
 		{"a.txt", 7, "line 7"}, {"a.txt", 10, "ten"}, {"a.txt", 13, "line 13"}, {"a.txt", 14, ""}, {"a.txt", 30, ""},
 		{"end.txt", 4, "d"}, {"end.txt", 5, "E"}, {"end.txt", 6, "F"}, {"end.txt", 7, ""},
+		{"grown.txt", 1, "b"}, {"grown.txt", 2, "c"},
 		{"short.txt", 1, "b"}, {"short.txt", 2, ""}, {"crlf.txt", 2, "b"}, {"latin.txt", 1, ""}, {"[id].txt", 1, ""},
 		{"sql.txt", 1, "++ b"}, {"sql.txt", 2, "-- a"}, {"sql.txt", 3, "@@ c"},
 	}
@@ -64,6 +65,36 @@ func TestRealCodeIsExactOrAbsent(t *testing.T) {
 		if got := threads[i]; got.Path != c.path || got.Line != c.line || got.Code != c.code {
 			t.Errorf("thread on %s:%d has code %q, want %v", got.Path, got.Line, got.Code, c)
 		}
+	}
+}
+
+func TestRealOldSideAndReactions(t *testing.T) {
+	base := realgitea.Files{"a.txt": before["a.txt"], "end.txt": "a\nb\nc\nd\ne", "sql.txt": "-- a\n++ b\n"}
+	pr, s := onReal(t, base, realgitea.Files{"a.txt": after["a.txt"], "end.txt": "a\nb\nc\nd\nE\nF"})
+	ctx, sub := t.Context(), submission(provider.EventComment)
+	for _, c := range []provider.NewComment{on("a.txt", 10, "line 10"), on("end.txt", 5, "e"), on("sql.txt", 2, "++ b")} {
+		c.Anchor.Old = true
+		sub.Comments = append(sub.Comments, c)
+	}
+	must(s.Submit(ctx, sub))(t)
+	first := must(pr.ReviewComments(ctx))(t)[0].ID
+	check(t, pr.React(ctx, realgitea.Author, first, "-1"))
+	check(t, pr.React(ctx, realgitea.Reviewer, first, "-1"))
+	check(t, pr.React(ctx, realgitea.Reviewer, first, "heart"))
+	check(t, s.Like(ctx, snapshot(t, s).Threads[0]))
+	check(t, pr.SetResolved(ctx, realgitea.Reviewer, first, true))
+
+	threads := must(s.Snapshot(ctx, provider.Query{Reactions: true}))(t).Threads
+	for i, c := range sub.Comments {
+		if got := threads[i]; got.Line != 0 || got.OldLine != c.Anchor.End() || got.Code != c.Body {
+			t.Errorf("the thread on the removed line %q reads as %+v", c.Body, got)
+		}
+	}
+	if c := threads[0].Comments[0]; c.ThumbsUp != 1 || c.ThumbsDown != 2 || !c.Liked {
+		t.Errorf("comment = %+v, want our thumbs-up and two thumbs down", c)
+	}
+	if by := threads[0].ResolvedBy; by == nil || by.Name != string(realgitea.Reviewer) {
+		t.Errorf("resolved by %+v, want the reviewer", by)
 	}
 }
 

@@ -6,14 +6,12 @@ import (
 	"fmt"
 	"net/http"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
 
-	"github.com/reviewpost/reviewpost/internal/dialect"
 	"github.com/reviewpost/reviewpost/internal/transport"
 	"github.com/reviewpost/reviewpost/provider"
 )
@@ -25,9 +23,9 @@ type session struct {
 	conn     *transport.Conn
 	ref      provider.Ref
 
-	self       transport.Once[provider.Account]
-	canResolve transport.Once[bool]
-	lastPull   transport.Once[pull]
+	self     transport.Once[provider.Account]
+	version  transport.Once[string]
+	lastPull transport.Once[pull]
 
 	// started is set by the first Snapshot or PullRequest.
 	started atomic.Bool
@@ -42,8 +40,8 @@ type session struct {
 	// settled is the last whole list of reviews, unless anybody had a draft then.
 	settled []review
 
-	// resolvedWith names, for a thread, the other comment whose resolver hides it.
-	resolvedWith map[string]id
+	// threads holds each thread as a snapshot last read it, by id.
+	threads map[string]thread
 
 	// draftless is set when PullRequest finds no draft, and spares the next
 	// Submit a look. It holds the provider's count of failed submissions then.
@@ -117,38 +115,4 @@ func (s *session) whoAmI(ctx context.Context) (provider.Account, error) {
 		}
 		return s.account(u), err
 	})
-}
-
-// versionNumber skips Forgejo's own number, as in "11.0.1+gitea-1.22.0".
-var versionNumber = regexp.MustCompile(`^(?:.*\+gitea-)?v?(\d+)\.(\d+)`)
-
-func (s *session) resolves(ctx context.Context) (bool, error) {
-	return s.canResolve.Get(ctx, func(ctx context.Context) (bool, error) {
-		server, err := get[struct{ Version string }](ctx, s, "/version")
-		number := versionNumber.FindStringSubmatch(server.Version)
-		if number == nil {
-			return false, unlessMissing(err)
-		}
-		major, _ := strconv.Atoi(number[1])
-		minor, _ := strconv.Atoi(number[2])
-		return major > 1 || major == 1 && minor >= 26, nil
-	})
-}
-
-func capabilities(resolves bool) provider.Capabilities {
-	return provider.Capabilities{
-		// Gitea has neither limit. These keep a request quick, and a body, even
-		// escaped, under the megabyte that proxies commonly allow.
-		MaxBody:  256 << 10,
-		MaxBatch: 100,
-
-		Suggestions:     dialect.None,
-		HTML:            true,
-		Resolve:         resolves,
-		Like:            true,
-		RequestChanges:  true,
-		LiftRequest:     true,
-		MergeStrategies: []provider.MergeStrategy{provider.MergeCommit, provider.Squash, provider.Rebase, provider.RebaseMerge},
-		ReferencePrefix: "#",
-	}
 }

@@ -83,11 +83,12 @@ func (s *session) reviewComments(ctx context.Context, review id) ([]comment, err
 
 // A reading is what the requests of one snapshot return.
 type reading struct {
-	self     provider.Account
-	resolves bool
-	pull     pull
-	general  []comment
-	reviews  []review
+	self    provider.Account
+	server  server
+	pull    pull
+	status  *provider.Status
+	general []comment
+	reviews []review
 
 	// comments holds the comments of the reviews that were asked about.
 	comments map[id]*[]comment
@@ -115,15 +116,26 @@ func (s *session) Snapshot(ctx context.Context, q provider.Query) (*provider.Sna
 		listReviews = s.relistWithOwnVote
 	}
 
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() (err error) { r.pull, err = readPull(ctx); return err })
-	group.Go(func() (err error) { r.resolves, err = s.resolves(ctx); return err })
-	group.Go(func() (err error) { r.general, err = get[[]comment](ctx, s, s.issueCommentsPath()); return err })
-	group.Go(func() error { return s.readReviews(ctx, r, listReviews, submitted, wanted) })
+	group, groupCtx := errgroup.WithContext(ctx)
+	group.Go(func() (err error) {
+		if r.pull, err = readPull(groupCtx); err == nil && q.Status != "" {
+			r.status, err = s.newestStatus(groupCtx, r.pull.Head.SHA, q.Status)
+		}
+		return err
+	})
+	group.Go(func() (err error) { r.server, err = s.server(groupCtx); return err })
+	group.Go(func() (err error) { r.general, err = get[[]comment](groupCtx, s, s.issueCommentsPath()); return err })
+	group.Go(func() error { return s.readReviews(groupCtx, r, listReviews, submitted, wanted) })
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	return s.assemble(r, q, seen), nil
+	snap := s.assemble(r, q, seen)
+	if q.Reactions {
+		if err := s.countThumbs(ctx, snap); err != nil {
+			return nil, err
+		}
+	}
+	return snap, nil
 }
 
 // readReviews fills in the account, the reviews, and the comments of the wanted
@@ -158,7 +170,7 @@ func (s *session) readReviews(ctx context.Context, r *reading, list func(context
 }
 
 func (s *session) assemble(r *reading, q provider.Query, seen map[id]bool) *provider.Snapshot {
-	snap := &provider.Snapshot{PullRequest: s.pullRequest(r.pull), Capabilities: capabilities(r.resolves), Self: r.self}
+	snap := &provider.Snapshot{PullRequest: s.pullRequest(r.pull), Capabilities: r.server.capabilities(), Self: r.self, Status: r.status}
 	if votes := s.liveVotes(r.self, r.reviews); len(votes) > 0 {
 		last := votes[len(votes)-1]
 		snap.Vote = provider.Vote{Event: events[last.State], Commit: last.Commit, ReviewID: last.ID.String()}
@@ -179,7 +191,7 @@ func (s *session) assemble(r *reading, q provider.Query, seen map[id]bool) *prov
 			snap.Draft = &provider.Draft{ID: review.ID.String(), Bodies: bodies(review, comments)}
 		case review.published():
 			published[review.ID] = true
-			threads = append(threads, threadsOf(review, comments)...)
+			threads = append(threads, threadsOf(r.server, review, comments)...)
 			if !q.OnlyNew || !seen[review.ID] {
 				snap.Reviews = append(snap.Reviews, s.review(review))
 			}
@@ -194,11 +206,16 @@ func (s *session) assemble(r *reading, q provider.Query, seen map[id]bool) *prov
 	}
 	for _, t := range threads {
 		snap.Threads = append(snap.Threads, s.thread(t))
-		if t.resolvedWith != 0 {
-			s.resolvedWith[t.root.ID.String()] = t.resolvedWith
-		}
+		s.threads[t.root.ID.String()] = t
 	}
 	return snap
+}
+
+// knownThread returns the zero thread for one that no snapshot has read.
+func (s *session) knownThread(threadID string) thread {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.threads[threadID]
 }
 
 func (s *session) review(r review) provider.Review {

@@ -51,7 +51,11 @@ func newReviewOf(sub provider.Submission) (newReview, error) {
 		if c.Anchor.Path == "" || c.Anchor.End() < 1 {
 			return request, failure(provider.ErrInvalid, "every comment of a review must sit on a line")
 		}
-		request.Comments = append(request.Comments, newComment{Body: c.Body, Path: c.Anchor.Path, Line: c.Anchor.End()})
+		comment := newComment{Body: c.Body, Path: c.Anchor.Path, Line: c.Anchor.End()}
+		if c.Anchor.Old {
+			comment.Line, comment.OldLine = 0, c.Anchor.End()
+		}
+		request.Comments = append(request.Comments, comment)
 	}
 	return request, nil
 }

@@ -2,6 +2,7 @@ package gitea
 
 import (
 	"strconv"
+	"time"
 
 	"github.com/reviewpost/reviewpost/provider"
 )
@@ -82,10 +83,33 @@ type comment struct {
 	User     user
 	Body     string
 	Path     string
-	Line     int    `json:"position"`
-	OldLine  int    `json:"original_position"`
-	DiffHunk string `json:"diff_hunk"`
+	Created  time.Time `json:"created_at"`
+	DiffHunk string    `json:"diff_hunk"`
 	Resolver *user
+
+	// These are as the server numbers them: see [placeOf].
+	Line       int `json:"position"`
+	OldLine    int `json:"original_position"`
+	ExtraLines int `json:"extra_lines_count"`
+}
+
+type reaction struct {
+	User    user
+	Content string
+}
+
+type status struct {
+	ID                   id
+	State                string `json:"status"`
+	Context, Description string
+	URL                  string `json:"target_url"`
+}
+
+type newStatus struct {
+	State       provider.StatusState `json:"state"`
+	Context     string               `json:"context"`
+	Description string               `json:"description"`
+	URL         string               `json:"target_url"`
 }
 
 type commit struct {
@@ -103,7 +127,9 @@ type newReview struct {
 }
 
 type newComment struct {
-	Body string `json:"body"`
-	Path string `json:"path,omitempty"`
-	Line int    `json:"new_position,omitempty"`
+	Body       string `json:"body"`
+	Path       string `json:"path,omitempty"`
+	Line       int    `json:"new_position,omitempty"`
+	OldLine    int    `json:"old_position,omitempty"`
+	ExtraLines int    `json:"extra_lines_count,omitempty"`
 }

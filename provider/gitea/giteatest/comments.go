@@ -88,21 +88,60 @@ func (x *exchange) react() {
 	if !ok || !x.decode(&request) {
 		return
 	}
-	if request.Content != "+1" {
+	react := map[string]func(fakeforge.Account, int64) bool{"+1": x.pr.Like, "-1": x.pr.Dislike}[request.Content]
+	if react == nil {
 		x.fail(http.StatusForbidden, fmt.Sprintf("'%s' is not an allowed reaction", request.Content))
 		return
 	}
-	x.pr.Like(x.Account, c.ID)
+	react(x.Account, c.ID)
 	status := http.StatusCreated
-	if _, liked, _ := x.pr.FindComment(c.ID); len(liked.Likes) == len(c.Likes) {
+	if _, now, _ := x.pr.FindComment(c.ID); len(reactionsTo(now)) == len(reactionsTo(c)) {
 		status = http.StatusOK
 	}
-	x.reply(status, map[string]any{"user": userOf(x.Account), "content": request.Content})
+	x.reply(status, reaction{userOf(x.Account), request.Content})
+}
+
+func (x *exchange) listReactions() {
+	if _, c, ok := x.findComment(); ok {
+		x.reply(http.StatusOK, reactionsTo(c))
+	}
+}
+
+// reactionsTo returns nil for none, which Gitea sends as null.
+func reactionsTo(c fakeforge.Comment) []reaction {
+	var all []reaction
+	for _, by := range c.Likes {
+		all = append(all, reaction{userOf(by), "+1"})
+	}
+	for _, by := range c.Dislikes {
+		all = append(all, reaction{userOf(by), "-1"})
+	}
+	return all
+}
+
+func (x *exchange) createReply() {
+	if x.version != Version127 {
+		x.noRoute()
+		return
+	}
+	body, ok := x.requiredBody()
+	if !ok {
+		return
+	}
+	switch t, _, ok := x.pr.FindComment(x.pathID("comment")); {
+	case !ok:
+		x.notFound()
+	case t.Path == "":
+		x.fail(http.StatusBadRequest, "comment is not a review comment")
+	default:
+		c, _ := x.pr.Reply(x.Account, t.ID, body)
+		x.reply(http.StatusCreated, x.reviewComment(t, c))
+	}
 }
 
 func (x *exchange) setResolved(resolved bool) {
-	if !x.server.is126.Load() {
-		x.w.WriteHeader(http.StatusMethodNotAllowed)
+	if !x.version.from126() {
+		x.noRoute()
 		return
 	}
 	t, _, ok := x.findComment()

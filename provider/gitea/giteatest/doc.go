@@ -11,5 +11,6 @@
 //   - Comments stay on their line numbers after a push.
 //   - Deleting a review deletes the replies to its comments.
 //
-// [Server.SetVersion] turns it into a later Gitea, which can resolve threads.
+// [Server.SetVersion] turns it into a later Gitea, which can resolve threads and
+// reply, or into Forgejo.
 package giteatest

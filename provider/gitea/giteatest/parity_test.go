@@ -28,7 +28,7 @@ func numbers(n int) string {
 }
 
 var (
-	before = map[string]string{"a.txt": numbers(40), "end.txt": "1\n2\n3\n4\n5", "old.txt": numbers(9), "same.txt": "1\n"}
+	before = map[string]string{"a.txt": numbers(40), "end.txt": "1\n2\n3\n4\n5", "old.txt": numbers(9), "gone.txt": "a\nb\nc\nd\ne\nf\n", "same.txt": "1\n"}
 	after  = map[string]string{
 		"a.txt":   strings.NewReplacer("\n10\n", "\n1010\n", "\n30\n", "\n").Replace(numbers(40)),
 		"end.txt": "1\n2\n3\n4\n55\n6", "new.txt": numbers(9), "same.txt": "1\n",
@@ -72,15 +72,21 @@ var script = []step{
 
 	// No anchor is refused.
 	{request: post, keep: "review", body: review("COMMENT", "", "a.txt:7", "a.txt:10", "a.txt:10", "a.txt:14", "a.txt:20",
-		"a.txt:30", "a.txt:-30", "a.txt:999", "a.txt:0", "end.txt:5", "end.txt:6", "crlf.txt:2", "new.txt:6", "same.txt:1", "none.txt:1")},
+		"a.txt:30", "a.txt:-30", "a.txt:-10", "a.txt:-11", "end.txt:-5", "gone.txt:-1", "gone.txt:-6", "new.txt:-2",
+		"a.txt:999", "a.txt:0", "end.txt:5", "end.txt:6", "crlf.txt:2", "new.txt:6", "same.txt:1", "none.txt:1")},
 	{request: "GET P/reviews/$review/comments", keep: "comment"},
 	{request: "PATCH R/issues/comments/$comment", body: `{"body":" edited\r\n"}`},
 	{request: "PATCH R/issues/comments/$comment", body: `{"body":" edited\r\n"}`},
 	{request: "POST R/issues/comments/$comment/reactions", body: `{"content":"+1"}`},
 	{request: "POST R/issues/comments/$comment/reactions", body: `{"content":"+1"}`},
 	{request: "POST R/issues/comments/$comment/reactions", body: `{"content":"nope"}`},
+	{as: "author", request: "POST R/issues/comments/$comment/reactions", body: `{"content":"-1"}`},
+	{request: "GET R/issues/comments/$comment/reactions"},
 	{request: "POST R/pulls/comments/$comment/resolve"},
+	{request: "POST P/comments/$comment/replies", body: `{"body":"b"}`},
+	{request: "POST P/reviews/$review/comments", body: `{"body":"b"}`},
 	{request: "DELETE R/issues/comments/$comment"},
+	{request: "GET R/issues/comments/$comment/reactions"},
 	{request: "DELETE R/issues/comments/$comment"},
 	{as: "author", request: "DELETE P/reviews/$review"},
 
@@ -117,8 +123,19 @@ var script = []step{
 	{request: list + "?page=2&limit=2"},
 
 	{request: "POST R/issues/1/comments", body: `{"body":""}`},
-	{request: "POST R/issues/1/comments", body: `{"body":"general"}`},
+	{request: "POST R/issues/1/comments", body: `{"body":"general"}`, keep: "comment"},
+	{request: "GET R/issues/comments/$comment/reactions"},
 	{request: "GET R/issues/1/comments?page=2&limit=1"},
+
+	{request: "GET R/statuses/$head"},
+	{request: "POST R/statuses/$head", body: `{"state":"pending","context":"gate","description":" padded ","target_url":"https://ci.test/1"}`},
+	{request: "POST R/statuses/$head", body: `{"state":"bogus","context":"other"}`},
+	{request: "POST R/statuses/$head", body: `{"state":"failure","context":"gate"}`},
+	{request: "POST R/statuses/1111111111111111111111111111111111111111", body: `{"state":"failure","context":"gate"}`},
+	{as: "reader", request: "POST R/statuses/$head", body: `{"state":"success","context":"gate"}`},
+	{request: "GET R/statuses/$head?sort=highestindex&limit=2"},
+	{request: "GET R/statuses/$head?sort=highestindex&limit=2&page=2"},
+	{request: "GET R/statuses/$base"},
 
 	{request: "POST P/merge", body: `{"Do":"nope"}`},
 	{request: "POST P/merge", body: `{"Do":"merge","head_commit_id":"$base"}`},
@@ -169,6 +186,8 @@ func (s site) send(t *testing.T, st step) answer {
 	_ = json.Unmarshal(raw, &a.Body) // anything else stays text
 	if strings.HasPrefix(st.request, list) {
 		a.Total, a.Link = resp.Header.Get("X-Total-Count"), resp.Header.Get("Link")
+	} else if strings.HasPrefix(st.request, "GET R/statuses") {
+		a.Total = resp.Header.Get("X-Total-Count")
 	}
 	first := a.Body
 	if items, ok := a.Body.([]any); ok && len(items) > 0 {

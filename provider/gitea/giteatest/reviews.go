@@ -80,7 +80,7 @@ func (x *exchange) review(r storedReview) review {
 func (x *exchange) listReviews() {
 	stored := x.storedReviews()
 	x.w.Header().Set("X-Total-Count", strconv.Itoa(len(stored)))
-	if x.URL.Query().Has("page") || x.server.is126.Load() {
+	if x.URL.Query().Has("page") || x.version.from126() {
 		stored = pageOf(x, stored)
 	}
 	reviews := []review{}
@@ -103,22 +103,23 @@ func (x *exchange) listReviewComments() {
 	}
 	comments := []reviewComment{}
 	for _, t := range r.threads {
-		snippet, _ := x.snippet(t.Position)
 		for _, c := range t.Comments {
-			out := reviewComment{comment: x.comment(c), ReviewID: r.ID, Path: t.Path, Line: t.Line, DiffHunk: snippet}
-			if t.Line == 0 {
-				out.OldLine = t.OldLine
-			}
-			if t.Resolved && c.ID == t.ID {
-				out.Resolver = new(userOf(t.ResolvedBy))
-			}
 			if !c.Deleted {
-				comments = append(comments, out)
+				comments = append(comments, x.reviewComment(t, c))
 			}
 		}
 	}
 	slices.Reverse(comments) // Gitea's order is random
 	x.reply(http.StatusOK, comments)
+}
+
+func (x *exchange) reviewComment(t fakeforge.Thread, c fakeforge.Comment) reviewComment {
+	out := reviewComment{comment: x.comment(c), ReviewID: cmp.Or(t.Comments[0].ReviewID, loneReviews+t.ID), Path: t.Path, lines: x.linesOf(t.Position)}
+	out.DiffHunk, _ = x.snippet(t.Position)
+	if t.Resolved && c.ID == t.ID {
+		out.Resolver = new(userOf(t.ResolvedBy))
+	}
+	return out
 }
 
 func (x *exchange) deleteReview() {

@@ -14,17 +14,6 @@ import (
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
 )
 
-// A Version is a release of Gitea that the server can imitate.
-type Version string
-
-// The versions.
-const (
-	// Version125 is the default.
-	Version125 Version = "1.25.5"
-	// Version126 can resolve threads, and always pages the list of reviews.
-	Version126 Version = "1.26.0"
-)
-
 // ProxyRateLimit is a 429 from a proxy in front of Gitea, which has no limit of its own.
 const ProxyRateLimit fakeforge.Fault = "rate limit: 429 with Retry-After"
 
@@ -32,12 +21,14 @@ const ProxyRateLimit fakeforge.Fault = "rate limit: 429 with Retry-After"
 type Server struct {
 	*fakeforge.Server
 
-	is126, staleMergeBase atomic.Bool
+	version        atomic.Pointer[Version]
+	staleMergeBase atomic.Bool
 }
 
 // New returns a server with no pull requests.
 func New() *Server {
 	s := &Server{}
+	s.SetVersion(Version125)
 	s.Server = fakeforge.NewServer(fakeforge.Wire{
 		Handler: s.routes(),
 		Origin:  "https://gitea.test",
@@ -49,9 +40,6 @@ func New() *Server {
 	return s
 }
 
-// SetVersion says which Gitea to imitate.
-func (s *Server) SetVersion(v Version) { s.is126.Store(v == Version126) }
-
 // SetStaleMergeBase makes diffs start from each pull request's first merge base,
 // as they do on Gitea for a moment after a rebase.
 func (s *Server) SetStaleMergeBase(stale bool) { s.staleMergeBase.Store(stale) }
@@ -59,11 +47,12 @@ func (s *Server) SetStaleMergeBase(stale bool) { s.staleMergeBase.Store(stale) }
 // An exchange is a request, with what its path names, and the way to answer it.
 type exchange struct {
 	*fakeforge.Call
-	server *Server
-	w      http.ResponseWriter
-	r      *http.Request
-	repo   *fakeforge.Repo
-	pr     fakeforge.Store
+	server  *Server
+	version Version
+	w       http.ResponseWriter
+	r       *http.Request
+	repo    *fakeforge.Repo
+	pr      fakeforge.Store
 }
 
 func (s *Server) routes() http.Handler {
@@ -96,12 +85,19 @@ func (s *Server) routes() http.Handler {
 		"PATCH " + comment:                           (*exchange).editComment,
 		"DELETE " + comment:                          (*exchange).deleteComment,
 		"POST " + comment + "/reactions":             (*exchange).react,
+		"GET " + comment + "/reactions":              (*exchange).listReactions,
+
+		"GET " + repo + "/statuses/{sha}":  (*exchange).listStatuses,
+		"POST " + repo + "/statuses/{sha}": (*exchange).createStatus,
+
+		"POST " + pull + "/comments/{comment}/replies": (*exchange).createReply,
+		"POST " + pull + "/reviews/{review}/comments":  (*exchange).addToReview,
 
 		"POST " + repo + "/pulls/comments/{comment}/resolve":   func(x *exchange) { x.setResolved(true) },
 		"POST " + repo + "/pulls/comments/{comment}/unresolve": func(x *exchange) { x.setResolved(false) },
 	} {
 		mux.HandleFunc(strings.Replace(pattern, " ", " /api/v1", 1), func(w http.ResponseWriter, r *http.Request) {
-			if x := (&exchange{Call: fakeforge.CallOf(r), server: s, w: w, r: r}); x.authorize() && x.locate() {
+			if x := (&exchange{Call: fakeforge.CallOf(r), server: s, version: *s.version.Load(), w: w, r: r}); x.authorize() && x.locate() {
 				handle(x)
 			}
 		})
@@ -190,14 +186,6 @@ func pageOf[T any](x *exchange, items []T) []T {
 	x.w.Header().Set("X-Total-Count", strconv.Itoa(len(items)))
 	page, _ := fakeforge.Page(items, x.QueryInt("page", 1), min(x.QueryInt("limit", defaultSize), maxSize))
 	return page
-}
-
-func (x *exchange) getVersion() {
-	version := Version125
-	if x.server.is126.Load() {
-		version = Version126
-	}
-	x.reply(http.StatusOK, map[string]Version{"version": version})
 }
 
 func (x *exchange) getUser() {

@@ -73,10 +73,13 @@ func (x *exchange) storeComments(request newReview) bool {
 	}
 	_, knownCommit := x.repo.Commit(draft.Commit)
 	for _, c := range request.Comments[:x.Keep(len(request.Comments))] {
-		// Lines are read against the head, whichever commit the review names.
-		at := fakeforge.Position{Commit: x.pr.Head(), Path: c.Path, Line: c.Line}
-		if c.OldLine > 0 {
-			at.Line, at.OldLine = 0, c.OldLine
+		// Gitea reads lines against the head, whichever commit the review names.
+		at := c.position(x.pr.Head())
+		if x.version.isForgejo() {
+			at.Commit = request.Commit
+			if t, ok := x.threadNumbered(draft.ID, c); ok {
+				at = t.Position
+			}
 		}
 		if _, readable := x.snippet(at); !readable || !knownCommit || !filepath.IsLocal(c.Path) {
 			return false
@@ -86,6 +89,13 @@ func (x *exchange) storeComments(request newReview) bool {
 		x.pr.AddThread(t)
 	}
 	return x.Fault != fakeforge.PartialBatch
+}
+
+func (c newComment) position(commit string) fakeforge.Position {
+	if c.OldLine > 0 {
+		return fakeforge.Position{Commit: commit, Path: c.Path, OldLine: c.OldLine}
+	}
+	return fakeforge.Position{Commit: commit, Path: c.Path, Line: c.Line}
 }
 
 // submit publishes the caller's draft, or a new review if there is none.

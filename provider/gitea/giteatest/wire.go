@@ -83,20 +83,44 @@ type reviewComment struct {
 	comment
 	ReviewID int64  `json:"pull_request_review_id"`
 	Path     string `json:"path"`
-	Line     int    `json:"position"`
-	OldLine  int    `json:"original_position"`
+	lines
 	DiffHunk string `json:"diff_hunk"`
 	Resolver *user  `json:"resolver"`
 }
 
+type lines struct {
+	Line    int `json:"position"`
+	OldLine int `json:"original_position"`
+
+	// ExtraLines is Forgejo's: how many lines of a range follow the first.
+	ExtraLines int `json:"extra_lines_count,omitempty"`
+}
+
+type reaction struct {
+	User    user   `json:"user"`
+	Content string `json:"content"`
+}
+
+type status struct {
+	ID          int       `json:"id"`
+	State       string    `json:"status"`
+	Context     string    `json:"context"`
+	Description string    `json:"description"`
+	URL         string    `json:"target_url"`
+	Creator     user      `json:"creator"`
+	Created     time.Time `json:"created_at"`
+}
+
 type newReview struct {
-	Event    string `json:"event"`
-	Body     string `json:"body"`
-	Commit   string `json:"commit_id"`
-	Comments []struct {
-		Path    string `json:"path"`
-		Body    string `json:"body"`
-		Line    int    `json:"new_position"`
-		OldLine int    `json:"old_position"`
-	} `json:"comments"`
+	Event    string       `json:"event"`
+	Body     string       `json:"body"`
+	Commit   string       `json:"commit_id"`
+	Comments []newComment `json:"comments"`
+}
+
+type newComment struct {
+	Path    string `json:"path"`
+	Body    string `json:"body"`
+	Line    int    `json:"new_position"`
+	OldLine int    `json:"old_position"`
 }
