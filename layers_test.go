@@ -13,8 +13,8 @@ const module = "github.com/reviewpost/reviewpost/"
 // layers lists the packages from the bottom up. Each imports only from layers
 // below its own.
 var layers = [][]string{
-	{"internal/dialect", "internal/keylock", "internal/markdown", "internal/patch", "internal/terminal", "internal/repopath", "internal/secret", "internal/snippet", "dedup/internal/texthash"},
-	{"encoding", "anchor", "verdict/internal/tree", "dedup/internal/similar"},
+	{"internal/dialect", "internal/keylock", "internal/markdown", "internal/patch", "internal/terminal", "internal/repopath", "internal/secret", "internal/snippet", "dedup/internal/texthash", "verdict/internal/console"},
+	{"encoding", "anchor", "verdict/internal/tree", "verdict/internal/fmtdiff", "dedup/internal/similar"},
 	{"verdict"},
 	{"suggest", "dedup"},
 	{"provider", "internal/pause"},

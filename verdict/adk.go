@@ -51,6 +51,8 @@ var (
 	}
 )
 
+func isADK(d *document) bool { return d.header().Has("existing_comment_actions", "finding_set_hash") }
+
 func readADK(d *document) {
 	const commentOnly Decision = "comment_only"
 	o := d.root().Object()

@@ -4,12 +4,16 @@
 // A [Verdict] holds a reviewer's [Finding] values, its decision and summary, and
 // an [Action] for any existing thread that it wants answered or resolved. Build
 // one in code and check it with [Verdict.Validate], or read one with [Parse],
-// which tells each [Format] by its keys:
+// which recognises each [Format]:
 //
 //   - the native format, in JSON or YAML, which [ModelSchema] describes for a model;
-//   - SARIF 2.1.0 and reviewdog's rdjson and rdjsonl, from linters;
+//   - what linters, compilers and formatters print: SARIF, rdjson, Checkstyle XML,
+//     Code Climate, CI commands, compiler-style text, a unified diff and more;
 //   - the files of four review workflows: [ParseDual], [ParseWorkbench],
 //     [ParseGraded] and [ParseADK].
+//
+// [WithFormat] names a format, [WithErrorformat] describes another, and [Combine]
+// makes one review of several.
 //
 // A reader keeps every finding or refuses the input. It forgives how files are
 // saved and typed: a byte order mark, UTF-16, a code fence around a model's

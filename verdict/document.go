@@ -3,6 +3,7 @@ package verdict
 import (
 	"cmp"
 	"iter"
+	"slices"
 
 	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
@@ -10,8 +11,11 @@ import (
 // A document is one input, and the verdict that a reader is making of it.
 type document struct {
 	*tree.Document
-	limits  tree.Limits
+	settings
 	verdict Verdict
+
+	// text is the input, for the formats that are neither JSON nor YAML.
+	text string
 
 	// sources holds the value that each finding and action came from, by the
 	// name of its list.
@@ -61,6 +65,10 @@ func (d *document) add(source tree.Value, f Finding) {
 	if f.Fatal {
 		d.recordFailure("a syntax or compile error stopped the analysis")
 	}
+	if all := d.verdict.Findings; len(all) == cap(all) {
+		// Findings are large, and append would copy them five times over.
+		d.verdict.Findings = slices.Grow(all, len(all))
+	}
 	d.verdict.Findings = append(d.verdict.Findings, f)
 	d.sources["findings"] = append(d.sources["findings"], source)
 }
@@ -77,6 +85,10 @@ func (d *document) addAction(source tree.Value, a Action) {
 // validate adds what [Verdict.Validate] finds, placed in the input.
 func (d *document) validate() {
 	d.Stop(d.verdict.check(d.limits, func(at field, message string) {
+		if d.Roots == nil && d.text != "" {
+			d.stopAt(0, at.String()+": "+message)
+			return
+		}
 		source := d.root()
 		if at.list != "" {
 			source = d.sources[at.list][at.index]
@@ -85,6 +97,11 @@ func (d *document) validate() {
 			source.Object().Get(at.name).Fail(message)
 		}
 	}))
+}
+
+// stopAt ends the reading with a fault on a line of the text, or 0 for all of it.
+func (d *document) stopAt(line int, message string) {
+	d.Stop(&tree.Error{Problems: []tree.Problem{{Line: line, Message: message}}})
 }
 
 // err returns what has gone wrong so far.

@@ -114,6 +114,14 @@ type dualReader struct {
 	incomplete Error
 }
 
+// isDual allows for a native verdict with such keys as harmless extras.
+func isDual(d *document) bool {
+	o := d.header()
+	bare := !o.Has("findings")
+	dual := o.Has("reviewer_a", "reviewer_b", "incomplete_reason") || o.Has(dualBuckets...)
+	return dual && (bare || o.Has("verdict")) || bare && o.Has("verdict") && o.Has("round")
+}
+
 func readDual(d *document) {
 	d.Strict = true
 	r := dualReader{document: d, top: d.root().Object()}

@@ -47,6 +47,9 @@ var fatalChecks = []fatalCheck{
 	{rules: strings.Fields("SC1070 SC1072 SC1073 SC1088 SC1089 DL1000"), ends: strings.Fields("[SC1070] [SC1072] [SC1073] [SC1088] [SC1089]")},
 	{tools: []string{"shellcheck"}, rules: strings.Fields("1070 1072 1073 1088 1089")},
 
+	// A file that could not be opened, and Checkstyle's own parser.
+	{ends: []string{"(No such file or directory)", "(Permission denied)"}, starts: []string{"Got an exception - "}},
+
 	// Semgrep, and tools for other languages.
 	{starts: []string{"Syntax error at line "}},
 	{rules: strings.Fields("Lint/Syntax clang-diagnostic-error phpstan.parse")},
@@ -71,6 +74,12 @@ func isFatal(tool, rule, message string) bool {
 		return slices.ContainsFunc(c.starts, func(start string) bool { return strings.HasPrefix(message, start) }) ||
 			slices.ContainsFunc(c.ends, func(end string) bool { return strings.HasSuffix(message, end) })
 	})
+}
+
+// isFatalRule reports whether any tool uses the rule for a syntax or compile error.
+// It is for formats that do not name their tool.
+func isFatalRule(rule string) bool {
+	return slices.ContainsFunc(fatalChecks, func(c fatalCheck) bool { return slices.Contains(c.rules, rule) })
 }
 
 func containsAny(s string, parts []string) bool {

@@ -179,11 +179,11 @@ func (s Severity) Rank() int {
 // severityOf ranks a word from a format that has words of its own.
 func severityOf(word string) Severity {
 	switch tree.Fold(word) {
-	case "critical", "blocker", "fatal":
+	case "critical", "blocker", "fatal", "fatalerror":
 		return Critical
 	case "high", "major", "error":
 		return High
-	case "low", "minor", "nit", "nitpick", "info", "note", "none":
+	case "low", "minor", "nit", "nitpick", "info", "note", "none", "notice", "hint", "style", "convention", "refactor", "suggestion":
 		return Low
 	default:
 		return Medium

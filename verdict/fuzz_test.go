@@ -38,6 +38,30 @@ func FuzzADK(f *testing.F)       { fuzz(f, verdict.ADK, verdict.ParseADK) }
 func FuzzSARIF(f *testing.F)     { fuzz(f, verdict.SARIF, verdict.ParseSARIF) }
 func FuzzRDJSON(f *testing.F)    { fuzz(f, verdict.RDJSON, verdict.ParseRDJSON) }
 
+// fuzzLinter seeds the named format with real output.
+func fuzzLinter(f *testing.F, seeds verdict.Format, opt verdict.Option) {
+	for name, output := range realOutputs(f) {
+		if output.Family == seeds {
+			f.Add([]byte(readFile(f, "testdata/linters/"+name)))
+		}
+	}
+	fuzz(f, seeds, func(data []byte, _ ...verdict.Option) (*verdict.Verdict, error) { return verdict.Parse(data, opt) })
+}
+
+func fuzzFamily(f *testing.F, format verdict.Format) {
+	fuzzLinter(f, format, verdict.WithFormat(format))
+}
+
+func FuzzCheckstyle(f *testing.F)  { fuzzFamily(f, verdict.Checkstyle) }
+func FuzzCodeClimate(f *testing.F) { fuzzFamily(f, verdict.CodeClimate) }
+func FuzzESLint(f *testing.F)      { fuzzFamily(f, verdict.ESLint) }
+func FuzzGolangCI(f *testing.F)    { fuzzFamily(f, verdict.GolangCI) }
+func FuzzGitHub(f *testing.F)      { fuzzFamily(f, verdict.GitHub) }
+func FuzzAzure(f *testing.F)       { fuzzFamily(f, verdict.Azure) }
+func FuzzDiff(f *testing.F)        { fuzzFamily(f, verdict.Diff) }
+func FuzzLines(f *testing.F)       { fuzzFamily(f, verdict.Lines) }
+func FuzzErrorformat(f *testing.F) { fuzzLinter(f, verdict.Lines, verdict.WithFormat("golangci-lint")) }
+
 // FuzzText checks that any code comes through JSON unchanged.
 func FuzzText(f *testing.F) {
 	f.Add("\t\"}],\\\n🎉")

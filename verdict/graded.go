@@ -61,6 +61,11 @@ var (
 	mergeStrategies = []string{"squash", "noFastForward", "rebase", "rebaseMerge"}
 )
 
+func isGraded(d *document) bool {
+	o := d.header()
+	return o.Has("botPrefix", "outputFormatMarkdown") || o.Has("prNumber") && o.Has("reviewType") && o.Has("verdict")
+}
+
 func readGraded(d *document) {
 	o := d.root().Object()
 	g := gradedDetails(o)

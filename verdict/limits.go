@@ -22,17 +22,7 @@ type Limits struct {
 	TextBytes int
 }
 
-// An Option adjusts reading and validation.
-type Option func(*Limits)
-
-// WithLimits replaces the default limits by the non-zero fields of l.
-func WithLimits(l Limits) Option { return func(to *Limits) { *to = l } }
-
-func limitsOf(opts []Option) tree.Limits {
-	var l Limits
-	for _, opt := range opts {
-		opt(&l)
-	}
+func (l Limits) withDefaults() tree.Limits {
 	return tree.Limits{
 		InputBytes: cmp.Or(l.InputBytes, 64<<20),
 		Findings:   cmp.Or(l.Findings, 50_000),

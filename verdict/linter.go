@@ -5,9 +5,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
-// What the SARIF and rdjson readers share.
+// What the readers of linters' formats share.
 
 // mostListed bounds the related places and other fixes shown for one finding.
 const mostListed = 10
@@ -52,6 +53,23 @@ func (f *Finding) addRelated(path string, line int, message string) {
 // not the finding.
 func usable(edits []Edit) bool {
 	return len(edits) > 0 && !slices.ContainsFunc(edits, func(e Edit) bool { return e.fault() != "" })
+}
+
+// setEdits keeps edits as the fix of f, if they can be one.
+func (f *Finding) setEdits(edits []Edit) {
+	if f.Path != "" && usable(edits) {
+		f.Edits = edits
+	}
+}
+
+// usableSnippet returns code, unless it is no help in placing a finding, as a
+// minified line is not. A private key fits.
+func usableSnippet(code string) string {
+	const longest = 16 << 10
+	if blank(code) || len(code) > longest || !utf8.ValidString(code) {
+		return ""
+	}
+	return code
 }
 
 // nameTools sets the verdict's tool from each finding's, which the readers have

@@ -27,9 +27,8 @@ func readNative(d *document) {
 
 // readNativeHeader reads all but the findings, which it returns.
 func readNativeHeader(d *document, root tree.Value) tree.Value {
-	const notVerdict = `not a verdict in any known format; want a mapping with a list of "findings", which may be empty`
 	if root.Kind != tree.Mapping {
-		root.Fail(notVerdict + "; got " + root.Describe())
+		root.Fail(notVerdict(looksLike(d.text)))
 	}
 	o := root.Object()
 	findings := o.Get("findings")
@@ -62,7 +61,7 @@ func readNativeHeader(d *document, root tree.Value) tree.Value {
 		}
 	}
 	if !o.Get("decision").Present() && (!alone || !o.Has("summary", "actions", "head_sha", "failure")) {
-		root.Fail(notVerdict)
+		root.Fail(notVerdict(looksLike(d.text)))
 	}
 	return findings
 }

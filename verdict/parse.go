@@ -6,28 +6,22 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strings"
 
+	"github.com/reviewdog/errorformat/fmts"
+
+	"github.com/reviewpost/reviewpost/verdict/internal/console"
 	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
 
-var readers = map[Format]func(*document){
-	Native:    readNative,
-	Dual:      readDual,
-	Workbench: readWorkbench,
-	Graded:    readGraded,
-	ADK:       readADK,
-	SARIF:     readSARIF,
-	RDJSON:    readRDJSON,
-}
-
-// Parse reads a verdict in any [Format], which it tells by the keys. The verdict
-// is valid, and has its decision, severities and kinds filled in. Any error is
-// an [*Error].
+// Parse reads a verdict in any [Format], which it recognises unless [WithFormat]
+// names it. The verdict is valid, and has its decision, severities and kinds
+// filled in. Any error is an [*Error].
 func Parse(data []byte, opts ...Option) (*Verdict, error) { return parse(data, "", opts) }
 
 // Read is [Parse] for a stream. It stops reading at the size limit.
 func Read(r io.Reader, opts ...Option) (*Verdict, error) {
-	limit := min(int64(limitsOf(opts).InputBytes), math.MaxInt64-1)
+	limit := min(int64(settingsOf(opts).limits.InputBytes), math.MaxInt64-1)
 	data, err := io.ReadAll(io.LimitReader(r, limit+1))
 	if err != nil {
 		return nil, fmt.Errorf("reading the verdict: %w", err)
@@ -35,82 +29,134 @@ func Read(r io.Reader, opts ...Option) (*Verdict, error) {
 	return Parse(data, opts...)
 }
 
-// parse reads data in the given format, or in the one that it detects.
+// parse reads data in the given format, or else as the options say.
 func parse(data []byte, format Format, opts []Option) (*Verdict, error) {
-	limits := limitsOf(opts)
-	loaded, err := tree.Load(data, limits)
+	s := settingsOf(opts)
+	s.format = cmp.Or(format, s.format)
+	if s.format == "" && len(s.patterns) > 0 {
+		s.format = Errorformat
+	}
+	text, tooLarge := tree.Decode(data, s.limits)
+	if tooLarge != nil {
+		return nil, errorOf(tooLarge)
+	}
+	read := readNamed
+	if s.format == "" {
+		read = readUnnamed
+	}
+	v, err := read(text, s)
+	if err != nil {
+		return nil, err
+	}
+	return v, nil
+}
+
+func readNamed(text string, s settings) (*Verdict, *Error) {
+	r := readerOf(s.format)
+	// A name of both kinds, as "eslint" is, takes the tool's JSON and its text.
+	if preset := fmts.DefinedFmts()[string(s.format)]; preset != nil && (r.read == nil || !isJSON(console.TrimChatter(text))) {
+		r, s.patterns = readerOf(Errorformat), preset.Errorformat
+		r.tool = preset.Name
+	}
+	switch {
+	case r.read == nil:
+		families, presets := FormatNames()
+		return nil, malformed(fmt.Sprintf("unknown format %.40q; want one of %s, or an errorformat preset: %s",
+			s.format, strings.Join(families, ", "), strings.Join(presets, ", ")))
+	case blank(text) && r.linter && !r.silent:
+		return nil, malformed(fmt.Sprintf("the input is empty, but a tool writes %s even for clean code, so it did not finish", r.format))
+	case r.inText != nil:
+		return readText(r, text, s)
+	}
+	d, err := load(text, s)
+	if err != nil {
+		return nil, err
+	}
+	if r.linter && len(d.Roots) == 0 && !blank(text) {
+		return nil, malformed(fmt.Sprintf("want %s, but the input looks like %s", r.format, looksLike(text)))
+	}
+	return d.read(r)
+}
+
+// readUnnamed recognises the format.
+func readUnnamed(text string, s settings) (*Verdict, *Error) {
+	// What a tool prints may be valid YAML too, or quote a verdict.
+	if opensAsToolOutput(text) {
+		return readText(textReader(text), text, s)
+	}
+	d, err := load(text, s)
+	if err == nil && (blank(text) || d.Root().JSON() != "" || isJSON(text) || d.Root().Kind == tree.List || d.recognise().format != Native || hasVerdictKey(text)) {
+		return d.read(d.recognise())
+	}
+	if err != nil && (err.Reason == LimitExceeded || isJSON(text) || hasVerdictKey(text) || strings.Contains(text, "\x00") || hasLine(text, "```")) {
+		return nil, err
+	}
+	if r := textReader(text); r.read != nil {
+		return readText(r, text, s)
+	}
+	return nil, malformed(notVerdict(looksLike(text)))
+}
+
+// load reads JSON or YAML. Tools print banners and totals around their JSON.
+func load(text string, s settings) (*document, *Error) {
+	loaded, err := tree.Load(text, s.limits)
+	if err != nil || !isJSON(text) {
+		if trimmed := console.TrimChatter(text); isJSON(trimmed) && strings.TrimSpace(trimmed) != strings.TrimSpace(text) {
+			loaded, err = tree.Load(trimmed, s.limits)
+		}
+	}
 	if err != nil {
 		return nil, errorOf(err)
 	}
-	d := &document{Document: loaded, limits: limits, sources: map[string][]tree.Value{}}
-	if format == "" {
-		format = d.detect()
-	}
-	if err := d.read(format); err != nil {
-		return nil, err
-	}
-	return new(d.verdict), nil // A copy, which does not keep the input alive.
+	return newDocument(loaded, text, s), nil
 }
 
-func (d *document) read(format Format) *Error {
-	readers[format](d)
-	d.verdict.dropNoise()
-	d.verdict.Linter = format.Linter()
-	d.verdict.Format, d.verdict.Decision = format, cmp.Or(d.verdict.Decision, Comment)
+func newDocument(loaded *tree.Document, text string, s settings) *document {
+	return &document{Document: loaded, text: text, settings: s, sources: map[string][]tree.Value{}}
+}
+
+// recognise tells a format of JSON or YAML by keys that no other has. What it does
+// not recognise is left to the native reader to explain.
+func (d *document) recognise() reader {
+	all := readers()
+	return all[slices.IndexFunc(all, func(r reader) bool { return r.inTree != nil && r.inTree(d) })]
+}
+
+// textReader returns the row that recognises text, which is zero if none does.
+func textReader(text string) reader {
+	text = console.Plain(text)
+	for _, r := range readers() {
+		if r.inText != nil && r.inText(text) {
+			return r
+		}
+	}
+	return reader{}
+}
+
+func readText(r reader, text string, s settings) (*Verdict, *Error) {
+	return newDocument(tree.Empty(s.limits), text, s).read(r)
+}
+
+func (d *document) read(r reader) (*Verdict, *Error) {
+	r.read(d)
+	v := &d.verdict
+	v.dropNoise()
+	v.Format, v.Linter, v.Tool, v.Decision = r.format, r.linter, cmp.Or(r.tool, v.Tool), cmp.Or(v.Decision, Comment)
+	if r.linter && r.format != SARIF && v.Findings == nil {
+		v.Findings = []Finding{}
+	}
 	// Validation names native fields. In another format it would repeat the
 	// reader's complaints under names that the input does not have.
-	if !d.Stopped() && (format == Native || d.err() == nil) {
+	if !d.Stopped() && (r.format == Native || d.err() == nil) {
 		d.validate()
 	}
 	d.checkEnding()
-	return d.err()
+	if err := d.err(); err != nil {
+		return nil, err
+	}
+	return new(*v), nil // A copy, which does not keep the document alive.
 }
 
-// detect tells the format by keys that no other format has. What it does not
-// recognise is left to the native reader to explain.
-func (d *document) detect() Format {
-	if len(d.Roots) == 0 {
-		return Native
-	}
-	root := d.Roots[0]
-	if root.Kind == tree.List {
-		return d.detectList(root)
-	}
-	if root.Kind != tree.Mapping {
-		return Native
-	}
-	o := root.Object()
-	// The first three have no "findings", so beside it their keys are harmless extras.
-	bare := !o.Has("findings")
-	dual := o.Has("reviewer_a", "reviewer_b", "incomplete_reason") || o.Has(dualBuckets...)
-	switch {
-	case dual && (bare || o.Has("verdict")), bare && o.Has("verdict") && o.Has("round"):
-		return Dual
-	case bare && o.Has("runs"):
-		return SARIF
-	case bare && slices.ContainsFunc(d.Roots, isRDJSON):
-		return RDJSON
-	case o.Has("botPrefix", "outputFormatMarkdown"), o.Has("prNumber") && o.Has("reviewType") && o.Has("verdict"):
-		return Graded
-	case o.Has("existing_comment_actions", "finding_set_hash"):
-		return ADK
-	}
-	return Native
-}
-
-func (d *document) detectList(root tree.Value) Format {
-	format := Workbench // Its clean review is an empty list.
-	for row := range root.Items() {
-		if row.Kind == tree.Mapping && row.Object().Has("anchor") {
-			return Workbench
-		}
-		if row.Index == 0 && isRDJSON(row) && row.Get("location").Object().Has("path") {
-			return RDJSON
-		}
-		format = Native
-		if row.Index >= d.limits.Findings {
-			break
-		}
-	}
-	return format
+func malformed(message string) *Error {
+	return &Error{Reason: Malformed, Problems: []Problem{{Message: message}}}
 }

@@ -136,7 +136,6 @@ func TestUnreadableInput(t *testing.T) {
 		"a check run":         {`{"head_sha": "717e465", "conclusion": "failure"}`, "not a verdict"},
 		"other runs":          {`{"runs": []}`, "version: is required"},
 		"one bare finding":    {`{"path": "a.go", "body": "x"}`, "not a verdict"},
-		"ESLint's own JSON":   {`[{"filePath": "a.js", "messages": [{"message": "x"}]}]`, "[0].body: is required"},
 	} {
 		t.Run(name, func(t *testing.T) { refuse(t, c.input, verdict.Malformed, c.want) })
 	}

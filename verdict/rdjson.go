@@ -3,6 +3,7 @@ package verdict
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/reviewpost/reviewpost/verdict/internal/tree"
@@ -18,6 +19,14 @@ const severalLinters = "linters"
 
 // rdjsonLevels are in the order of their numbers, which the format also allows.
 var rdjsonLevels = []string{"UNKNOWN_SEVERITY", "ERROR", "WARNING", "INFO"}
+
+func holdsRDJSON(d *document) bool {
+	if d.Root().Kind == tree.List {
+		first := d.firstRecord()
+		return isRDJSON(first.Value) && first.Get("location").PeekObject().Has("path")
+	}
+	return !d.header().Has("findings") && slices.ContainsFunc(d.Roots, isRDJSON)
+}
 
 // isRDJSON reports whether v is a result or a diagnostic with a location. A
 // message alone could be any server's error reply.

@@ -32,6 +32,11 @@ type sarifRun struct {
 	crashed  bool
 }
 
+func isSARIF(d *document) bool {
+	o := d.header()
+	return o.Has("runs") && !o.Has("findings")
+}
+
 func readSARIF(d *document) {
 	o := d.root().Object()
 	version := o.Get("version")
@@ -129,6 +134,10 @@ func (r *sarifRun) finding(o *tree.Object) Finding {
 		Suppressed:  sarifSuppression(o, kind),
 	}
 	f.setLabel(LabelSeverity, level)
+	if severity := cmp.Or(securitySeverity(o.Value), rule.severity); severity != "" && kind == "fail" {
+		f.Severity = severity
+		f.setLabel(LabelSeverity, string(severity))
+	}
 	links := r.place(&f, o)
 	message := o.Get("message").Object()
 	f.Body = r.body(message, rule, id, links)

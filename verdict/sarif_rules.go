@@ -2,6 +2,7 @@ package verdict
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"github.com/reviewpost/reviewpost/verdict/internal/tree"
@@ -10,6 +11,9 @@ import (
 // A sarifRule is what a tool's table says about one of its checks.
 type sarifRule struct {
 	id, level, helpURL, description string
+
+	// severity is from the rule's security-severity, if it has one.
+	severity Severity
 
 	// secret says that the rule is tagged as finding credentials.
 	secret bool
@@ -67,6 +71,7 @@ func (r *sarifRules) addComponent(o *tree.Object) {
 			description: entry.Get("shortDescription").Get("text").Text(),
 			messages:    sarifTemplates(entry.Get("messageStrings")),
 			shared:      shared,
+			severity:    securitySeverity(item),
 			secret:      hasSecretTag(item),
 		}
 		c.rules = append(c.rules, rule)
@@ -75,6 +80,23 @@ func (r *sarifRules) addComponent(o *tree.Object) {
 	}
 	r.byName[o.Get("name").Name()] = len(r.components)
 	r.components = append(r.components, c)
+}
+
+// securitySeverity ranks the CVSS score in the properties of a rule or a result, as
+// GitHub does. It returns "" where there is no score.
+func securitySeverity(v tree.Value) Severity {
+	switch score, _ := strconv.ParseFloat(strings.TrimSpace(v.Peek("properties").Peek("security-severity").Scalar()), 64); {
+	case score > 10:
+	case score >= 9:
+		return Critical
+	case score >= 7:
+		return High
+	case score >= 4:
+		return Medium
+	case score > 0:
+		return Low
+	}
+	return ""
 }
 
 // hasSecretTag looks in the properties of a rule or a result. They are free-form,

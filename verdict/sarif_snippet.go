@@ -7,10 +7,6 @@ import (
 	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
 
-// maxSnippetBytes leaves out a minified line, which is no help in placing a
-// finding. A private key fits.
-const maxSnippetBytes = 16 << 10
-
 // sarifSnippet returns the code at a physical location's region. A snippet that
 // cannot be used is no reason to refuse the log.
 func sarifSnippet(physical *tree.Object) string {
@@ -20,10 +16,10 @@ func sarifSnippet(physical *tree.Object) string {
 		snippet = linesOfContext(physical.Get("contextRegion"), region)
 	}
 	// Gitleaks and Semgrep can write these words in place of the code.
-	if blank(snippet) || len(snippet) > maxSnippetBytes || snippet == "REDACTED" || snippet == "requires login" {
+	if snippet == "REDACTED" || snippet == "requires login" {
 		return ""
 	}
-	return snippet
+	return usableSnippet(snippet)
 }
 
 func snippetText(region tree.Value) string { return region.Peek("snippet").Peek("text").Scalar() }

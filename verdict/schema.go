@@ -27,7 +27,7 @@ func Schema() []byte { return []byte(schema) }
 // head_sha, base_sha and failure, and a finding's id, rule, help_url, fingerprint and
 // tags. The host sets [Verdict.HeadSHA] to the commit that it showed the model.
 func ModelSchema() []byte {
-	d, _ := tree.Load(Schema(), limitsOf(nil)) // The embedded schema is valid,
+	d, _ := tree.Load(schema, settingsOf(nil).limits) // The embedded schema is valid,
 	var out bytes.Buffer
 	_ = json.Indent(&out, []byte(forModel(d.Root())), "", "  ") // and so is any part of it.
 	return out.Bytes()

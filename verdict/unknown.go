@@ -13,6 +13,7 @@ var standIns = map[string][]string{
 		"lines", "linerange", "linenumbers", "range", "span", "start", "end",
 		"region", "position", "row", "newline", "oldline", "location", "locations", "loc",
 	},
+	"message":  {"description"},
 	"severity": {"priority", "level", "importance"},
 	"replacement": {
 		"suggestedcode", "newcode", "fixedcode", "improvedcode", "replacewith",

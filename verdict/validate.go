@@ -17,7 +17,6 @@ const (
 )
 
 var (
-	formats    = []Format{Native, Dual, Workbench, Graded, ADK, SARIF, RDJSON}
 	decisions  = []Decision{Approve, Comment, RequestChanges}
 	severities = []Severity{Critical, High, Medium, Low}
 	kinds      = []Kind{Issue, Question, Praise}
@@ -40,7 +39,7 @@ func (v *Verdict) Validate(opts ...Option) error {
 		return &Error{Reason: Malformed, Problems: []Problem{{Message: "the verdict is nil"}}}
 	}
 	bad := &Error{Reason: Malformed}
-	over := v.check(limitsOf(opts), func(at field, message string) {
+	over := v.check(settingsOf(opts).limits, func(at field, message string) {
 		if len(bad.Problems) == tree.MaxProblems {
 			bad.More++
 			return
@@ -105,7 +104,7 @@ func (v *Verdict) check(l tree.Limits, report func(field, string)) *tree.Error {
 }
 
 func (c *checker) verdict(v *Verdict) {
-	checkEnum(c, "format", v.Format, formats)
+	checkEnum(c, "format", v.Format, formats())
 	checkEnum(c, "decision", v.Decision, decisions)
 	c.text("tool", v.Tool)
 	c.text("run_id", v.RunID)

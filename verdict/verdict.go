@@ -17,8 +17,8 @@ type Verdict struct {
 	Tools []string `json:"tools,omitempty"`
 
 	// Linter says that the reviewer reports the same about the same code every
-	// time, and reports on the whole repository. The SARIF and rdjson readers set
-	// it, and so may a host. A native file cannot.
+	// time, and reports on the whole repository. The readers of linters' formats
+	// set it, and so may a host. A native file cannot.
 	Linter bool `json:"linter,omitempty"`
 
 	// Failure says why the reviewer's run did not finish, in one line of plain
@@ -65,23 +65,6 @@ type Verdict struct {
 	Graded *GradedDetails `json:"graded,omitempty"`
 	ADK    *ADKDetails    `json:"adk,omitempty"`
 }
-
-// A Format is a kind of input file.
-type Format string
-
-// The formats that [Parse] reads.
-const (
-	Native    Format = "native"
-	Dual      Format = "dual"
-	Workbench Format = "workbench"
-	Graded    Format = "graded"
-	ADK       Format = "adk"
-	SARIF     Format = "sarif"
-	RDJSON    Format = "rdjson"
-)
-
-// Linter reports whether only linters write f. See [Verdict.Linter].
-func (f Format) Linter() bool { return f == SARIF || f == RDJSON }
 
 // A Decision is what the reviewer thinks should happen to the change.
 type Decision string

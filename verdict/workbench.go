@@ -9,6 +9,23 @@ func ParseWorkbench(data []byte, opts ...Option) (*Verdict, error) {
 	return parse(data, Workbench, opts)
 }
 
+// isWorkbench takes an empty list too, which is that workflow's clean review.
+func isWorkbench(d *document) bool {
+	root := d.Root()
+	if root.Kind != tree.List {
+		return false
+	}
+	for row := range root.Items() {
+		if row.PeekObject().Has("anchor") {
+			return true
+		}
+		if row.Index >= d.limits.Findings {
+			break
+		}
+	}
+	return !root.First().Present()
+}
+
 func readWorkbench(d *document) {
 	for row := range d.findings(d.root().Required()) {
 		d.add(row, workbenchFinding(row.Required().Object()))

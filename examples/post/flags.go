@@ -17,11 +17,14 @@ type flags struct {
 	forge, account, head, name, preset, root, scope, diff string
 	complete, approve, ownThreads, dryRun, json           bool
 
-	url, file string
+	formats, patterns []string
+
+	url   string
+	files []string
 }
 
-const usage = `usage: post [flags] [PR_URL] FILE
-       post -diff DIFF_FILE [flags] FILE`
+const usage = `usage: post [flags] [PR_URL] FILE...
+       post -diff DIFF_FILE [flags] FILE...`
 
 // parseFlags returns the flags that it has read even when it fails.
 func parseFlags(args []string, help io.Writer) (*flags, error) {
@@ -36,6 +39,8 @@ func parseFlags(args []string, help io.Writer) (*flags, error) {
 	set.StringVar(&f.root, "root", "", "the `folder` that FILE's paths are relative to, or the checkout's absolute path")
 	set.StringVar(&f.scope, "scope", "", "which findings to post, as a `scope`: added, hunks, files or all (default: added for linters, else all)")
 	set.StringVar(&f.diff, "diff", "", "post to an in-memory pull request made from this diff `file`, and print it")
+	set.Func("format", formatUsage(), appendTo(&f.formats))
+	set.Func("efm", "read FILE by an errorformat `pattern`, such as %f:%l:%c: %m; repeat it for several", appendTo(&f.patterns))
 	set.BoolVar(&f.complete, "complete", false, "FILE is all there is to say, so retire what it no longer reports")
 	set.BoolVar(&f.approve, "approve", false, "approve when FILE does and nothing blocks")
 	set.BoolVar(&f.ownThreads, "own-threads", false, "look for repeats in this bot's threads only")
@@ -57,12 +62,11 @@ func parseFlags(args []string, help io.Writer) (*flags, error) {
 		n := min(1, set.NArg())
 		operands, args = append(operands, set.Args()[:n]...), set.Args()[n:]
 	}
-	switch {
-	case len(operands) == 1:
-		f.file = operands[0]
-	case len(operands) == 2 && f.diff == "":
-		f.url, f.file = operands[0], operands[1]
-	default:
+	f.files = operands
+	if len(operands) > 0 && isURL(operands[0], len(operands) > 1 && f.diff == "") {
+		f.url, f.files = operands[0], operands[1:]
+	}
+	if len(f.files) == 0 || f.url != "" && f.diff != "" {
 		return f, badInput(fmt.Errorf("got %d arguments\n%s", len(operands), usage))
 	}
 	return f, nil

@@ -2,8 +2,10 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/reviewpost/reviewpost/provider/connect"
@@ -11,10 +13,67 @@ import (
 	"github.com/reviewpost/reviewpost/verdict"
 )
 
+// recognised is the -format that leaves one file of several to be recognised.
+const recognised = "auto"
+
+func formatUsage() string {
+	families, presets := verdict.FormatNames()
+	return "the `name` of FILE's format, with which an empty FILE is a clean run: " + strings.Join(families, ", ") +
+		"; or an errorformat preset: " + strings.Join(presets, ", ") + ". Give it once, or once for each FILE (default: " + recognised + ")"
+}
+
+func appendTo(list *[]string) func(string) error {
+	return func(value string) error {
+		*list = append(*list, value)
+		return nil
+	}
+}
+
+// isURL tells the pull request from the first FILE. Where one is expected, whatever
+// is no file is taken for it.
+func isURL(operand string, expected bool) bool {
+	_, err := os.Stat(operand)
+	return strings.Contains(operand, "://") || expected && err != nil && operand != "-"
+}
+
+// readVerdict reads every FILE, and makes one review of them.
 func readVerdict(p process, f *flags) (*verdict.Verdict, error) {
+	if len(f.formats) > 1 && len(f.formats) != len(f.files) {
+		return nil, badInput(fmt.Errorf("got -format %d times for %d files; give it once, or once for each", len(f.formats), len(f.files)))
+	}
+	var verdicts []*verdict.Verdict
+	for i, name := range f.files {
+		if slices.Contains(f.files[:i], name) {
+			return nil, badInput(fmt.Errorf("the file %s is given twice", name))
+		}
+		v, err := readFile(p, name, f.readingOptions(i))
+		if err != nil && len(f.files) > 1 {
+			err = fmt.Errorf("%s: %w", name, err)
+		}
+		if err != nil {
+			return nil, err
+		}
+		verdicts = append(verdicts, v)
+	}
+	return verdict.Combine(verdicts...)
+}
+
+// readingOptions returns the options for the FILE with this index.
+func (f *flags) readingOptions(index int) []verdict.Option {
+	format := ""
+	if len(f.formats) > 0 {
+		format = f.formats[min(index, len(f.formats)-1)]
+	}
+	if format == recognised {
+		return nil
+	}
+	return []verdict.Option{verdict.WithFormat(verdict.Format(format)), verdict.WithErrorformat(f.patterns...)}
+}
+
+func readFile(p process, name string, opts []verdict.Option) (*verdict.Verdict, error) {
 	in := p.stdin
-	if f.file != "-" {
-		file, err := os.Open(f.file)
+	if name != "-" {
+		file, err := os.Open(name)
 		if err != nil {
 			return nil, badInput(err)
 		}
@@ -22,14 +81,14 @@ func readVerdict(p process, f *flags) (*verdict.Verdict, error) {
 		in = file
 	}
 	var text strings.Builder
-	v, err := verdict.Read(io.TeeReader(in, &text))
+	v, err := verdict.Read(io.TeeReader(in, &text), opts...)
 	switch review.ReasonOf(err) {
 	case review.ReasonFailed:
 		return nil, badInput(err)
 	case review.ReasonMalformed, review.ReasonIncomplete:
 		// The error may quote too little of a key for the key to be recognised.
 		if masked := connect.Redactor(p.getenv)(text.String()); masked != text.String() {
-			_, complaint := verdict.Parse([]byte(masked))
+			_, complaint := verdict.Parse([]byte(masked), opts...)
 			return nil, cmp.Or(complaint, err)
 		}
 	}

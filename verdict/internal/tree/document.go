@@ -56,14 +56,25 @@ type located struct {
 // part of a key, and Python's None for text.
 var yamlFlow = regexp.MustCompile(`^\s*(\[\s*)?\{\s*[A-Za-z_#]`)
 
-// Load decodes UTF-8 or UTF-16, takes off a code fence around the whole text, and
-// checks its syntax. It does not change data.
-func Load(data []byte, l Limits) (*Document, *Error) {
+// Decode returns data as UTF-8, which it is unless a byte order mark says UTF-16.
+// Bytes that are not valid stay as they are.
+func Decode(data []byte, l Limits) (string, *Error) {
 	if len(data) > l.InputBytes {
-		return nil, l.tooLarge()
+		return "", l.tooLarge()
 	}
-	text, _, err := transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator), data)
-	d := &Document{limits: l, text: text, reported: map[string]bool{}}
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // These decoders never fail.
+	return string(text), nil
+}
+
+// Empty returns a document with no values, for a reader of other text.
+func Empty(l Limits) *Document { return &Document{limits: l, reported: map[string]bool{}} }
+
+// Load takes off a code fence around the whole input, and checks its encoding and
+// syntax.
+func Load(input string, l Limits) (*Document, *Error) {
+	text, _, err := transform.Bytes(encoding.UTF8Validator, []byte(input))
+	d := Empty(l)
+	d.text = text
 	const advice = "; save the input as UTF-8, or as UTF-16 with a byte order mark"
 	if err != nil {
 		return nil, d.faultAt(len(text), "the bytes here are not valid UTF-8"+advice)

@@ -17,7 +17,7 @@ func (d *Document) loadJSON() *Error {
 		end, depth := skipValue(d.text, at)
 		switch {
 		case depth > d.limits.Depth:
-			return d.limits.tooDeep()
+			return d.limits.TooDeep()
 		case len(d.Roots) > d.limits.Findings:
 			return d.limits.TooMany("findings")
 		case !json.Valid(d.text[at:end]):

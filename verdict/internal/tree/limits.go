@@ -22,7 +22,8 @@ func (l Limits) tooLarge() *Error {
 	return overLimit("", "the input is larger than the limit of %d bytes (Limits.InputBytes)", l.InputBytes)
 }
 
-func (l Limits) tooDeep() *Error {
+// TooDeep is the error for input that nests past the limit.
+func (l Limits) TooDeep() *Error {
 	return overLimit("", "the input nests deeper than the limit of %d levels (Limits.Depth)", l.Depth)
 }
 

@@ -13,7 +13,7 @@ var limits = tree.Limits{InputBytes: 1000, Findings: 10, Depth: 5, TextBytes: 20
 
 func load(t *testing.T, input string) *tree.Document {
 	t.Helper()
-	d, err := tree.Load([]byte(input), limits)
+	d, err := tree.Load(input, limits)
 	if err != nil {
 		t.Fatalf("Load(%q): %+v", input, err)
 	}

@@ -257,6 +257,14 @@ func (v Value) Items() iter.Seq[Value] {
 	}
 }
 
+// PeekObject is Object for a value that need not be a mapping.
+func (v Value) PeekObject() *Object {
+	if v.Kind != Mapping {
+		v.Kind = Null
+	}
+	return v.Object()
+}
+
 // First returns the first item of a list, or null.
 func (v Value) First() Value {
 	for item := range v.Items() {

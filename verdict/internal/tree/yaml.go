@@ -51,7 +51,7 @@ func (d *Document) loadYAML() *Error {
 
 func (d *Document) yamlError(err error) *Error {
 	if strings.Contains(err.Error(), "exceeded max depth") {
-		return d.limits.tooDeep()
+		return d.limits.TooDeep()
 	}
 	p := Problem{Message: "not valid YAML or JSON: " + yamlErrorLine.ReplaceAllString(err.Error(), "")}
 	if m := yamlErrorAnchor.FindStringSubmatch(p.Message); m != nil {
@@ -87,7 +87,7 @@ func (e *expansion) measure(n *yaml.Node, depth int) *Error {
 	e.bytes += len(n.Value)
 	switch {
 	case n.Kind != yaml.ScalarNode && depth >= e.limits.Depth:
-		return e.limits.tooDeep()
+		return e.limits.TooDeep()
 	case e.values/2 > e.limits.entries():
 		return e.limits.tooManyEntries("")
 	case e.bytes/2 > e.limits.InputBytes:

@@ -1,0 +1,102 @@
+package verdict
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Combine makes one review of several verdicts on one commit, and does not change
+// them. A single verdict is returned as it is.
+//
+// Each finding keeps its reviewer in [Finding.Tool] and [Finding.Linter]. The tool of
+// the whole is the sorted names joined by "+", whether or not each found anything.
+// The whole has failed, or is summary-only, if any part is; it approves, or is a
+// linter's, only if all do or are; and it requests changes if any does. The details
+// in Dual, Graded and ADK are left out.
+//
+// Verdicts that name different heads are an [*Error].
+func Combine(verdicts ...*Verdict) (*Verdict, error) {
+	switch {
+	case len(verdicts) == 0 || slices.Contains(verdicts, nil):
+		return nil, malformed("there is no verdict to combine, or one is nil")
+	case len(verdicts) == 1:
+		return verdicts[0], nil
+	}
+	all := &Verdict{Format: verdicts[0].Format, Linter: true, Decision: Approve}
+	tools, analyses := map[string]bool{}, map[string]bool{}
+	var summaries, failures, runIDs []string
+	basesAgree := true
+	for _, v := range verdicts {
+		head, ok := sameCommit(all.HeadSHA, v.HeadSHA)
+		if !ok {
+			return nil, malformed(fmt.Sprintf("the verdicts are about different commits, %.12s and %.12s", all.HeadSHA, v.HeadSHA))
+		}
+		all.HeadSHA = head
+		all.BaseSHA, ok = sameCommit(all.BaseSHA, v.BaseSHA)
+		basesAgree = basesAgree && ok
+
+		all.include(v)
+		addAll(tools, v.Tools, v.Tool)
+		addAll(analyses, v.Analyses, "")
+		summaries, runIDs = append(summaries, v.Summary), append(runIDs, v.RunID)
+		if v.Failure != "" {
+			failures = append(failures, strings.TrimPrefix(v.Tool+": "+v.Failure, ": "))
+		}
+	}
+	all.Summary, all.Failure = paragraphs(summaries...), strings.Join(failures, "; ")
+	all.Tools = slices.Sorted(maps.Keys(tools))
+	all.Tool = joinTools(tools)
+	if len(analyses) > 1 || !analyses[""] {
+		all.Analyses = slices.Sorted(maps.Keys(analyses))
+	}
+	if !slices.Contains(runIDs, "") {
+		all.RunID = strings.Join(runIDs, "+")
+	}
+	if !basesAgree {
+		all.BaseSHA = ""
+	}
+	return all, nil
+}
+
+// include adds the lists of part to v, and weighs its flags and decision.
+func (v *Verdict) include(part *Verdict) {
+	linter := part.Linter || part.Format.Linter()
+	if part.Findings != nil && v.Findings == nil {
+		v.Findings = []Finding{}
+	}
+	for _, f := range part.Findings {
+		if part.Tools == nil { // Otherwise an earlier call has named it.
+			f.Tool, f.Linter = cmp.Or(f.Tool, part.Tool), f.Linter || linter
+		}
+		v.Findings = append(v.Findings, f)
+	}
+	v.Actions, v.Notes = append(v.Actions, part.Actions...), append(v.Notes, part.Notes...)
+	v.Linter, v.SummaryOnly = v.Linter && linter, v.SummaryOnly || part.SummaryOnly
+	if part.Format != v.Format || !part.Format.Linter() {
+		v.Format = ""
+	}
+	if part.Decision != Approve && v.Decision != RequestChanges {
+		v.Decision = cmp.Or(part.Decision, Comment)
+	}
+}
+
+// addAll adds names to a set, or the fallback if there are none.
+func addAll(set map[string]bool, names []string, fallback string) {
+	if len(names) == 0 {
+		set[fallback] = true
+	}
+	for _, name := range names {
+		set[name] = true
+	}
+}
+
+// sameCommit returns the longer of two hashes, and whether it starts with the other.
+func sameCommit(a, b string) (string, bool) {
+	if len(a) < len(b) {
+		a, b = b, a
+	}
+	return a, hasPrefixFold(a, b)
+}

@@ -1,0 +1,65 @@
+package verdict
+
+import (
+	"path"
+	"strconv"
+	"strings"
+
+	"github.com/reviewpost/reviewpost/verdict/internal/console"
+)
+
+// What the readers of a CI system's commands share.
+
+// readCommands reads the lines that start with prefix by parse, which reports false
+// for a malformed one and gives no level for one that is not a finding. Tools often
+// print their usual text as well, so the other lines are read as that.
+func (d *document) readCommands(prefix string, parse func(command string) (console.Diagnostic, bool)) {
+	type spot struct {
+		file string
+		line int
+	}
+	spotOf := func(p console.Place) spot { return spot{path.Base(strings.ReplaceAll(p.Path, `\`, "/")), p.Line} }
+	seen := map[spot]bool{}
+	var others strings.Builder
+	for _, line := range numberedLines(d.plainText()) {
+		var r console.Diagnostic
+		command, ok := strings.CutPrefix(strings.TrimSpace(line), prefix)
+		if ok {
+			r, ok = parse(command)
+		}
+		if !ok {
+			others.WriteString(line)
+		}
+		others.WriteByte('\n')
+		if !ok || r.Level == "" {
+			continue
+		}
+		if r.Path == "" && r.Level == "error" {
+			d.recordFailure("the tool reports an error in its run: " + excerpt(r.Message))
+		}
+		seen[spotOf(r.Place)] = true
+		r.Fatal = r.Fatal || (&console.Diagnostic{Message: r.Message}).StopsAnalysis()
+		if !d.addFromText(findingOf(r)) {
+			return
+		}
+	}
+	d.settle(console.Scan(others.String(), func(r console.Diagnostic) bool {
+		return seen[spotOf(r.Place)] || d.addFromText(findingOf(r))
+	}))
+}
+
+// properties splits a list of key=value. Keys come back in lower case.
+func properties(list, separator string, escapes *strings.Replacer) map[string]string {
+	all := map[string]string{}
+	for property := range strings.SplitSeq(list, separator) {
+		key, value, _ := strings.Cut(property, "=")
+		all[strings.ToLower(strings.TrimSpace(key))] = escapes.Replace(strings.TrimSpace(value))
+	}
+	return all
+}
+
+// lineNumber reads a line that may be absent. It reports false for any other text.
+func lineNumber(text string) (int, bool) {
+	n, err := strconv.ParseInt(strings.TrimSpace(text), 10, 31)
+	return max(int(n), 0), err == nil || text == ""
+}

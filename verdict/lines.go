@@ -1,0 +1,17 @@
+package verdict
+
+import "github.com/reviewpost/reviewpost/verdict/internal/console"
+
+// isLines looks for a diagnostic, or for nothing but a tool's word that all is well.
+func isLines(text string) bool {
+	found := false
+	account := console.Scan(text, func(console.Diagnostic) bool {
+		found = true
+		return false
+	})
+	return found || account.AllClear && account.Unread == nil
+}
+
+func readLines(d *document) {
+	d.settle(console.Scan(d.plainText(), func(r console.Diagnostic) bool { return d.addFromText(findingOf(r)) }))
+}
