@@ -28,9 +28,14 @@ jobs:
           path: ${{ runner.temp }}/untrusted
           run-id: ${{ github.event.workflow_run.id }}
           github-token: ${{ github.token }}
+      # The event names no pull request for a fork, so look for the open ones from the branch.
+      # After a newer push none has this head, and that push has a run of its own.
       - run: |
-          url=$(gh pr view "$SOURCE" --json url --jq .url)
-          go tool post -name lint -head "$HEAD_SHA" "$url" "$RUNNER_TEMP/untrusted/findings.sarif"
+          urls=$(gh api -X GET "repos/$GITHUB_REPOSITORY/pulls" -f head="$SOURCE" \
+            --jq '.[] | select(.head.sha == env.HEAD_SHA) | .html_url')
+          for url in $urls; do
+            go tool post -name lint -head "$HEAD_SHA" "$url" "$RUNNER_TEMP/untrusted/findings.sarif"
+          done
         env:
           GITHUB_TOKEN: ${{ github.token }}
           HEAD_SHA: ${{ github.event.workflow_run.head_sha }}

@@ -40,11 +40,13 @@ func (f *fixture) crowd(n int, at fakeforge.Position) int64 {
 func (f *fixture) writeEverything() {
 	ctx, snap := f.t.Context(), f.snapshot()
 	f.ok(f.DiscardDraft(ctx, *snap.Draft))
-	review, err := f.submit(provider.EventRequestChanges, "review", f.on("cart.go", 11, 11), f.on("cart.go", 31, 34))
+	removed := f.on("cart.go", 12, 13)
+	removed.Anchor.Old = true
+	review, err := f.submit(provider.EventRequestChanges, "review", f.on("cart.go", 11, 11), f.on("cart.go", 31, 34), removed)
 	f.ok(err)
 	f.ok(errorOf(f.EditReview(ctx, review.ID, "edited")))
 	f.ok(f.Withdraw(ctx, provider.Vote{Event: review.Event, ReviewID: review.ID}, "fixed"))
-	for _, c := range []provider.NewComment{{Body: "general"}, f.onFile("cart.go"), f.on("cart.go", 12, 13)} {
+	for _, c := range []provider.NewComment{{Body: "general"}, f.onFile("cart.go"), f.on("cart.go", 12, 13), removed} {
 		thread := f.post(c)
 		f.ok(errorOf(f.Edit(ctx, thread, thread.ID, "edited")))
 		f.ok(f.Like(ctx, thread))
@@ -135,6 +137,12 @@ func TestGitHubGraphQLKeepsToTheSchema(t *testing.T) {
 		slices.Repeat([]fakeforge.Thread{fakeforge.NewThread(fakeforge.Bot, line13, "pending")}, 101)...)
 	f.ok(errorOf(f.Snapshot(ctx, provider.Query{OnlyNew: true})))
 	f.ok(f.SetResolved(ctx, thread, true))
+	f.ok(f.SetMinimized(ctx, thread, true))
+	f.pr.Like(fakeforge.Author, long)
+	gate := provider.Status{Name: "gate", State: provider.StatusFailure}
+	f.ok(f.SetStatus(ctx, f.pr.Head(), gate))
+	f.ok(errorOf(f.Snapshot(ctx, provider.Query{Status: gate.Name, Reactions: true})))
+	f.ok(f.SetMinimized(ctx, thread, false))
 	f.ok(f.SetResolved(ctx, thread, false))
 	_, err = f.PullRequest(ctx)
 	f.ok(err)
@@ -142,8 +150,16 @@ func TestGitHubGraphQLKeepsToTheSchema(t *testing.T) {
 	f.ok(err)
 	f.find()
 
+	// Past 250 commits, the head's status takes a query of its own.
+	for i := range 250 {
+		f.pr.Push(fakeforge.Edit{Write: fakeforge.Files{"n": fmt.Sprint(i)}})
+	}
+	f.ok(f.SetStatus(ctx, f.pr.Head(), gate))
+	f.ok(errorOf(f.Snapshot(ctx, provider.Query{OnlyNew: true, Status: gate.Name})))
+
 	want := []string{
-		"DraftNotes", "Find", "News", "Parents", "Pull", "Remarks", "Reopen", "Resolve", "Reviews", "Snapshot", "ThreadNotes", "Threads",
+		"DraftNotes", "Find", "Hide", "News", "Parents", "Pull", "Remarks", "Reopen", "Resolve", "Reviews", "Show", "Snapshot", "Status",
+		"ThreadNotes", "Threads",
 	}
 	if got := slices.Sorted(maps.Keys(check.seen)); !slices.Equal(got, want) {
 		t.Errorf("the operations checked are %q, want %q", got, want)

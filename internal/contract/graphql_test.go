@@ -90,7 +90,7 @@ func (c *schemaChecker) RoundTrip(req *http.Request) (*http.Response, error) {
 	if err := peek(&resp.Body, &reply); err != nil {
 		return nil, err
 	}
-	c.object(op.Name, op.SelectionSet, reply.Data)
+	replyChecker{c.t, c.schema, sent.Variables}.object(op.Name, op.SelectionSet, reply.Data)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.seen[op.Name] = true
@@ -107,12 +107,21 @@ func peek(body *io.ReadCloser, v any) error {
 	return json.Unmarshal(text, v)
 }
 
+// A replyChecker holds one reply to the document that asked for it.
+type replyChecker struct {
+	t         *testing.T
+	schema    *ast.Schema
+	variables map[string]any
+}
+
 // selected gathers the fields that apply to an object, by their keys in the reply.
-func (c *schemaChecker) selected(fields map[string]*ast.Field, set ast.SelectionSet, typeName any) map[string]*ast.Field {
+func (c replyChecker) selected(fields map[string]*ast.Field, set ast.SelectionSet, typeName any) map[string]*ast.Field {
 	for _, selection := range set {
 		switch s := selection.(type) {
 		case *ast.Field:
-			fields[s.Alias] = s
+			if include := s.Directives.ForName("include"); include == nil || include.ArgumentMap(c.variables)["if"] == true {
+				fields[s.Alias] = s
+			}
 		case *ast.FragmentSpread:
 			c.selected(fields, s.Definition.SelectionSet, typeName)
 		case *ast.InlineFragment:
@@ -124,7 +133,7 @@ func (c *schemaChecker) selected(fields map[string]*ast.Field, set ast.Selection
 	return fields
 }
 
-func (c *schemaChecker) object(path string, set ast.SelectionSet, object map[string]any) {
+func (c replyChecker) object(path string, set ast.SelectionSet, object map[string]any) {
 	fields := c.selected(map[string]*ast.Field{}, set, object["__typename"])
 	if got, want := slices.Sorted(maps.Keys(object)), slices.Sorted(maps.Keys(fields)); !slices.Equal(got, want) {
 		c.t.Errorf("%s has the fields %q, want %q", path, got, want)
@@ -137,7 +146,7 @@ func (c *schemaChecker) object(path string, set ast.SelectionSet, object map[str
 	}
 }
 
-func (c *schemaChecker) value(path string, field *ast.Field, want *ast.Type, value any) {
+func (c replyChecker) value(path string, field *ast.Field, want *ast.Type, value any) {
 	definition, ok := c.schema.Types[want.NamedType], false // definition is nil for a list
 	switch v := value.(type) {
 	case nil:

@@ -12,7 +12,7 @@ import (
 	"github.com/reviewpost/reviewpost/provider"
 )
 
-const sideNew = "RIGHT"
+const sideOld, sideNew = "LEFT", "RIGHT"
 
 func (s *session) Comment(ctx context.Context, c provider.NewComment) (provider.Thread, error) {
 	if c.Anchor.Path == "" {
@@ -42,20 +42,24 @@ func (s *session) Comment(ctx context.Context, c provider.NewComment) (provider.
 	if err != nil {
 		return provider.Thread{}, err
 	}
-	thread := provider.Thread{ID: comment.ID, Path: stored.GetPath(), Comments: []provider.Comment{comment}}
-	thread.StartLine, thread.Line = threadNode{
-		SubjectType: strings.ToUpper(stored.GetSubjectType()),
-		Line:        stored.GetLine(), OriginalLine: stored.GetOriginalLine(),
-		StartLine: stored.GetStartLine(), OriginalStartLine: stored.GetOriginalStartLine(),
-	}.lines()
+	thread := threadNode{
+		Path: stored.GetPath(), SubjectType: strings.ToUpper(stored.GetSubjectType()),
+		DiffSide: stored.GetSide(), Line: stored.GetLine(), OriginalLine: stored.GetOriginalLine(),
+		StartDiffSide: stored.GetStartSide(), StartLine: stored.GetStartLine(), OriginalStartLine: stored.GetOriginalStartLine(),
+	}.thread()
+	thread.ID, thread.Comments = comment.ID, []provider.Comment{comment}
 	return thread, nil
 }
 
 // onLines places c. GitHub refuses a range that starts on its last line.
 func onLines(c provider.NewComment) *sdk.DraftReviewComment {
-	at := &sdk.DraftReviewComment{Path: &c.Anchor.Path, Body: &c.Body, Line: new(c.Anchor.End()), Side: new(sideNew)}
+	side := sideNew
+	if c.Anchor.Old {
+		side = sideOld
+	}
+	at := &sdk.DraftReviewComment{Path: &c.Anchor.Path, Body: &c.Body, Line: new(c.Anchor.End()), Side: &side}
 	if c.Anchor.Start() < c.Anchor.End() {
-		at.StartLine, at.StartSide = new(c.Anchor.Start()), new(sideNew)
+		at.StartLine, at.StartSide = new(c.Anchor.Start()), &side
 	}
 	return at
 }
@@ -124,64 +128,32 @@ func (s *session) Like(ctx context.Context, t provider.Thread) error {
 	return err
 }
 
-func (s *session) SetResolved(ctx context.Context, t provider.Thread, resolved bool) error {
-	if t.Path == "" {
-		return failure(provider.ErrUnsupported, "a comment on the pull request cannot be resolved")
-	}
-	id, err := s.threadNodeID(ctx, t.ID)
-	if err != nil {
-		return err
-	}
-	document := reopenMutation
-	if resolved {
-		document = resolveMutation
-	}
-	var data struct {
-		Change struct{ Thread *struct{ IsResolved bool } }
-	}
-	if err := s.send(transport.Repeatable(ctx), document, variables{ID: id}, &data); err != nil {
-		return err
-	}
-	if thread := data.Change.Thread; thread == nil || thread.IsResolved != resolved {
-		return failure(provider.ErrRejected, "thread %s was left as it was", t.ID)
-	}
-	return nil
-}
-
-// threadNodeID returns the id by which GraphQL knows a thread. It costs a read
-// only for a thread that no earlier snapshot has held.
-func (s *session) threadNodeID(ctx context.Context, threadID string) (string, error) {
-	if id, ok := s.knownThread(threadID); ok {
-		return id, nil
-	}
-	if _, err := s.Snapshot(ctx, provider.Query{OnlyNew: true}); err != nil {
-		return "", err
-	}
-	if id, ok := s.knownThread(threadID); ok {
-		return id, nil
-	}
-	return "", failure(provider.ErrNotFound, "the pull request has no thread %q", threadID)
-}
-
-// written is what REST returns alike for comments of both kinds and for reviews.
-type written interface {
+// storedComment is what REST returns alike for comments of both kinds.
+type storedComment interface {
 	GetID() int64
 	GetHTMLURL() string
 	GetUser() *sdk.User
 	GetBody() string
+	GetCreatedAt() sdk.Timestamp
+	GetReactions() *sdk.Reactions
 }
 
-// commentOf translates the reply to a write. The SDK takes an empty one for
-// success, though it proves nothing.
-func commentOf(c written, err error) (provider.Comment, error) {
+// commentOf translates the reply to a write.
+func commentOf(c storedComment, err error) (provider.Comment, error) {
 	if err != nil {
 		return provider.Comment{}, err
 	}
 	if c.GetID() == 0 {
-		return provider.Comment{}, failure(provider.ErrUnknownOutcome, "the reply does not say what was stored")
+		return provider.Comment{}, unconfirmed()
 	}
-	author := actor{Type: c.GetUser().GetType(), Login: c.GetUser().GetLogin(), DatabaseID: c.GetUser().GetID()}
-	return provider.Comment{ID: formatID(c.GetID()), URL: c.GetHTMLURL(), Author: author.account(), Body: c.GetBody()}, nil
+	return provider.Comment{
+		ID: formatID(c.GetID()), URL: c.GetHTMLURL(), Author: accountOf(c.GetUser()), Body: c.GetBody(), Created: c.GetCreatedAt().Time,
+		ThumbsUp: c.GetReactions().GetPlusOne(), ThumbsDown: c.GetReactions().GetMinusOne(),
+	}, nil
+}
+
+func accountOf(u *sdk.User) provider.Account {
+	return actor{Type: u.GetType(), Login: u.GetLogin(), DatabaseID: u.GetID()}.account()
 }
 
 func parseID(id string) (int64, error) {

@@ -9,14 +9,18 @@
 //
 //	github.com          "", https://github.com or https://api.github.com
 //	data residency      https://SUB.ghe.com or https://api.SUB.ghe.com
-//	Enterprise Server   https://HOST or https://HOST/api/v3
+//	Enterprise Server   https://HOST or https://HOST/api/v3, from version 3.14 on
 //
 // # Tokens
 //
 // Personal, App installation and Actions tokens all work. Posting takes
 // "pull-requests: write" and "contents: read". Merging takes "contents: write",
-// and so does resolving a thread with an App or Actions token. After ten writes
-// in a burst, a token makes one a second, as GitHub asks.
+// and so does resolving a thread with an App or Actions token. A status takes
+// "statuses: write"; a token that may not read one is told that there is none.
+//
+// After ten writes in a burst, a token makes one a second, as GitHub asks. GitHub
+// may not know a new installation token for a moment, so in a session's first five
+// seconds a 401 is retried if the token is one, or came from a TokenSource.
 //
 // [provider.Config.Account], the account's number, is read only if GitHub
 // refuses to say whose the token is.

@@ -156,12 +156,26 @@ func classifyREST(r *transport.Response, e *provider.Error) {
 	}
 }
 
+type graphQLError struct {
+	Type, Message string
+	Path          []json.RawMessage // names and indexes
+}
+
+// harmless reports whether the error only withholds a field that a snapshot can
+// do without. A token needs a permission of its own to read statuses.
+func (e graphQLError) harmless() bool {
+	return e.Type == "FORBIDDEN" && slices.ContainsFunc(e.Path, func(name json.RawMessage) bool {
+		return string(name) == `"status"` || string(name) == `"resolvedBy"`
+	})
+}
+
 // classifyGraphQL fails a reply that has errors, even beside data: that data is partial.
 func classifyGraphQL(r *transport.Response, e *provider.Error) {
-	var body struct {
-		Errors []struct{ Type, Message string }
+	var body struct{ Errors []graphQLError }
+	if !bytes.Contains(r.Body, []byte(`"errors"`)) || json.Unmarshal(r.Body, &body) != nil {
+		return
 	}
-	if !bytes.Contains(r.Body, []byte(`"errors"`)) || json.Unmarshal(r.Body, &body) != nil || len(body.Errors) == 0 {
+	if body.Errors = slices.DeleteFunc(body.Errors, graphQLError.harmless); len(body.Errors) == 0 {
 		return
 	}
 	first := body.Errors[0]
@@ -182,9 +196,10 @@ func missingPermission(r *transport.Response) string {
 	switch {
 	case !r.Write:
 		return "pull_requests=read, contents=read"
-	case isGraphQL(r.Request), strings.HasSuffix(r.Request.URL.Path, "/merge"):
-		// The only mutations sent are those that resolve and reopen a thread.
+	case strings.HasSuffix(r.Request.URL.Path, "/merge"):
 		return "pull_requests=write, contents=write"
+	case strings.Contains(r.Request.URL.Path, "/statuses/"):
+		return "statuses=write"
 	}
 	return "pull_requests=write"
 }
@@ -205,4 +220,9 @@ func invalid(format string, args ...any) error { return failure(provider.ErrInva
 
 func malformed(want string) error {
 	return failure(provider.ErrUnavailable, "the reply does not hold %s", want)
+}
+
+// unconfirmed is for an empty reply to a write, which the SDK takes for success.
+func unconfirmed() error {
+	return failure(provider.ErrUnknownOutcome, "the reply does not say what was stored")
 }

@@ -129,6 +129,12 @@ func (f *fixture) on(start, end int) provider.NewComment {
 	return c
 }
 
+func (f *fixture) onRemoved(start, end int) provider.NewComment {
+	c := f.on(start, end)
+	c.Anchor.Old = true
+	return c
+}
+
 var line13 = fakeforge.Position{Path: "cart.go", Line: 13}
 
 // crowd adds n threads by a person.

@@ -28,6 +28,11 @@ type variables struct {
 
 	// Size is the length of the pages that the window does not set.
 	Size int `json:"size,omitempty"`
+
+	// Status and Reactions ask for fields that are otherwise left out.
+	Status    bool `json:"status,omitempty"`
+	Reactions bool `json:"reactions,omitempty"`
+
 	window
 }
 

@@ -62,6 +62,8 @@ type pullNode struct {
 	Comments      page[commentNode]
 	Drafts        page[reviewNode]
 
+	LastCommit struct{ Nodes []struct{ Commit commitNode } }
+
 	ThreadsTail, ReviewsTail, CommentsTail struct{ PageInfo pageInfo }
 }
 
@@ -86,7 +88,23 @@ type commentNode struct {
 	URL, Body, State string
 	CreatedAt        time.Time
 	Author           actor
+	IsMinimized      bool
 	ReactionGroups   []reactionGroup
+	Thumbs           reactionCounts
+}
+
+type reactionCounts []struct {
+	Content  string
+	Reactors struct{ TotalCount int }
+}
+
+func (counts reactionCounts) of(content string) int {
+	for _, group := range counts {
+		if group.Content == content {
+			return group.Reactors.TotalCount
+		}
+	}
+	return 0
 }
 
 type reactionGroup struct {
@@ -96,11 +114,14 @@ type reactionGroup struct {
 
 func (c commentNode) comment() provider.Comment {
 	return provider.Comment{
-		ID:     formatID(c.FullDatabaseID),
-		URL:    c.URL,
-		Author: c.Author.account(),
-		Body:   c.Body,
-		Liked:  slices.Contains(c.ReactionGroups, reactionGroup{"THUMBS_UP", true}),
+		ID:         formatID(c.FullDatabaseID),
+		URL:        c.URL,
+		Author:     c.Author.account(),
+		Body:       c.Body,
+		Created:    c.CreatedAt,
+		ThumbsUp:   c.Thumbs.of("THUMBS_UP"),
+		ThumbsDown: c.Thumbs.of("THUMBS_DOWN"),
+		Liked:      slices.Contains(c.ReactionGroups, reactionGroup{"THUMBS_UP", true}),
 	}
 }
 
@@ -111,23 +132,35 @@ type threadNode struct {
 	Line, StartLine                 int
 	OriginalLine, OriginalStartLine int
 	IsResolved, IsOutdated          bool
+	ResolvedBy                      *actor
 	Comments                        page[commentNode]
+
+	// Opening is the first comment again, with nothing but its thumbs.
+	Opening page[commentNode]
 }
 
-// lines returns the thread's range on the new side. GitHub puts a file thread
-// on line 1, and gives an outdated one only its original lines.
-func (t threadNode) lines() (start, end int) {
-	if t.SubjectType == "FILE" || t.DiffSide == "LEFT" {
-		return 0, 0
+// thread translates t, but for its comments. GitHub puts a file thread on line 1,
+// and gives an outdated one only its original lines.
+func (t threadNode) thread() provider.Thread {
+	thread := provider.Thread{Path: t.Path, Outdated: t.IsOutdated, Resolved: t.IsResolved}
+	if t.IsResolved && t.ResolvedBy != nil {
+		thread.ResolvedBy = new(t.ResolvedBy.account())
 	}
-	start, end = t.StartLine, t.Line
+	start, end := t.StartLine, t.Line
 	if end == 0 {
 		start, end = t.OriginalStartLine, t.OriginalLine
 	}
-	if start == 0 || start > end || t.StartDiffSide == "LEFT" {
+	if start == 0 || start > end || cmp.Or(t.StartDiffSide, t.DiffSide) != t.DiffSide {
 		start = end
 	}
-	return start, end
+	switch {
+	case t.SubjectType == "FILE":
+	case t.DiffSide == sideOld:
+		thread.OldStartLine, thread.OldLine = start, end
+	default:
+		thread.StartLine, thread.Line = start, end
+	}
+	return thread
 }
 
 // published merges review threads and general comments into one list, oldest
@@ -150,12 +183,14 @@ func published(threads []threadNode, remarks []commentNode) []provider.Thread {
 
 	var out []provider.Thread
 	for _, t := range all {
-		thread := provider.Thread{Path: t.Path, Outdated: t.IsOutdated, Resolved: t.IsResolved}
-		thread.StartLine, thread.Line = t.lines()
+		thread, first := t.thread(), &t.Comments.Nodes[0]
+		if len(t.Opening.Nodes) > 0 {
+			first.Thumbs = t.Opening.Nodes[0].Thumbs
+		}
 		for _, c := range t.Comments.Nodes {
 			thread.Comments = append(thread.Comments, c.comment())
 		}
-		thread.ID = thread.Comments[0].ID
+		thread.ID, thread.Minimized = thread.Comments[0].ID, first.IsMinimized
 		out = append(out, thread)
 	}
 	return out

@@ -5,10 +5,10 @@ package github
 // The "tail" aliases fetch no nodes, only the cursor a page from the end, so
 // that a long list can be read from both ends with no cost to a short one.
 const (
-	snapshotQuery = `query Snapshot($owner: String!, $name: String!, $number: Int!, $size: Int!) {
+	snapshotQuery = `query Snapshot(` + onConversation + `) {
   ` + viewerField + `
   repository(owner: $owner, name: $name) { nameWithOwner isPrivate
-    pullRequest(number: $number) { ...Pull ...Draft
+    pullRequest(number: $number) { ...Pull ...Draft ...LastCommit
       reviewThreads(first: $size) { ...Threads }
       reviews(first: $size) { ...Reviews }
       comments(first: $size) { ...Remarks }
@@ -16,11 +16,11 @@ const (
       reviewsTail: reviews(last: $size) { pageInfo { startCursor } }
       commentsTail: comments(last: $size) { pageInfo { startCursor } } } } }` + conversationFragments
 
-	newsQuery = `query News($owner: String!, $name: String!, $number: Int!, $size: Int!, $vote: [ID!]!) {
+	newsQuery = `query News(` + onConversation + `, $vote: [ID!]!) {
   ` + viewerField + `
   vote: nodes(ids: $vote) { ...Review }
   repository(owner: $owner, name: $name) { nameWithOwner isPrivate
-    pullRequest(number: $number) { ...Pull ...Draft
+    pullRequest(number: $number) { ...Pull ...Draft ...LastCommit
       reviewThreads(last: $size) { ...Threads }
       reviews(last: $size) { ...Reviews }
       comments(last: $size) { ...Remarks } } } }` + conversationFragments
@@ -29,11 +29,11 @@ const (
   repository(owner: $owner, name: $name) { nameWithOwner isPrivate
     pullRequest(number: $number) { ...Pull } } }` + pullFragment + whoFragment
 
-	threadsQuery = `query Threads($size: Int!, ` + onNode + `PullRequest { page: reviewThreads` + inWindow + `{ ...Threads } } } }` +
+	threadsQuery = `query Threads($size: Int!, $reactions: Boolean = false, ` + onNode + `PullRequest { page: reviewThreads` + inWindow + `{ ...Threads } } } }` +
 		threadsFragment + notesFragment + whoFragment
 	reviewsQuery = `query Reviews(` + onNode + `PullRequest { page: reviews` + inWindow + `{ ...Reviews } } } }` +
 		reviewsFragment + whoFragment
-	remarksQuery = `query Remarks(` + onNode + `PullRequest { page: comments` + inWindow + `{ ...Remarks } } } }` +
+	remarksQuery = `query Remarks($reactions: Boolean = false, ` + onNode + `PullRequest { page: comments` + inWindow + `{ ...Remarks } } } }` +
 		remarksFragment + whoFragment
 	threadNotesQuery = `query ThreadNotes(` + onNode + `PullRequestReviewThread { page: comments` + inWindow + `{ ...Notes } } } }` +
 		notesFragment + whoFragment
@@ -49,20 +49,32 @@ const (
   repository(owner: $owner, name: $name) {
     object(expression: $commit) { ... on Commit { parents(first: 100) { nodes { oid } } } } } }`
 
-	resolveMutation = `mutation Resolve($id: ID!) { change: resolveReviewThread(input: {threadId: $id}) { thread { isResolved } } }`
-	reopenMutation  = `mutation Reopen($id: ID!) { change: unresolveReviewThread(input: {threadId: $id}) { thread { isResolved } } }`
+	statusQuery = `query Status($owner: String!, $name: String!, $commit: String!) {
+  repository(owner: $owner, name: $name) { object(expression: $commit) { ... on Commit { ` + statusFields + ` } } } }`
+
+	// The aliases give the replies of all four mutations one shape.
+	resolveMutation = `mutation Resolve($id: ID!) { change: resolveReviewThread(input: {threadId: $id}) { subject: thread { flag: isResolved } } }`
+	reopenMutation  = `mutation Reopen($id: ID!) { change: unresolveReviewThread(input: {threadId: $id}) { subject: thread { flag: isResolved } } }`
+	hideMutation    = `mutation Hide($id: ID!) {
+  change: minimizeComment(input: {subjectId: $id, classifier: OUTDATED}) { subject: minimizedComment { flag: isMinimized } } }`
+	showMutation = `mutation Show($id: ID!) {
+  change: unminimizeComment(input: {subjectId: $id}) { subject: unminimizedComment { flag: isMinimized } } }`
 )
 
 const (
 	viewerField = `viewer { login databaseId }`
 
+	onConversation = `$owner: String!, $name: String!, $number: Int!, $size: Int!, $status: Boolean = false, $reactions: Boolean = false`
+
 	onNode   = `$id: ID!, $first: Int, $after: String, $last: Int, $before: String) { node(id: $id) { ... on `
 	inWindow = `(first: $first, after: $after, last: $last, before: $before) `
 
 	pageFields    = `totalCount pageInfo { hasNextPage endCursor hasPreviousPage startCursor }`
-	commentFields = `id fullDatabaseId url body createdAt author { ...Who } reactionGroups { content viewerHasReacted }`
+	commentFields = `id fullDatabaseId url body createdAt isMinimized author { ...Who } reactionGroups { content viewerHasReacted }`
+	thumbsField   = `thumbs: reactionGroups @include(if: $reactions) { content reactors { totalCount } }`
+	statusFields  = `oid status { contexts { context state description targetUrl } }`
 
-	conversationFragments = pullFragment + draftFragment + threadsFragment + notesFragment +
+	conversationFragments = pullFragment + draftFragment + lastCommitFragment + threadsFragment + notesFragment +
 		reviewsFragment + remarksFragment + whoFragment
 
 	pullFragment = `
@@ -70,16 +82,20 @@ fragment Pull on PullRequest { id url title body state changedFiles headRefOid b
 	draftFragment = `
 fragment Draft on PullRequest { drafts: reviews(states: [PENDING], first: 20) {
   nodes { ...Review comments(first: $size) { ...Notes } } } }`
+	lastCommitFragment = `
+fragment LastCommit on PullRequest { lastCommit: commits(last: 1) @include(if: $status) { nodes { commit { ` + statusFields + ` } } } }`
 	threadsFragment = `
 fragment Threads on PullRequestReviewThreadConnection { ` + pageFields + `
   nodes { id path subjectType line startLine originalLine originalStartLine diffSide startDiffSide isResolved isOutdated
+    resolvedBy { login databaseId }
+    opening: comments(first: 1) @include(if: $reactions) { nodes { ` + thumbsField + ` } }
     comments(first: $size) { ...Notes } } }`
 	notesFragment = `
 fragment Notes on PullRequestReviewCommentConnection { ` + pageFields + `
   nodes { ` + commentFields + ` state } }`
 	remarksFragment = `
 fragment Remarks on IssueCommentConnection { ` + pageFields + `
-  nodes { ` + commentFields + ` } }`
+  nodes { ` + commentFields + ` ` + thumbsField + ` } }`
 	reviewsFragment = `
 fragment Reviews on PullRequestReviewConnection { ` + pageFields + ` nodes { ...Review } }
 fragment Review on PullRequestReview { id fullDatabaseId url body state author { ...Who } commit { oid } }`

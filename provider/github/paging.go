@@ -48,13 +48,11 @@ type list[T node] struct {
 func (l list[T]) after(cursor string) window  { return window{First: l.size, After: cursor} }
 func (l list[T]) before(cursor string) window { return window{Last: l.size, Before: cursor} }
 
-// listOn returns the list that document reads from the node with the given id.
-func listOn[T node](s *session, document, id string, size int) list[T] {
+// listOn returns the list that document reads from the node that vars name.
+func listOn[T node](s *session, document string, vars variables, size int) list[T] {
 	return list[T]{size, func(ctx context.Context, w window) (page[T], error) {
-		vars := variables{ID: id, window: w}
-		if document == threadsQuery {
-			vars.Size = size // for each thread's comments
-		}
+		vars := vars // pages are read at once
+		vars.window = w
 		var data struct{ Node *struct{ Page page[T] } }
 		if err := s.query(ctx, document, vars, &data); err != nil {
 			return page[T]{}, err

@@ -54,11 +54,13 @@ func (s *session) EditReview(ctx context.Context, reviewID, body string) (provid
 }
 
 func reviewOf(r *sdk.PullRequestReview, err error) (provider.Review, error) {
-	c, err := commentOf(r, err)
 	if err != nil {
 		return provider.Review{}, err
 	}
-	return provider.Review{ID: c.ID, URL: c.URL, Author: c.Author, Body: c.Body, Event: eventOf(r.GetState())}, nil
+	if r.GetID() == 0 {
+		return provider.Review{}, unconfirmed()
+	}
+	return provider.Review{ID: formatID(r.GetID()), URL: r.GetHTMLURL(), Author: accountOf(r.GetUser()), Body: r.GetBody(), Event: eventOf(r.GetState())}, nil
 }
 
 func (s *session) Withdraw(ctx context.Context, v provider.Vote, message string) error {

@@ -16,8 +16,6 @@ import (
 
 // A session remembers what saves its writes a look-up or a redirect.
 type session struct {
-	provider.Unsupported
-
 	graphQL
 	rest    *sdk.Client
 	web     string
@@ -35,9 +33,18 @@ type session struct {
 	anonymous atomic.Bool
 
 	mu      sync.Mutex
-	heads   map[string]bool   // every head that has been read
-	threads map[string]string // GraphQL ids, by the id of a thread's first comment
+	heads   map[string]bool // every head that has been read
+	threads map[threadKey]nodeIDs
 }
+
+// A threadKey is a thread's id and its kind, as each kind is numbered by itself.
+type threadKey struct {
+	id     string
+	onCode bool
+}
+
+// nodeIDs are GraphQL's. A comment on the pull request has no thread there.
+type nodeIDs struct{ thread, firstComment string }
 
 func newSession(p *Provider, conn *transport.Conn, ref provider.Ref) *session {
 	s := &session{
@@ -47,7 +54,7 @@ func newSession(p *Provider, conn *transport.Conn, ref provider.Ref) *session {
 		account: p.account,
 		ref:     ref,
 		heads:   map[string]bool{},
-		threads: map[string]string{},
+		threads: map[threadKey]nodeIDs{},
 	}
 	s.rest.BaseURL, s.rest.UserAgent = p.restURL, "reviewpost"
 	s.pageSize.Store(pageSize)
@@ -88,21 +95,25 @@ func (s *session) fullCommit(commit string) (string, error) {
 	return commit, checkCommit(commit)
 }
 
-func (s *session) rememberThreads(threads []threadNode) {
+func (s *session) rememberThreads(pull *pullNode) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, t := range threads {
+	for _, t := range pull.ReviewThreads.Nodes {
 		if len(t.Comments.Nodes) > 0 {
-			s.threads[formatID(t.Comments.Nodes[0].FullDatabaseID)] = t.ID
+			first := t.Comments.Nodes[0]
+			s.threads[threadKey{formatID(first.FullDatabaseID), true}] = nodeIDs{t.ID, first.ID}
 		}
+	}
+	for _, c := range pull.Comments.Nodes {
+		s.threads[threadKey{formatID(c.FullDatabaseID), false}] = nodeIDs{firstComment: c.ID}
 	}
 }
 
-func (s *session) knownThread(threadID string) (nodeID string, ok bool) {
+func (s *session) knownThread(t provider.Thread) (ids nodeIDs, ok bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	nodeID, ok = s.threads[threadID]
-	return nodeID, ok
+	ids, ok = s.threads[threadKey{t.ID, t.Path != ""}]
+	return ids, ok
 }
 
 // call runs one SDK call on the session's repository.

@@ -42,7 +42,7 @@ func (s *session) Snapshot(ctx context.Context, q provider.Query) (*provider.Sna
 
 func (s *session) snapshot(ctx context.Context, q provider.Query, size int) (*provider.Snapshot, error) {
 	document, vars := snapshotQuery, s.pullVariables()
-	vars.Size = size
+	vars.Size, vars.Status, vars.Reactions = size, q.Status != "", q.Reactions
 	var known *baseline
 	if q.OnlyNew {
 		known = s.baseline.Load()
@@ -59,7 +59,7 @@ func (s *session) snapshot(ctx context.Context, q provider.Query, size int) (*pr
 		return nil, err
 	}
 	pull := c.Repository.PullRequest
-	if err := s.completeLists(ctx, pull, known, size); err != nil {
+	if err := s.completeLists(ctx, pull, known, size, q.Reactions); err != nil {
 		return nil, err
 	}
 	if err := s.completeThreads(ctx, pull, size); err != nil {
@@ -75,6 +75,11 @@ func (s *session) snapshot(ctx context.Context, q provider.Query, size int) (*pr
 	if snapshot.Self.ID == "" {
 		snapshot.Self.ID = s.account
 	}
+	if q.Status != "" {
+		if snapshot.Status, err = s.headStatus(ctx, pull, q.Status); err != nil {
+			return nil, err
+		}
+	}
 	snapshot.Draft = draftOf(snapshot.Self, pull.Drafts.Nodes)
 	for _, r := range pull.Reviews.Nodes {
 		// GitHub wraps each reply and lone comment in a review that says nothing.
@@ -88,7 +93,7 @@ func (s *session) snapshot(ctx context.Context, q provider.Query, size int) (*pr
 		votes = append(votes, r.ID)
 	}
 
-	s.rememberThreads(pull.ReviewThreads.Nodes)
+	s.rememberThreads(pull)
 	switch {
 	case known != nil:
 	case snapshot.Draft != nil:
@@ -115,19 +120,21 @@ func (s *session) readConversation(ctx context.Context, document string, vars va
 
 // completeLists reads the rest of the pull request's three lists, or with
 // known, as much of them as is new.
-func (s *session) completeLists(ctx context.Context, pull *pullNode, known *baseline, size int) error {
+func (s *session) completeLists(ctx context.Context, pull *pullNode, known *baseline, size int, reactions bool) error {
 	if known == nil {
 		known = &baseline{}
 	}
 	g, ctx := errgroup.WithContext(ctx)
 	g.Go(func() error {
-		return listOn[threadNode](s, threadsQuery, pull.ID, size).complete(ctx, &pull.ReviewThreads, pull.ThreadsTail.PageInfo, known.threads)
+		vars := variables{ID: pull.ID, Size: size, Reactions: reactions}
+		return listOn[threadNode](s, threadsQuery, vars, size).complete(ctx, &pull.ReviewThreads, pull.ThreadsTail.PageInfo, known.threads)
 	})
 	g.Go(func() error {
-		return listOn[reviewNode](s, reviewsQuery, pull.ID, size).complete(ctx, &pull.Reviews, pull.ReviewsTail.PageInfo, known.reviews)
+		return listOn[reviewNode](s, reviewsQuery, variables{ID: pull.ID}, size).complete(ctx, &pull.Reviews, pull.ReviewsTail.PageInfo, known.reviews)
 	})
 	g.Go(func() error {
-		return listOn[commentNode](s, remarksQuery, pull.ID, size).complete(ctx, &pull.Comments, pull.CommentsTail.PageInfo, known.remarks)
+		vars := variables{ID: pull.ID, Reactions: reactions}
+		return listOn[commentNode](s, remarksQuery, vars, size).complete(ctx, &pull.Comments, pull.CommentsTail.PageInfo, known.remarks)
 	})
 	return g.Wait()
 }
@@ -152,7 +159,7 @@ func (s *session) completeThreads(ctx context.Context, pull *pullNode, size int)
 			return
 		}
 		g.Go(func() (err error) {
-			p.Nodes, err = listOn[commentNode](s, document, id, size).all(ctx, *p, "")
+			p.Nodes, err = listOn[commentNode](s, document, variables{ID: id}, size).all(ctx, *p, "")
 			return ignoreGone(err) // if deleted meanwhile, it is left with no comments
 		})
 	}

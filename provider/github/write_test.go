@@ -82,15 +82,15 @@ func TestNewThreadIsAsASnapshotGivesIt(t *testing.T) {
 	f := setUp(t)
 	f.snapshot(everything)
 	var want []provider.Thread
-	for _, c := range []provider.NewComment{f.on(0, 0), f.on(12, 13), f.on(14, 14)} {
+	for _, c := range []provider.NewComment{f.on(0, 0), f.on(12, 13), f.on(14, 14), f.onRemoved(12, 13)} {
 		thread, err := f.Comment(f.ctx, c)
 		f.ok(err)
 		want = append(want, thread)
 	}
 	f.ok(f.SetResolved(f.ctx, want[0], true))
-	want[0].Resolved = true
 
 	s := f.snapshot(everything)
+	want[0].Resolved, want[0].ResolvedBy = true, &s.Self
 	same(t, "threads", s.Threads, want)
 	same(t, "reviews", len(s.Reviews), 0)
 }

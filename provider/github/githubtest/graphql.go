@@ -16,7 +16,7 @@ import (
 )
 
 // The prefixes of GraphQL ids.
-const pullKind, threadKind, reviewKind, commentKind = "PR", "PRRT", "PRR", "PRRC"
+const pullKind, threadKind, reviewKind, commentKind, remarkKind = "PR", "PRRT", "PRR", "PRRC", "IC"
 
 func parseGraphQL(body []byte) (*graphql.Document, error) {
 	var req struct {
@@ -68,12 +68,11 @@ func (x *exchange) queryField(name string, args *graphql.Args) any {
 		if x.NoIdentity {
 			return &graphql.Error{Type: "FORBIDDEN", Message: notAccessible}
 		}
-		// A bot is a User here, under the login that REST gives it.
-		return record(fields{"login": login(x.Account), "databaseId": x.Account.ID}, "User", "Actor")
+		return userObject(x.Account)
 	case "repository":
 		owner, name := args.String("owner"), args.String("name")
 		in := *x
-		if in.repo, _ = x.server.findRepo(owner, name); in.repo == nil {
+		if in.repo, _ = x.server.findRepo(owner, name); !x.sees(in.repo) {
 			return unresolved("a Repository with the name '%s/%s'.", owner, name)
 		}
 		return object(in.repositoryField, "Repository")
@@ -105,7 +104,7 @@ func (x *exchange) locate(nodeID string) (in *exchange, kind string, id int64) {
 	kind, numbers, _ := strings.Cut(nodeID, "_")
 	_, err := fmt.Sscanf(numbers, "%d_%d_%d", &repoID, &number, &id)
 	in = new(*x)
-	if in.repo = x.server.repoByID(repoID); err != nil || in.repo == nil || !in.open(number) {
+	if in.repo = x.server.repoByID(repoID); err != nil || !x.sees(in.repo) || !in.open(number) {
 		return in, "", 0
 	}
 	return in, kind, id
@@ -137,41 +136,12 @@ func (x *exchange) findThread(id int64) (fakeforge.Thread, bool) {
 	return t, len(t.Comments) > 0 && familyOf(t) == inReviews
 }
 
-func (x *exchange) mutationField(name string, args *graphql.Args) any {
-	input := args.Input("input")
-	var nodeID, body string
-	switch name {
-	case "resolveReviewThread", "unresolveReviewThread":
-		nodeID = input.String("threadId")
-	case "addPullRequestReviewThreadReply":
-		nodeID, body = input.String("pullRequestReviewThreadId"), input.String("body")
-	default:
-		return graphql.Unknown{}
-	}
+func (x *exchange) locateThread(nodeID string) (in *exchange, t fakeforge.Thread, ok bool) {
 	in, kind, id := x.locate(nodeID)
-	if kind != threadKind {
-		return unknownNode(nodeID)
+	if kind == threadKind {
+		t, ok = in.findThread(id)
 	}
-	t, ok := in.findThread(id)
-	replying := name == "addPullRequestReviewThreadReply"
-	switch f := checkBody(body); {
-	case !ok:
-		return unknownNode(nodeID)
-	case x.ReadOnly, x.NoResolve && !replying:
-		return &graphql.Error{Type: "FORBIDDEN", Message: notAccessible}
-	case x.Archived:
-		return &graphql.Error{Type: "FORBIDDEN", Message: archived}
-	case replying && f != nil:
-		return &graphql.Error{Type: "UNPROCESSABLE", Message: f.sentence()}
-	case replying:
-		return record(fields{"comment": in.noteObject(in.addReply(&t, body))}, "AddPullRequestReviewThreadReplyPayload")
-	case name == "resolveReviewThread":
-		in.pr.Resolve(x.Account, id)
-	default:
-		in.pr.Reopen(id)
-	}
-	t, _ = in.findThread(id)
-	return record(fields{"thread": in.threadObject(t)}, strings.ToUpper(name[:1])+name[1:]+"Payload")
+	return in, t, ok
 }
 
 // connection answers a list field with the page that args ask for. The items

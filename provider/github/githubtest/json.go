@@ -190,8 +190,10 @@ func (x *exchange) reviewJSON(r fakeforge.Review) fields {
 func (x *exchange) noteJSON(n note) fields {
 	number := x.pr.Ref().Number
 	comment := fields{
-		"id": n.ID, "node_id": x.nodeID(commentKind, n.ID), "user": x.userJSON(n.Author), "author_association": "MEMBER",
+		"id": n.ID, "node_id": x.nodeID(noteKinds[familyOf(*n.thread)], n.ID), "user": x.userJSON(n.Author), "author_association": "MEMBER",
 		"body": x.shown(n.Body), "html_url": x.noteURL(n), "created_at": n.Created, "updated_at": n.Updated,
+		"reactions": fields{"url": x.noteURL(n), "total_count": len(n.Likes) + len(n.Dislikes), "+1": len(n.Likes), "-1": len(n.Dislikes)}.
+			set(0, "laugh hooray confused heart rocket eyes"),
 	}
 	if familyOf(*n.thread) == general {
 		return comment.set(x.apiURL("/issues/comments/%d", n.ID), "url").set(x.apiURL("/issues/%d", number), "issue_url")

@@ -52,6 +52,9 @@ func (x *exchange) pullsConnection(args *graphql.Args) any {
 
 func (x *exchange) commitObject(sha string) graphql.Object {
 	return object(func(name string, args *graphql.Args) any {
+		if name == "status" {
+			return x.statusObject(sha)
+		}
 		if name != "parents" {
 			return fields{"oid": sha}.get(name)
 		}
@@ -73,6 +76,8 @@ func (x *exchange) pullObject() graphql.Object {
 		switch name {
 		case "changedFiles":
 			return len(x.pr.Diff().Changes)
+		case "commits":
+			return x.commitsConnection(args)
 		case "reviewThreads":
 			return connection(x, args, "PullRequestReviewThread", threads(), func(t fakeforge.Thread) int64 { return t.ID }, x.threadObject)
 		case "reviews":
@@ -82,6 +87,23 @@ func (x *exchange) pullObject() graphql.Object {
 		}
 		return plain.get(name)
 	}, "PullRequest", "Node")
+}
+
+func (x *exchange) commitsConnection(args *graphql.Args) any {
+	commits := atMost(maxListedCommits, x.pr.Commits())
+	places := make([]int64, len(commits))
+	for i := range places {
+		places[i] = int64(i + 1)
+	}
+	return connection(x, args, "PullRequestCommit", places, func(n int64) int64 { return n }, func(n int64) graphql.Object {
+		return record(fields{"commit": x.commitObject(commits[n-1].SHA)}, "PullRequestCommit")
+	})
+}
+
+// userObject is for a field that can hold only a User. A bot passes for one,
+// under the login that REST gives it.
+func userObject(a fakeforge.Account) graphql.Object {
+	return record(fields{"login": login(a), "databaseId": a.ID}, "User", "Actor")
 }
 
 // authorObject gives a bot its bare login.
@@ -98,6 +120,10 @@ func (x *exchange) threadObject(t fakeforge.Thread) graphql.Object {
 		"startLine": cmp.Or(at.start, at.line), "originalStartLine": at.originalStart, "startDiffSide": at.startSide(),
 		"isResolved": t.Resolved, "isOutdated": at.outdated,
 		"viewerCanResolve": !t.Resolved, // even with a token that cannot
+		"resolvedBy":       nil,
+	}
+	if t.Resolved && t.ResolvedBy.ID != 0 {
+		plain["resolvedBy"] = userObject(t.ResolvedBy)
 	}
 	return object(func(name string, args *graphql.Args) any {
 		if name == "comments" {
@@ -133,25 +159,33 @@ func (x *exchange) notesConnection(args *graphql.Args, f family, all []note) any
 	return connection(x, args, noteTypes[f], all, func(n note) int64 { return n.ID }, x.noteObject)
 }
 
+var noteKinds = map[family]string{inReviews: commentKind, general: remarkKind}
+
 func (x *exchange) noteObject(n note) graphql.Object {
-	plain := x.authored(commentKind, n.ID, x.noteURL(n), n.Body, n.Author)
-	plain["createdAt"], plain["reactionGroups"] = n.Created, reactionGroups[x.likes(n.Comment)]
 	f := familyOf(*n.thread)
+	plain := x.authored(noteKinds[f], n.ID, x.noteURL(n), n.Body, n.Author)
+	plain["createdAt"], plain["isMinimized"], plain["reactionGroups"] = n.Created, n.Minimized, noReactions
+	if len(n.Likes)+len(n.Dislikes) > 0 {
+		plain["reactionGroups"] = reactionGroups(n.Comment, x.Account)
+	}
 	if f == inReviews {
 		plain["state"] = "SUBMITTED"
 		if n.Pending {
 			plain["state"] = "PENDING"
 		}
 	}
-	return record(plain, noteTypes[f], "Node")
+	return record(plain, noteTypes[f], "Minimizable", "Node")
 }
 
-// reactionGroups holds the groups of a comment, by whether the viewer likes it.
-// GitHub lists all eight, used or not.
-var reactionGroups = map[bool][]graphql.Object{true: groups("THUMBS_UP"), false: groups("")}
+var noReactions = reactionGroups(fakeforge.Comment{}, fakeforge.Account{})
 
-func groups(chosen string) []graphql.Object {
+// reactionGroups lists all eight, used or not, as GitHub does.
+func reactionGroups(c fakeforge.Comment, viewer fakeforge.Account) []graphql.Object {
+	reactors := map[string][]fakeforge.Account{"THUMBS_UP": c.Likes, "THUMBS_DOWN": c.Dislikes}
 	return each(strings.Fields("THUMBS_UP THUMBS_DOWN LAUGH HOORAY CONFUSED HEART ROCKET EYES"), func(content string) graphql.Object {
-		return record(fields{"content": content, "viewerHasReacted": content == chosen}, "ReactionGroup")
+		return record(fields{
+			"content": content, "viewerHasReacted": slices.Contains(reactors[content], viewer),
+			"reactors": record(fields{"totalCount": len(reactors[content])}, "ReactorConnection"),
+		}, "ReactionGroup")
 	})
 }

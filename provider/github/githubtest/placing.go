@@ -91,6 +91,8 @@ func (x *exchange) place(c commentRequest, diff fakeforge.Diff) (at fakeforge.Po
 		return at, &fault{"pull_request_review_thread.start_line", "must precede the end line."}
 	case at.Line != 0:
 		at.StartLine = change.Lines[start].New
+	case !change.Lines[start].Added:
+		at.OldStartLine = change.Lines[start].Old
 	}
 	return at, nil
 }
@@ -126,7 +128,10 @@ func (x *exchange) placeOf(t fakeforge.Thread) place {
 			p.start, p.originalStart = &now.StartLine, &t.StartLine
 		}
 	case t.OldLine != 0:
-		p.side, p.line, p.originalLine = left, &t.OldLine, &t.OldLine
+		p.side, p.line, p.originalLine = left, &now.OldLine, &t.OldLine
+		if t.OldStartLine != 0 && t.OldStartLine < t.OldLine {
+			p.start, p.originalStart = &now.OldStartLine, &t.OldStartLine
+		}
 	default:
 		p.subject, p.line, p.originalLine = "file", new(1), new(1)
 	}

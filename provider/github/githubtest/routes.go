@@ -25,6 +25,9 @@ type exchange struct {
 	repo *fakeforge.Repo
 	pr   fakeforge.Store
 
+	// onlyOwner is whose repositories an installation token is confined to.
+	onlyOwner string
+
 	// nodes counts the items of lists in a GraphQL reply.
 	nodes *int
 }
@@ -38,6 +41,7 @@ var repoRoutes = map[string]handler{
 	"GET ":                    getRepo,
 	"GET /contents/{path...}": getContents,
 	"GET /compare/{range}":    compareCommits,
+	"POST /statuses/{sha}":    createStatus,
 
 	"GET /pulls/{number}":         getPull,
 	"GET /pulls/{number}/files":   listFiles,
@@ -67,15 +71,17 @@ var repoRoutes = map[string]handler{
 
 func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
-	mux.Handle("/", s.serve(func(*exchange) (int, any) { return notFound() }))
-	mux.Handle("POST /graphql", s.serve(answerGraphQL))
-	mux.Handle("POST /api/graphql", s.serve(answerGraphQL))
+	mux.Handle("/", s.serve(withToken(func(*exchange) (int, any) { return notFound() })))
+	mux.Handle("POST /graphql", s.serve(withToken(answerGraphQL)))
+	mux.Handle("POST /api/graphql", s.serve(withToken(answerGraphQL)))
 	for _, prefix := range []string{"", enterprisePrefix} {
-		mux.Handle("GET "+prefix+"/user", s.serve(getUser))
+		mux.Handle("GET "+prefix+"/user", s.serve(withToken(getUser)))
+		mux.Handle("GET "+prefix+"/repos/{owner}/{repo}/installation", s.serve(asApp(findInstallation)))
+		mux.Handle("POST "+prefix+"/app/installations/{id}/access_tokens", s.serve(asApp(mintToken)))
 		for route, h := range repoRoutes {
 			method, path, _ := strings.Cut(route, " ")
-			mux.Handle(method+" "+prefix+"/repos/{owner}/{repo}"+path, s.serve(inRepo(h)))
-			mux.Handle(method+" "+prefix+"/repositories/{repoID}"+path, s.serve(inRepo(h)))
+			mux.Handle(method+" "+prefix+"/repos/{owner}/{repo}"+path, s.serve(withToken(inRepo(h))))
+			mux.Handle(method+" "+prefix+"/repositories/{repoID}"+path, s.serve(withToken(inRepo(h))))
 		}
 	}
 	return mux
@@ -87,13 +93,7 @@ func (s *Server) serve(h handler) http.Handler {
 		if w.Header().Get(remainingHeader) == "" {
 			setBudget(w, hourlyBudget-1, time.Hour)
 		}
-		status, body := refusal(http.StatusUnauthorized, "Bad credentials")
-		switch {
-		case x.OffAllowList:
-			status, body = refusal(http.StatusForbidden, offAllowList)
-		case x.Authorized:
-			status, body = h(x)
-		}
+		status, body := h(x)
 		if body != nil {
 			fakeforge.WriteJSON(w, status, body)
 		} else if status != 0 {
@@ -102,12 +102,24 @@ func (s *Server) serve(h handler) http.Handler {
 	})
 }
 
+func withToken(h handler) handler {
+	return func(x *exchange) (int, any) {
+		switch x.admit(); {
+		case !x.Authorized:
+			return refusal(http.StatusUnauthorized, "Bad credentials")
+		case x.OffAllowList:
+			return refusal(http.StatusForbidden, offAllowList)
+		}
+		return h(x)
+	}
+}
+
 // inRepo finds what the path names, and checks the token's right to write there.
 func inRepo(h handler) handler {
 	return func(x *exchange) (int, any) {
 		owner, name := x.r.PathValue("owner"), x.r.PathValue("repo")
 		repo, moved := x.server.findRepo(owner, name)
-		if x.repo = cmp.Or(repo, x.server.repoByID(x.pathID("repoID"))); x.repo == nil {
+		if x.repo = cmp.Or(repo, x.server.repoByID(x.pathID("repoID"))); !x.sees(x.repo) {
 			return notFound()
 		}
 		if moved {
@@ -133,8 +145,11 @@ func inRepo(h handler) handler {
 
 // permissionFor returns what a write to path takes.
 func permissionFor(path string) string {
-	if strings.HasSuffix(path, "/merge") {
+	switch {
+	case strings.HasSuffix(path, "/merge"):
 		return "contents=write"
+	case strings.Contains(path, "/statuses/"):
+		return "statuses=write"
 	}
 	return "pull_requests=write"
 }

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
 )
@@ -15,6 +16,9 @@ type Server struct {
 	mu       sync.Mutex
 	settings Settings
 	renamed  map[*fakeforge.Repo]string
+
+	installations []installation
+	minted        map[string]mintedToken
 }
 
 // Settings are the ways in which one GitHub differs from another, or reports of
@@ -31,6 +35,13 @@ type Settings struct {
 	// Locked refuses new reviews and comments, as a locked conversation does.
 	// Archived refuses every write.
 	Locked, Archived bool
+
+	// NoStatuses takes the right to read and set statuses from every token, and
+	// NoMinimizing the right to hide and show comments.
+	NoStatuses, NoMinimizing bool
+
+	// NewTokenLag is how long a token that an [App] has minted is answered with 401.
+	NewTokenLag time.Duration
 
 	// OffAllowList refuses every request, as an organization does that admits
 	// only some addresses.
@@ -57,7 +68,7 @@ type Settings struct {
 
 // New returns a server with no pull requests.
 func New() *Server {
-	s := &Server{renamed: map[*fakeforge.Repo]string{}}
+	s := &Server{renamed: map[*fakeforge.Repo]string{}, minted: map[string]mintedToken{}}
 	s.Server = fakeforge.NewServer(fakeforge.Wire{
 		Handler:    s.routes(),
 		Origin:     "https://github.test",
@@ -140,5 +151,5 @@ func isWrite(r *http.Request, body []byte) bool {
 		document, err := parseGraphQL(body)
 		return err == nil && document.Mutation
 	}
-	return r.Method != http.MethodGet && r.Method != http.MethodHead
+	return r.Method != http.MethodGet && r.Method != http.MethodHead && !strings.HasSuffix(r.URL.Path, "/access_tokens")
 }

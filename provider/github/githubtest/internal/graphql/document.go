@@ -1,6 +1,6 @@
 // Package graphql runs the part of GraphQL that a fake needs: one operation
-// with variables, aliases and fragments. It has no schema; each [Object]
-// refuses the fields that it does not know.
+// with variables, aliases, fragments and @include. It has no schema; each
+// [Object] refuses the fields that it does not know.
 package graphql
 
 import (
@@ -59,12 +59,42 @@ func (d *Document) arguments(list ast.ArgumentList) (*Args, error) {
 	return args, nil
 }
 
+// includes reports whether the directives on a selection leave it in.
+func (d *Document) includes(selection ast.Selection) (bool, error) {
+	var directives ast.DirectiveList
+	switch s := selection.(type) {
+	case *ast.Field:
+		directives = s.Directives
+	case *ast.InlineFragment:
+		directives = s.Directives
+	case *ast.FragmentSpread:
+		directives = s.Directives
+	}
+	for _, directive := range directives {
+		if directive.Name != "include" {
+			return false, fmt.Errorf("the directive @%s is not supported", directive.Name)
+		}
+		args, err := d.arguments(directive.Arguments)
+		if err != nil {
+			return false, err
+		}
+		if !get[bool](args, "if") {
+			return false, args.check()
+		}
+	}
+	return true, nil
+}
+
 // evaluate returns the types that encoding/json would, with an enum as a string.
 func (d *Document) evaluate(v *ast.Value) (any, error) {
 	switch v.Kind {
 	case ast.Variable:
-		if d.operation.VariableDefinitions.ForName(v.Raw) == nil {
+		declared := d.operation.VariableDefinitions.ForName(v.Raw)
+		if declared == nil {
 			return nil, fmt.Errorf("variable $%s is not declared", v.Raw)
+		}
+		if _, given := d.variables[v.Raw]; !given && declared.DefaultValue != nil {
+			return d.evaluate(declared.DefaultValue)
 		}
 		return d.variables[v.Raw], nil
 	case ast.IntValue:

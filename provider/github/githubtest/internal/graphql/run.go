@@ -63,10 +63,13 @@ type run struct {
 // collect appends the fields that apply to o, merging those under one key.
 func (r *run) collect(fields []*ast.Field, o Object, from ast.SelectionSet, depth int) (_ []*ast.Field, err error) {
 	for _, selection := range from {
-		var directives ast.DirectiveList
+		if wanted, err := r.includes(selection); err != nil {
+			return nil, err
+		} else if !wanted {
+			continue
+		}
 		switch s := selection.(type) {
 		case *ast.Field:
-			directives = s.Directives
 			if i := slices.IndexFunc(fields, func(f *ast.Field) bool { return f.Alias == s.Alias }); i >= 0 {
 				merged := *fields[i]
 				merged.SelectionSet = slices.Concat(merged.SelectionSet, s.SelectionSet)
@@ -75,12 +78,10 @@ func (r *run) collect(fields []*ast.Field, o Object, from ast.SelectionSet, dept
 				fields = append(fields, s)
 			}
 		case *ast.InlineFragment:
-			directives = s.Directives
 			if s.TypeCondition == "" || slices.Contains(o.Types, s.TypeCondition) {
 				fields, err = r.collect(fields, o, s.SelectionSet, depth+1)
 			}
 		case *ast.FragmentSpread:
-			directives = s.Directives
 			fragment := r.fragments.ForName(s.Name)
 			if fragment == nil || depth > maxDepth {
 				return nil, fmt.Errorf("fragment %s is not defined, or uses itself", s.Name)
@@ -91,9 +92,6 @@ func (r *run) collect(fields []*ast.Field, o Object, from ast.SelectionSet, dept
 		}
 		if err != nil {
 			return nil, err
-		}
-		if len(directives) > 0 {
-			return nil, fmt.Errorf("the directive @%s is not supported", directives[0].Name)
 		}
 	}
 	return fields, nil

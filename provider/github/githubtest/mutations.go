@@ -1,0 +1,87 @@
+package githubtest
+
+import (
+	"strings"
+
+	"github.com/reviewpost/reviewpost/provider/github/githubtest/internal/graphql"
+)
+
+func (x *exchange) mutationField(name string, args *graphql.Args) any {
+	var result any
+	var key string
+	switch input := args.Input("input"); name {
+	case "resolveReviewThread", "unresolveReviewThread":
+		key, result = "thread", x.setResolved(input.String("threadId"), name == "resolveReviewThread")
+	case "addPullRequestReviewThreadReply":
+		key, result = "comment", x.replyInThread(input.String("pullRequestReviewThreadId"), input.String("body"))
+	case "minimizeComment":
+		input.String("classifier") // accepted, and not kept
+		key, result = "minimizedComment", x.setMinimized(input.String("subjectId"), true)
+	case "unminimizeComment":
+		key, result = "unminimizedComment", x.setMinimized(input.String("subjectId"), false)
+	default:
+		return graphql.Unknown{}
+	}
+	if refused, ok := result.(*graphql.Error); ok {
+		return refused
+	}
+	return record(fields{key: result}, strings.ToUpper(name[:1])+name[1:]+"Payload")
+}
+
+// forbidden returns why the caller may not make a mutation, or nil. With lacks, its
+// token is without a permission that this one takes.
+func (x *exchange) forbidden(lacks bool) *graphql.Error {
+	switch {
+	case x.ReadOnly || lacks:
+		return &graphql.Error{Type: "FORBIDDEN", Message: notAccessible}
+	case x.Archived:
+		return &graphql.Error{Type: "FORBIDDEN", Message: archived}
+	}
+	return nil
+}
+
+func (x *exchange) setResolved(nodeID string, resolved bool) any {
+	in, t, ok := x.locateThread(nodeID)
+	switch refused := x.forbidden(x.NoResolve); {
+	case !ok:
+		return unknownNode(nodeID)
+	case refused != nil:
+		return refused
+	case resolved:
+		in.pr.Resolve(x.Account, t.ID)
+	default:
+		in.pr.Reopen(t.ID)
+	}
+	t, _ = in.findThread(t.ID)
+	return in.threadObject(t)
+}
+
+func (x *exchange) replyInThread(nodeID, body string) any {
+	in, t, ok := x.locateThread(nodeID)
+	switch refused, f := x.forbidden(false), checkBody(body); {
+	case !ok:
+		return unknownNode(nodeID)
+	case refused != nil:
+		return refused
+	case f != nil:
+		return &graphql.Error{Type: "UNPROCESSABLE", Message: f.sentence()}
+	}
+	return in.noteObject(in.addReply(&t, body))
+}
+
+func (x *exchange) setMinimized(nodeID string, minimized bool) any {
+	in, kind, id := x.locate(nodeID)
+	if kind != commentKind && kind != remarkKind {
+		return unknownNode(nodeID)
+	}
+	n, ok := in.findNote(kind == commentKind, id)
+	if !ok {
+		return unknownNode(nodeID)
+	}
+	if refused := x.forbidden(x.NoMinimizing); refused != nil {
+		return refused
+	}
+	in.pr.SetMinimized(id, minimized)
+	n.Minimized = minimized
+	return in.noteObject(n)
+}
