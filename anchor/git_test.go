@@ -142,6 +142,7 @@ func TestAgreesWithGit(t *testing.T) {
 			for _, v := range files {
 				checkAnchors(t, m, v)
 				checkCarry(t, m, v)
+				checkOldSide(t, m, v)
 			}
 		})
 	}

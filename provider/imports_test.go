@@ -7,7 +7,7 @@ import (
 )
 
 func TestProvidersCompileNoReaderOrMarkdown(t *testing.T) {
-	out, err := exec.CommandContext(t.Context(), "go", "list", "-deps", ".", "./github", "./azuredevops", "./bitbucket", "./gitlab", "./gitea", "./connect").Output()
+	out, err := exec.CommandContext(t.Context(), "go", "list", "-deps", ".", "./github", "./azuredevops", "./bitbucket", "./gitlab", "./gitea").Output()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -163,3 +163,28 @@ func TestRetargetingChangesTheDiffAndNotTheHead(t *testing.T) {
 	equal(t, "the first commit", pr.Commits()[0].SHA, opened.Head)
 	equal(t, "the head", pr.Head(), head)
 }
+
+func TestRemovedLinesFollowTheMergeBaseUntilTheyComeBack(t *testing.T) {
+	without := lines(1, 19) + lines(22, 40)
+	pr := openFiles(Files{"a": lines(1, 40)}, Files{"a": without})
+	thread := pr.Comment(Bot, Position{Path: "a", OldStartLine: 20, OldLine: 21}, "Still needed.")
+	equal(t, "the code", thread.Code, "line 21")
+	want := func(when, place string, current bool) {
+		t.Helper()
+		at, ok := pr.Track(thread.Position)
+		equal(t, when, fmt.Sprint(at, ok), fmt.Sprint(place, " ", current))
+	}
+
+	pr.Push(Edit{Write: Files{"a": without + "more\n"}})
+	want("after a push", "a (removed lines 20-21)", true)
+	pr.MoveBase(Edit{Write: Files{"a": "top\n" + lines(1, 40)}})
+	want("after the base moved", "a (removed lines 20-21)", true)
+	pr.Rebase()
+	want("after a rebase", "a (removed lines 21-22)", true)
+	pr.Push(Edit{Delete: []string{"a"}, Write: Files{"b": "top\n" + without}})
+	want("after a rename", "b (removed lines 21-22)", true)
+	pr.Push(Edit{Delete: []string{"b"}})
+	want("after the file's deletion", "a (removed lines 21-22)", true)
+	pr.Push(Edit{Write: Files{"a": "top\n" + lines(1, 19) + lines(21, 40)}})
+	want("after the last line came back", "a (removed lines 20-21)", false)
+}

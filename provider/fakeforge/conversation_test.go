@@ -115,3 +115,22 @@ author:
     �[2J
 `)
 }
+
+func TestStringShowsStatusesRemovedLinesAndHiddenComments(t *testing.T) {
+	pr := NewForge(nil).OpenPR(NewPR{Base: Files{"a": lines(1, 2)}, HeadSHA: "abcdef012"})
+	for _, state := range []provider.StatusState{provider.StatusPending, provider.StatusFailure} {
+		pr.Repo().AddStatus(pr.Head(), Status{Status: provider.Status{Name: "review", State: state, Description: "1 blocker"}})
+	}
+	id := pr.Comment(Bot, Position{Path: "a", OldLine: 2}, "Still needed.").ID
+	pr.Dislike(Author, id)
+	pr.Dislike(Author, id)
+	pr.SetMinimized(id, true)
+	equal(t, "the page", pr.String(), `example/shop#1: A change (open, at abcdef0)
+status review (failure) 1 blocker
+
+--- a (removed line 2)
+-    2 | line 2
+review-bot (-1) (hidden):
+    Still needed.
+`)
+}

@@ -15,10 +15,10 @@
 //	gh, err := github.New(forge.Config())
 //	// Run the bot on gh and pr.Ref(), then look at pr.Threads(), or print pr.
 //
-// The methods of [PR] are what people do (push, retarget, reply, resolve, apply
-// a suggestion, dismiss a vote) and what they see. [Server.Requests] lists what
-// the bot sent, and [Server.OnRequest] lets a test push, close or inject a
-// [Fault] at any request.
+// The methods of [PR] are what people do (push, retarget, reply, react, resolve,
+// apply a suggestion, dismiss a vote) and what they see, statuses included.
+// [Server.Requests] lists what the bot sent, and [Server.OnRequest] lets a test
+// push, close or inject a [Fault] at any request.
 //
 // # For authors of fakes
 //
