@@ -22,6 +22,7 @@ func TestTheTableOfCapabilitiesIsTrue(t *testing.T) {
 		{"Bytes in a body", func(c caps) string { return fmt.Sprint(c.MaxBody) }},
 		{"Ranges", func(c caps) string { return yes[c.Ranges] }},
 		{"File comments", func(c caps) string { return yes[c.FileComments] }},
+		{"Comments on removed lines", func(c caps) string { return yes[c.OldSide] }},
 		{"One-click suggestions", func(c caps) string { return yes[c.Suggestions != suggest.None] }},
 		{"Comments pinned to a commit", func(c caps) string { return yes[c.PinsComments] }},
 		{"HTML", func(c caps) string { return yes[c.HTML] }},
@@ -29,6 +30,9 @@ func TestTheTableOfCapabilitiesIsTrue(t *testing.T) {
 		{"Reply to a general comment", func(c caps) string { return yes[c.ReplyGeneral] }},
 		{"Resolve and reopen", func(c caps) string { return yes[c.Resolve] }},
 		{"Thumbs-up", func(c caps) string { return yes[c.Like] }},
+		{"Reading reactions", func(c caps) string { return yes[c.Reactions] }},
+		{"Hiding a comment", func(c caps) string { return yes[c.Minimize] }},
+		{"Commit status", func(c caps) string { return yes[c.Status] }},
 		{"Request changes, and lift that", func(c caps) string { return yes[c.RequestChanges && c.LiftRequest] }},
 		{"Merge strategies", func(c caps) string { return strings.Trim(fmt.Sprint(c.MergeStrategies), "[]") }},
 	}
