@@ -18,7 +18,7 @@
 // It reads any script, but knows most about English and does not translate.
 //
 // [Match] applies Same to two lists without comparing every pair. It is a
-// [Matcher], as is [MatchJaccard], and a host can write its own. Similarity can
+// [Matcher], as are [MatchNear] and [MatchJaccard], and a host can write its own. Similarity can
 // be wrong, so keep a matched finding where a reader can still find it.
 //
 // # Repeats within one input

@@ -2,6 +2,7 @@ package dedup
 
 import (
 	"context"
+	"math"
 
 	"github.com/reviewpost/reviewpost/dedup/internal/similar"
 )
@@ -38,13 +39,23 @@ func Same(a, b Item) bool {
 	return similar.Score(lex.Read(a.Body, a.Line), lex.Read(b.Body, b.Line), sameThreshold) > 0
 }
 
-// Match is the default [Matcher]. It gives each finding the most similar of the
+// Match is a [Matcher]. It gives each finding the most similar of the
 // earlier items that are the [Same] as it and, among equals, the nearest.
 //
 // Its cost is linear, because it compares a finding with at most 128 items.
 // Where more than that in one file share words with the finding, it takes those
 // that share the rarest, and so can miss a pair that Same accepts.
 func Match(ctx context.Context, findings, earlier []Item) ([]int, error) {
+	return match(ctx, findings, earlier, math.MaxInt)
+}
+
+// MatchNear is [Match] among the earlier items within 20 lines of each finding. An
+// unknown line is near any other.
+func MatchNear(ctx context.Context, findings, earlier []Item) ([]int, error) {
+	return match(ctx, findings, earlier, 20)
+}
+
+func match(ctx context.Context, findings, earlier []Item, reach int) ([]int, error) {
 	files := map[string][]int{}
 	for j, it := range earlier {
 		files[it.Path] = append(files[it.Path], j)
@@ -70,7 +81,11 @@ func Match(ctx context.Context, findings, earlier []Item) ([]int, error) {
 			}
 			indexes[it.Path] = similar.NewIndex(comments)
 		}
-		if n, ok := indexes[it.Path].Find(lex.Read(it.Body, it.Line), sameThreshold, func(int) bool { return true }); ok {
+		near := func(n int) bool {
+			line := earlier[file[n]].Line
+			return line == 0 || it.Line == 0 || distance(line, it.Line) <= reach
+		}
+		if n, ok := indexes[it.Path].Find(lex.Read(it.Body, it.Line), sameThreshold, near); ok {
 			partners[i] = file[n]
 		}
 	}

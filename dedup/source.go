@@ -76,6 +76,9 @@ func (s *Source) Find(k Key, near int) (line int, ok bool) {
 	return line, best > 0
 }
 
+// Holds reports whether the code that k was made from stands anywhere in s.
+func (s *Source) Holds(k Key) bool { return s != nil && k.Code != 0 && len(s.occurrences(k)) > 0 }
+
 func distance(a, b int) int { return max(a-b, b-a) }
 
 // span turns line numbers into indexes, when every line between them is known.

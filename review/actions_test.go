@@ -68,7 +68,9 @@ func TestDispositions(t *testing.T) {
 				equal(s, "replied", s.shown("Our answer.") == 1, c.replies)
 				equal(s, "known as replied", s.known(leak).Replied, c.replies)
 				equal(s, "ended", s.ended(leak), c.resolve)
-				if c.resolve {
+				if c.do == verdict.AddressedByFix {
+					s.expect(s.post(s.verdict(at(11, leak))), "duplicate:reopened")
+				} else if c.resolve {
 					s.expect(s.post(s.verdict(at(11, leak))), "duplicate:resolved")
 				}
 			})

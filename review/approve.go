@@ -7,10 +7,10 @@ import (
 
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/review/internal/apply"
-	"github.com/reviewpost/reviewpost/review/internal/ledger"
 	"github.com/reviewpost/reviewpost/review/internal/life"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
 	"github.com/reviewpost/reviewpost/review/internal/remote"
+	"github.com/reviewpost/reviewpost/review/internal/vote"
 	"github.com/reviewpost/reviewpost/verdict"
 )
 
@@ -61,36 +61,38 @@ func (p *Poster) Merge(ctx context.Context, ref provider.Ref, head string, strat
 	}
 	defer release()
 
-	snap, err := session.Snapshot(ctx, provider.Query{OnlyMine: true})
-	if err == nil {
-		err = remote.CheckAccount(snap)
-	}
+	pr, err := remote.Read(ctx, session, remote.Settings{Ref: ref, Bot: p.cfg.bot, SkipDiff: true, OnlyMine: true})
 	if err != nil {
 		return err
 	}
-	l, err := ledger.Read(snap, p.cfg.bot, ledger.Cache{})
-	if err != nil {
-		return err
-	}
+	l := pr.Ledger
 	merged := func(pr provider.PullRequest) bool {
 		return pr.State == provider.Merged && provider.SameCommit(pr.Head, head)
 	}
-	switch pr := snap.PullRequest; {
-	case merged(pr):
+	switch now := l.PullRequest; {
+	case merged(now):
 		return nil
-	case !slices.Contains(snap.Capabilities.MergeStrategies, strategy):
-		return outcome.Refuse(ReasonUnsupported, "the strategy %q is not one of this forge's: %v", strategy, snap.Capabilities.MergeStrategies)
-	case pr.State != provider.Open:
-		return outcome.Refuse(ReasonPRNotOpen, "%s is %s", ref, pr.State)
-	case !provider.SameCommit(pr.Head, head):
-		return outcome.Refuse(ReasonStale, "%s was reviewed, but the head of %s is %s", head, ref, pr.Head)
-	case !l.Approves(pr.Head):
+	case !slices.Contains(l.Capabilities.MergeStrategies, strategy):
+		return outcome.Refuse(ReasonUnsupported, "the strategy %q is not one of this forge's: %v", strategy, l.Capabilities.MergeStrategies)
+	case now.State != provider.Open:
+		return outcome.Refuse(ReasonPRNotOpen, "%s is %s", ref, now.State)
+	case !provider.SameCommit(now.Head, head):
+		return outcome.Refuse(ReasonStale, "%s was reviewed, but the head of %s is %s", head, ref, now.Head)
+	case !l.Approves(now.Head):
 		return outcome.Refuse(ReasonNotApproved, "this account has not approved %s", head)
-	case life.Blocks(l.All, l.Vote):
+	case life.HoldOf(l.All, l.Vote) != life.NoHold:
 		return outcome.Refuse(ReasonNotApproved, "a finding blocks %s", ref)
 	}
 
-	err = session.Merge(ctx, snap.PullRequest.Head, strategy)
+	outgrown, err := remote.WithFiles(ctx, pr, func() (bool, error) { return vote.Outgrown(l, pr.Code, pr.Code.Base, ""), nil })
+	if err != nil {
+		return err
+	}
+	if outgrown {
+		return outcome.Refuse(ReasonNotApproved, "the change in %s has grown since it was approved, as its base is another", ref)
+	}
+
+	err = session.Merge(ctx, l.PullRequest.Head, strategy)
 	if errors.Is(err, provider.ErrUnknownOutcome) && apply.Await(ctx, session, merged) {
 		return nil
 	}

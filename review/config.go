@@ -53,7 +53,7 @@ type config struct {
 
 func defaultConfig() config {
 	return config{
-		matcher:      dedup.Match,
+		matcher:      dedup.MatchNear,
 		planning:     plan.Settings{Threads: threads.Settings{MaxThreads: 30}},
 		summaryPages: 3,
 		layout:       render.Layout{Templates: render.DefaultTemplates},
@@ -63,7 +63,11 @@ func defaultConfig() config {
 }
 
 func (c config) with(opts []Option) (config, error) {
-	Options(opts...)(&c)
+	before := c.layout.Templates
+	if Options(opts...)(&c); c.layout.Templates != before && c.err == nil {
+		err := render.Check(c.layout.Templates)
+		c.require(err == nil, "templates: %w", err)
+	}
 	if len(c.diff) > c.maxDiffBytes {
 		return c, outcome.Refuse(ReasonLimitExceeded, "the diff has %d bytes; the limit is %d", len(c.diff), c.maxDiffBytes)
 	}

@@ -30,7 +30,7 @@ func TestAVerdictWithNoDecisionIsPublished(t *testing.T) {
 func TestNothingToSayWritesNothing(t *testing.T) {
 	onEveryForge(t, func(s *scene) {
 		res := s.post(s.deciding(verdict.Approve), complete)
-		equal(s, "result", res.String(), "no findings; comment (not approve: not_allowed); already_posted")
+		equal(s, "result", res.String(), "no findings; comment (not approve: not_allowed); nothing_to_post")
 		equal(s, "threads", len(s.pr.Threads())+len(s.pr.Reviews()), 0)
 	})
 }

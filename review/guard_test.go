@@ -88,11 +88,12 @@ func TestBadOptionsAreRefused(t *testing.T) {
 		for _, opt := range []review.Option{
 			review.WithScope("most"), review.WithHead("main"), review.WithMaxThreads(-1), review.WithRoot("../up"),
 			review.WithOverrides(review.ReasonIncomplete), review.WithTemplates("{{"), review.WithMatcher(nil),
+			review.WithTemplates(`{{define "comment"}}{{.Body}}{{.Nothing}}{{end}}`),
 		} {
 			_, err := review.NewPoster(s.provider(), opt)
 			equal(s, "reason", review.ReasonOf(err), review.ReasonInvalidArgument)
 		}
-		s.refused(review.ReasonInvalidArgument, s.verdict(at(11, "x")), review.WithTemplates(`{{define "comment"}}{{.Nothing}}{{end}}`))
+		s.refused(review.ReasonInvalidArgument, s.verdict(at(11, "x")), review.WithTemplates(`{{define "comment"}}{{.Body}}{{index .Sections 1}}{{end}}`))
 	})
 }
 

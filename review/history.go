@@ -8,6 +8,7 @@ import (
 
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/review/internal/ledger"
+	"github.com/reviewpost/reviewpost/review/internal/match"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
 	"github.com/reviewpost/reviewpost/review/internal/remote"
 	"github.com/reviewpost/reviewpost/verdict"
@@ -33,6 +34,9 @@ type History struct {
 	// DiffSince is the change since LastReviewed, and empty if that is the head. It
 	// is Diff when there is no earlier review, or a force-push removed its commit.
 	DiffSince string `json:"diff_since"`
+
+	// Findings holds this bot's findings, open or not, in threads or in a summary.
+	Findings []PostedFinding `json:"findings"`
 
 	// Threads holds every thread, oldest first.
 	Threads []Thread `json:"threads"`
@@ -71,7 +75,12 @@ func (p *Poster) History(ctx context.Context, ref provider.Ref, opts ...Option) 
 		return nil, err
 	}
 	l, code := pr.Ledger, pr.Code
-	if h.Threads, err = remote.WithFiles(ctx, pr, func() ([]Thread, error) { return describeThreads(l, code), nil }); err != nil {
+	h.Threads, err = remote.WithFiles(ctx, pr, func() ([]Thread, error) {
+		inThreads, others := match.Collect(l, l.Ours.Openers(), code)
+		h.Findings = describeFindings(inThreads, others, code)
+		return describeThreads(l, inThreads, code), nil
+	})
+	if err != nil {
 		return nil, err
 	}
 	h.PullRequest, h.Self, h.Diff, h.Unseen = l.PullRequest, l.Self, string(code.Patch.Patch), code.Patch.Withheld
@@ -128,7 +137,7 @@ func (h *History) diffSince(ctx context.Context, session provider.Reader) (strin
 // costs no request.
 func (p *Poster) Wrote(ctx context.Context, ref provider.Ref, author, body string) (bool, error) {
 	m := ledger.Parse(body)
-	if m == nil || author == "" || p.cfg.bot != "" && m.Bot != p.cfg.bot {
+	if m == nil || m.Tail != "" || author == "" || p.cfg.bot != "" && m.Bot != p.cfg.bot {
 		return false, nil
 	}
 	session, err := p.open(ctx, ref)

@@ -80,7 +80,7 @@ func (it *Item) moveTo(to Outcome, why Reason) {
 }
 
 // MergeInto makes the finding a repeat of kept, which takes over its severity,
-// blocker flag and fix where it lacks them.
+// blocker flag and fix where it lacks them, and shows whatever else it says.
 func (it *Item) MergeInto(kept *Item) {
 	it.placed().MergeInto(kept.placed())
 	it.Anchor, kept.Finding = it.rest.Anchor, kept.rest.Finding

@@ -127,12 +127,12 @@ func TestOneMessageTwiceOnALineKeepsBothEdits(t *testing.T) {
 	})
 }
 
-func TestATwinWhoseNeighboursChangeIsNotFixed(t *testing.T) {
+func TestATwinIsNotFixedByAChangeBesideTheOther(t *testing.T) {
 	on(t, everyforge.GitHub, func(s *scene) {
 		lines := map[int]string{10: "f.Close()", 40: "f.Close()"}
 		s.open(files{}, files{"a.go": withLines(lines)})
 		s.post(s.verdict(at(10, unchecked)))
-		lines[9], lines[11] = "above()", "below()"
+		lines[39], lines[41] = "above()", "below()"
 		s.push("a.go", withLines(lines))
 		equal(s, "retired", s.post(s.verdict(), complete).Retired, 0)
 	})

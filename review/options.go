@@ -104,7 +104,7 @@ func WithRule(r Rule) Option {
 	return func(c *config) { c.rules = append(slices.Clip(c.rules), r) }
 }
 
-// WithMatcher replaces [dedup.Match] as the judge of whether a finding rewords
+// WithMatcher replaces [dedup.MatchNear] as the judge of whether a finding rewords
 // a thread. It is called at most once in each call.
 func WithMatcher(m dedup.Matcher) Option {
 	return func(c *config) {

@@ -10,7 +10,8 @@ import (
 
 // WithComplete declares that the verdict holds everything the reviewer has to
 // say about the pull request, so what it no longer reports is retired. By default
-// nothing is. A review of only the newest commits is not complete.
+// nothing is. A review of only the newest commits is not complete: see
+// [WithIncremental].
 func WithComplete() Option { return completeFor([]string{"", "."}) }
 
 // WithCompletePaths is [WithComplete] for these files and folders of the repository.
@@ -27,13 +28,18 @@ func WithCompletePaths(paths ...string) Option {
 func completeFor(paths []string) Option {
 	return func(c *config) {
 		all := life.Coverage{}
-		maps.Copy(all, c.planning.Coverage)
+		maps.Copy(all, c.planning.Declared.Coverage)
 		for _, p := range paths {
 			all[p] = true
 		}
-		c.planning.Coverage = all
+		c.planning.Declared.Coverage = all
 	}
 }
+
+// WithIncremental declares that the verdict is a review of what changed since the
+// last one. It ends findings only through its actions, even beside [WithComplete],
+// but lifts our request for changes once no blocker is open.
+func WithIncremental() Option { return func(c *config) { c.planning.Declared.Incremental = true } }
 
 // WithApproval lets a verdict that approves, and meets no blocker, approve the
 // pull request. By default it only comments.

@@ -72,7 +72,12 @@ func WithASCII() Option { return func(c *config) { c.layout.ASCII = true } }
 //	reply         an answer in a thread            Reply
 //	closed        the line on an ended thread      Closed
 //
-// A template must show every finding that it is given, and pass raw text
+// [NewPoster] refuses a field that is not there, a template that does not show every
+// finding it is given, and a block that nothing uses, unless its name starts with
+// "part ". A summary of your own can call the block "held", which says why a review
+// failed or a vote is held.
+//
+// A template must pass raw text
 // through one of the first four functions:
 //
 //	text     untrusted Markdown, as blocks

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/review/internal/apply"
@@ -31,15 +32,19 @@ func post(ctx context.Context, req request) (*Result, error) {
 	if err == nil {
 		first, err = firstPlan(ctx, req, pr, admitted)
 	}
-	var pushed string
+	var now provider.PullRequest
 	if err == nil && len(first.Steps) > 0 {
-		pushed, err = remote.Recheck(ctx, pr, req.subject(), req.cfg.guards)
+		now, err = remote.Recheck(ctx, pr, req.subject(), req.cfg.guards)
+		if err == nil && now.Base != first.feedback.Base {
+			first.feedback.Base = now.Base
+			first.Plan, err = remote.WithFiles(ctx, pr, first.again)
+		}
 	}
 	if done, ok := errors.AsType[*alreadyPosted](err); ok {
 		return done.result(req.in.Verdict, pr), nil
 	}
 	if err != nil {
-		return refuseAfterReading(ctx, req, pr, pushed, err)
+		return refuseAfterReading(ctx, req, pr, now, err)
 	}
 
 	report := apply.Converge(ctx, apply.Job{
@@ -56,10 +61,17 @@ func read(ctx context.Context, req request) (*remote.PR, remote.Admitted, error)
 	for _, a := range req.in.Actions {
 		named[a.Thread] = true
 	}
-	pr, err := remote.Read(ctx, req.session, remote.Settings{
+	settings := remote.Settings{
 		Ref: req.ref, Bot: botName(&req.cfg, req.in.Tool), Diff: req.cfg.diff, Cited: req.subject().Cited, Named: named,
 		OnlyMine: req.cfg.ownOnly && !req.cfg.planning.OthersThreads,
-	})
+	}
+	if namesNoTool(&req.cfg, req.in.Verdict) {
+		settings.Adopt = func(all ledger.Bodies) (string, bool) {
+			names := possibleAuthors(&req.cfg, req.in.Verdict, all)
+			return strings.Join(names, ""), len(names) == 1
+		}
+	}
+	pr, err := remote.Read(ctx, req.session, settings)
 	switch {
 	case pr == nil:
 		return nil, remote.Admitted{}, err
@@ -85,6 +97,7 @@ type planning struct {
 	repairs  []intake.Repair
 	vars     rowVars
 	admitted remote.Admitted
+	unnamed  bool
 }
 
 func (p *planning) again() (*plan.Plan, error) {
@@ -94,7 +107,7 @@ func (p *planning) again() (*plan.Plan, error) {
 func firstPlan(ctx context.Context, req request, pr *remote.PR, admitted remote.Admitted) (*planning, error) {
 	cfg, l, code := &req.cfg, pr.Ledger, pr.Code
 	feedback := step.NewFeedback(l, req.struck)
-	call := &plan.Call{Settings: cfg.planSettings(), Number: req.ref.Number, Code: code, Cache: threads.Cache{}}
+	call := &plan.Call{Settings: cfg.planSettings(), Number: req.ref.Number, Code: code, Cache: threads.Cache{}, Borrowed: l.Bot != botName(cfg, req.in.Tool)}
 
 	located, err := remote.WithFiles(ctx, pr, func() (place.Located, error) {
 		return place.Findings(req.in, code, l.Capabilities, req.placeSettings()), nil
@@ -118,7 +131,7 @@ func firstPlan(ctx context.Context, req request, pr *remote.PR, admitted remote.
 		others = match.OthersThreads(l)
 	}
 	question, err := remote.WithFiles(ctx, pr, func() (*match.Question, error) {
-		return survey.Board.Ask(located.Findings, others, cfg.foreignLayout, call.Run(feedback).Covers, code), nil
+		return survey.Board.Ask(located.Findings, others, cfg.foreignLayout, code), nil
 	})
 	if err != nil {
 		return nil, err
@@ -127,27 +140,28 @@ func firstPlan(ctx context.Context, req request, pr *remote.PR, admitted remote.
 		return nil, err
 	}
 
-	if call.Renderer, err = render.New(cfg.layout, req.session, ledger.NewWriter(l, code.Head, call.Wanted.RunID), call.Wanted.Vars); err != nil {
+	marker := ledger.NewWriter(l, code.Head, call.Wanted.RunID)
+	if req.in.Linter {
+		marker.Format = req.in.Format
+	}
+	if call.Renderer, err = render.New(cfg.layout, req.session, marker, call.Wanted.Vars); err != nil {
 		return nil, err
 	}
 	first, err := remote.WithFiles(ctx, pr, func() (*plan.Plan, error) { return plan.Make(call, survey, feedback) })
-	return &planning{Plan: first, call: call, pr: pr, feedback: feedback, repairs: req.in.Repairs, vars: vars, admitted: admitted}, err
+	unnamed := namesNoTool(cfg, req.in.Verdict) && len(l.Ours) == 0 && len(possibleAuthors(cfg, req.in.Verdict, l.All)) > 1
+	return &planning{Plan: first, unnamed: unnamed, call: call, pr: pr, feedback: feedback, repairs: req.in.Repairs, vars: vars, admitted: admitted}, err
 }
 
-// refuseAfterReading ends a call before its first write. A stale verdict still takes
-// back an approval: a blocker is reason enough at any commit.
-func refuseAfterReading(ctx context.Context, req request, pr *remote.PR, pushed string, refusal error) (*Result, error) {
+// refuseAfterReading ends a call before its first write. Now is the pull request at
+// the last look, if there was one.
+func refuseAfterReading(ctx context.Context, req request, pr *remote.PR, now provider.PullRequest, refusal error) (*Result, error) {
 	var writes []Step
 	reason := ReasonOf(refusal)
 	stale := reason == ReasonStale || reason == ReasonStaleBase || slices.Contains(lateChanges, reason) && !req.cfg.guards.Lifts(reason)
 	if stale && pr != nil && pr.Code != nil {
-		atHead := source.NewCode(source.Revision{Head: pr.Code.Head}, pr.Code.Diff)
-		blocked := place.AnyBlocker(req.in, atHead, req.placeSettings())
-		if s := vote.Withdrawal(blocked, pr.Ledger, atHead.Head, &step.Feedback{Pushed: pushed}); s != nil {
-			err := pr.Write(ctx, s)
-			if refusal = errors.Join(refusal, err); err == nil {
-				writes = append(writes, writtenStep(s))
-			}
+		s, err := withdrawStale(ctx, req, pr, cmp.Or(now, pr.Ledger.PullRequest))
+		if refusal = errors.Join(refusal, err); s != nil && err == nil {
+			writes = append(writes, writtenStep(s))
 		}
 	}
 	res, err := req.refused(refusal)
@@ -155,4 +169,20 @@ func refuseAfterReading(ctx context.Context, req request, pr *remote.PR, pushed 
 		res.URL, res.Head = pr.Ledger.PullRequest.URL, pr.Ledger.PullRequest.Head
 	}
 	return res, err
+}
+
+// withdrawStale takes back an approval although the verdict is stale: a blocker is
+// reason enough at any commit, and so is a diff that has grown.
+func withdrawStale(ctx context.Context, req request, pr *remote.PR, now provider.PullRequest) (*step.Step, error) {
+	atHead := source.NewCode(source.Revision{Head: pr.Code.Head}, pr.Code.Diff)
+	blocked := place.AnyBlocker(req.in, atHead, req.placeSettings())
+	seen := &step.Feedback{Base: now.Base}
+	seen.Pushed, _ = remote.MovedOn(pr, now, req.cfg.guards)
+	s, err := remote.WithFiles(ctx, pr, func() (*step.Step, error) {
+		return vote.Withdrawal(blocked, req.in.BaseSHA, pr.Ledger, pr.Code, seen), nil
+	})
+	if s == nil || err != nil {
+		return nil, err
+	}
+	return s, pr.Write(ctx, s)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -41,8 +42,15 @@ func TestAPlanShowsTheExactBodiesAndAppliesOnce(t *testing.T) {
 		for i, row := range res.Findings {
 			equal(s, "predicted outcome", plan.Result.Findings[i].Outcome, row.Outcome)
 		}
+		// Only the summary's links differ: they lead to threads that did not exist yet.
+		unlinked := func(body string) string {
+			return regexp.MustCompile(`\]\(http[^)]*\)`).ReplaceAllString(visible(body), "]")
+		}
 		for _, t := range s.pr.Threads() {
-			if !slices.ContainsFunc(plan.Steps, func(step review.Step) bool { return step.Body == t.Comments[0].Body }) {
+			body := t.Comments[0].Body
+			if !slices.ContainsFunc(plan.Steps, func(step review.Step) bool {
+				return step.Body == body || step.Kind == review.StepSummary && unlinked(step.Body) == unlinked(body)
+			}) {
 				s.Errorf("this was posted, but not planned:\n%s\n%s", t.Comments[0].Body, plan)
 			}
 		}
@@ -209,6 +217,7 @@ func TestApplyCastsNoApprovalThatThePlanLacked(t *testing.T) {
 			p.HoldApproval = review.ReasonStruck
 			return nil
 		}))
-		equal(s, "posted", res.Posted, false)
+		equal(s, "why", res.EventReason, review.ReasonStruck)
+		equal(s, "vote", s.vote(), "")
 	})
 }

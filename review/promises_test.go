@@ -223,7 +223,7 @@ func (l *life) checkRow(p *problem, row review.FindingResult, fresh []fakeforge.
 	case row.Outcome == review.Inline || row.Outcome == review.OnFile:
 		i := slices.IndexFunc(fresh, func(t fakeforge.Thread) bool {
 			body := visible(t.Comments[0].Body)
-			there := t.Line == row.Line && t.Code == p.code || t.Line == 0 && strings.Contains(body, fmt.Sprintf("line %d\n", row.Line))
+			there := t.Line == row.Line && t.Code == p.code || t.Line == 0 && strings.Contains(body, fmt.Sprintf("line %d as of `%.7s`\n", row.Line, l.pr.Head()))
 			return there && t.Path == l.path && strings.Contains(body, p.message)
 		})
 		equal(l.scene, "a thread shows "+what, i >= 0, true)
@@ -283,9 +283,9 @@ func (l *life) checkPullRequest(reported []*problem) {
 	case open == 0:
 		equal(l.scene, "open findings", l.shown(" open finding"), l.shown(": no open findings"))
 	case blocking > 0:
-		l.holds(l.summary(), heading, fmt.Sprintf(", %d blocking\n", blocking))
+		l.holds(l.summary(), heading, fmt.Sprintf(", %d blocking", blocking))
 	default:
 		l.holds(l.summary(), heading)
-		l.lacks(l.summary(), " blocking\n")
+		l.lacks(l.summary(), " blocking")
 	}
 }

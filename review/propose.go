@@ -55,16 +55,19 @@ func applyRules(ctx context.Context, req request, pr *remote.PR, located place.L
 // propose copies all that a rule may change.
 func propose(want *place.Wanted, board *match.Board, l *ledger.Ledger, code *source.Code) *Proposal {
 	p := &Proposal{
-		Verdict: want.Verdict, PullRequest: l.PullRequest, Self: l.Self, Diff: code.Map, Threads: describeThreads(l, code), Reviews: l.Reviews,
+		Verdict: want.Verdict, PullRequest: l.PullRequest, Self: l.Self, Diff: code.Map, Threads: describeThreads(l, board.Threads, code), Reviews: l.Reviews,
 		Marks: map[string][]string{}, Items: make([]*Item, len(want.Findings)),
 		Decision: want.Decision, Summary: want.Summary, Actions: slices.Clone(want.Actions), RunID: want.RunID, Vars: map[string]string{},
 		code: code, threadAt: ledger.ThreadsByID(l.Threads), actionVars: map[int]map[string]string{},
+	}
+	for _, e := range board.Threads {
+		p.threadAt[e.ID] = p.threadAt[e.In.Thread.ID]
 	}
 	for _, b := range l.Ours {
 		p.Marks[b.Run] = append(p.Marks[b.Run], b.AllTags()...)
 	}
 	for i, f := range want.Findings {
-		p.Items[i] = &Item{Finding: intake.Clone(&f.Finding), Anchor: f.Anchor, rest: *f, earlier: cmp.Or(board.Rows[i].Thread, board.Rows[i].Entry)}
+		p.Items[i] = &Item{Finding: intake.Clone(&f.Finding), Anchor: f.Anchor, rest: f.Clone(), earlier: cmp.Or(board.Rows[i].Thread, board.Rows[i].Listed())}
 	}
 	return p
 }

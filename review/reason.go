@@ -9,6 +9,9 @@ type Reason = outcome.Reason
 // Why a call that did not fail wrote nothing. See [Result.Reason].
 const (
 	ReasonAlreadyPosted = outcome.ReasonAlreadyPosted // the pull request shows the verdict already
+	ReasonNothingToPost = outcome.ReasonNothingToPost // the verdict is clean, and there is nothing to correct
+	ReasonAllWithheld   = outcome.ReasonAllWithheld   // every finding was withheld
+	ReasonUnnamedTool   = outcome.ReasonUnnamedTool   // a clean run names no tool, and several have posted; see [WithBotName]
 	ReasonDryRun        = outcome.ReasonDryRun        // the result is a [Plan]'s prediction
 )
 
@@ -71,6 +74,7 @@ const (
 	ReasonQuoteNotFound  = outcome.ReasonQuoteNotFound  // its quote stands nowhere
 	ReasonQuoteAmbiguous = outcome.ReasonQuoteAmbiguous // its quote stands in several other places
 	ReasonCodeChanged    = outcome.ReasonCodeChanged    // its lines differ between the analysed commit and the head
+	ReasonUnreadable     = outcome.ReasonUnreadable     // its file could not be read, to carry its lines to the head
 	ReasonOverCap        = outcome.ReasonOverCap        // weightier findings took the threads
 	ReasonRefusedByForge = outcome.ReasonRefusedByForge // the forge refused its thread
 	ReasonNotConfirmed   = outcome.ReasonNotConfirmed   // the forge took its thread and does not show it
@@ -93,12 +97,15 @@ const (
 	ReasonEscalated        = outcome.ReasonEscalated        // its comment was edited to a higher severity
 )
 
-// Why a decision became a comment. See [Result.EventReason].
+// Why a decision became a comment. See [Result.EventReason]. A request for changes
+// that no open finding backs has [ReasonOutOfScope] or [ReasonResolved].
 const (
 	ReasonNotAllowed     = outcome.ReasonNotAllowed     // the host has not given the option that allows it
 	ReasonBlocker        = outcome.ReasonBlocker        // a finding blocks
 	ReasonOtherBotBlocks = outcome.ReasonOtherBotBlocks // another bot name on the account does
 	ReasonOwnPullRequest = outcome.ReasonOwnPullRequest // the account opened the pull request
+	ReasonRunFailed      = outcome.ReasonRunFailed      // the reviewer did not finish
+	ReasonDiffGrew       = outcome.ReasonDiffGrew       // the base moved, and the change may hold more than was reviewed
 	ReasonOlderHead      = outcome.ReasonOlderHead      // the verdict is for an older commit
 	ReasonEventRefused   = outcome.ReasonEventRefused   // the forge does not let this account vote
 	ReasonUnsupported    = outcome.ReasonUnsupported    // the forge cannot do it

@@ -1,7 +1,6 @@
 package review
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/reviewpost/reviewpost/provider"
@@ -68,22 +67,4 @@ func (r request) mask(err error) error { return outcome.Masked(err, r.session.Re
 func (r request) refused(err error) (*Result, error) {
 	err = r.mask(err)
 	return Refused(r.in.Verdict, err), err
-}
-
-const maxBotName = 200
-
-// botName keeps two linters, or one linter in two folders, from overwriting each
-// other. An absolute root differs from machine to machine, so it is left out.
-func botName(cfg *config, tool string) string {
-	if cfg.bot != "" {
-		return cfg.bot
-	}
-	name := cmp.Or(tool, "reviewpost")
-	if cfg.roots.Folder != "" {
-		name += " (" + cfg.roots.Folder + ")"
-	}
-	if len(name) > maxBotName {
-		return source.Fingerprint(name)
-	}
-	return name
 }

@@ -47,7 +47,11 @@ type Result struct {
 	Findings []FindingResult `json:"findings"`
 	Actions  []ActionResult  `json:"actions,omitempty"`
 
-	// Retired counts the threads that the call ended as no longer reported.
+	// Open is what this bot has open on the whole pull request after the call. It is
+	// nil when the call was refused.
+	Open *Open `json:"open,omitempty"`
+
+	// Retired counts the findings that the call ended as fixed or no longer reported.
 	Retired int `json:"retired,omitempty"`
 
 	// Writes lists the steps that were carried out, without their bodies.
@@ -66,6 +70,13 @@ type Result struct {
 	// BaseUnverifiable when the verdict or the forge names no base to compare.
 	HeadAdvancedDuringPost bool `json:"head_advanced_during_post,omitempty"`
 	BaseUnverifiable       bool `json:"base_sha_unverifiable,omitempty"`
+}
+
+// Open counts a bot's open findings, as the summary's headline does.
+type Open struct {
+	// Findings leaves out praise, and includes the Blockers.
+	Findings int `json:"findings"`
+	Blockers int `json:"blockers"`
 }
 
 // An Outcome is where a finding ended up.
@@ -98,7 +109,11 @@ var outcomes = []Outcome{Inline, OnFile, General, InSummary, Duplicate, Merged, 
 
 // A FindingResult is what became of one finding.
 type FindingResult struct {
-	ID    string `json:"id"`
+	// ID is the reviewer's name for the finding. Key is its id on the pull request, as
+	// in [PostedFinding.ID], and is empty for one that is withheld.
+	ID  string `json:"id"`
+	Key string `json:"key,omitempty"`
+
 	Title string `json:"title,omitempty"`
 
 	// Path and the lines are the repository's, where the finding could be located.

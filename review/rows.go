@@ -7,6 +7,7 @@ import (
 
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/review/internal/apply"
+	"github.com/reviewpost/reviewpost/review/internal/ledger"
 	"github.com/reviewpost/reviewpost/review/internal/life"
 	"github.com/reviewpost/reviewpost/review/internal/place"
 	"github.com/reviewpost/reviewpost/review/internal/plan"
@@ -23,7 +24,7 @@ func resultOf(first *planning, report apply.Report, err error) *Result {
 		Decision: want.Decision, Event: last.Decision.Event, EventReason: last.Decision.HeldBy,
 		URL: last.Ledger.PullRequest.URL, Head: first.call.Code.Head, Vars: want.Vars,
 		Findings: findingRows(first, last, failure), Actions: actionRows(first, last, failure),
-		Retired: first.Lives.Ended(), Notes: slices.Concat(last.Notes, slices.Collect(maps.Keys(first.feedback.Denied))),
+		Open: &Open{Findings: last.Tally.Open, Blockers: last.Tally.Blocking}, Retired: first.Lives.Ended(), Notes: slices.Concat(last.Notes, slices.Collect(maps.Keys(first.feedback.Denied))),
 		HeadAdvancedDuringPost: first.feedback.Pushed != "", BaseUnverifiable: first.admitted.BaseUnverifiable,
 	}
 	if front := last.Ledger.Front; front != nil {
@@ -52,9 +53,26 @@ func resultOf(first *planning, report apply.Report, err error) *Result {
 			r.Event, r.EventReason = provider.EventComment, failure
 		}
 	case !r.Posted:
-		r.Reason = ReasonAlreadyPosted
+		r.Reason = whyNothingWasWritten(r, first)
 	}
 	return r
+}
+
+func whyNothingWasWritten(r *Result, first *planning) Reason {
+	l, call := first.Ledger, first.call
+	ofThisVerdict := func(b *ledger.Body) bool {
+		return b.Run == call.Wanted.RunID || b.Role == ledger.RoleSummary && call.Code.IsHead(b.Head)
+	}
+	done := func(a ActionResult) bool { return a.Outcome == ActionAlreadyDone }
+	switch {
+	case first.unnamed:
+		return ReasonUnnamedTool
+	case r.Count(Duplicate, Omitted) > 0, r.Event != provider.EventComment, slices.ContainsFunc(r.Actions, done), slices.ContainsFunc(l.Ours, ofThisVerdict):
+		return ReasonAlreadyPosted
+	case r.Count(Withheld) > 0:
+		return ReasonAllWithheld
+	}
+	return ReasonNothingToPost
 }
 
 func findingRows(first *planning, last *plan.Plan, failure Reason) []FindingResult {
@@ -66,11 +84,13 @@ func findingRows(first *planning, last *plan.Plan, failure Reason) []FindingResu
 		if rows[i].Outcome == Omitted && !omittedAreCounted && failure != "" {
 			rows[i].Outcome, rows[i].Reason = Failed, failure
 		}
-		rows[i].Vars = first.vars.findings[i]
+		if rows[i].Vars = first.vars.findings[i]; last.Placements[i].Live() {
+			rows[i].Key = last.Board.Record(f, first.call.Code.Head).ID
+		}
 	}
 	for i, row := range rows {
 		if into := row.MergedInto; into != nil {
-			rows[i].URL = rows[*into].URL
+			rows[i].URL, rows[i].Key = rows[*into].URL, rows[*into].Key
 		}
 	}
 	return rows
@@ -85,7 +105,7 @@ func findingRow(f *place.Finding, first, last *plan.Plan, sent *place.Placement,
 		ID: f.ID, Title: f.Title, Path: f.Path, StartLine: f.StartLine, Line: f.Line,
 		Kind: f.Kind, Severity: f.Severity, Blocker: f.Blocks(), Outcome: p.Outcome, Reason: p.Reason, Cut: p.Cut,
 	}
-	unwritten := p.Outcome.IsThread() && sent == nil || p.Outcome == InSummary && now.Entry == nil
+	unwritten := p.Outcome.IsThread() && sent == nil || p.Outcome == InSummary && p.Reason != ReasonResolved && now.Listed() == nil
 	switch {
 	case p.Outcome == Merged:
 		row.MergedInto = new(f.Kept().Index)
@@ -102,10 +122,12 @@ func findingRow(f *place.Finding, first, last *plan.Plan, sent *place.Placement,
 		row.describeFix(f, *cmp.Or(sent, &p))
 	case p.Outcome != InSummary:
 		row.describeFix(f, p)
+	case p.Reason == ReasonResolved:
+		row.Outcome = Duplicate
 	case now.Folded(f):
 		row.Outcome, row.URL = Duplicate, now.Original.URL
 		row.describeFix(f, p)
-	case before.Entry != nil && p.Reason != ReasonWriteFailed && before.Entry.Weight() >= f.Weight():
+	case before.Listed() != nil && p.Reason != ReasonWriteFailed && before.Entry.Weight() >= f.Weight():
 		row.Outcome, row.Reason = Duplicate, ReasonInSummary
 	default:
 		if planned.Outcome == InSummary && p.Reason == ReasonInSummary {

@@ -142,6 +142,8 @@ func (s *scene) try(v *verdict.Verdict, opts ...review.Option) (*review.Result, 
 	return s.poster(opts...).Post(s.Context(), s.pr.Ref(), v)
 }
 
+var nothingWritten = []review.Reason{review.ReasonAlreadyPosted, review.ReasonNothingToPost, review.ReasonAllWithheld, review.ReasonUnnamedTool}
+
 // post also checks what holds for every post: repeating it writes nothing.
 func (s *scene) post(v *verdict.Verdict, opts ...review.Option) *review.Result {
 	s.Helper()
@@ -151,7 +153,7 @@ func (s *scene) post(v *verdict.Verdict, opts ...review.Option) *review.Result {
 	}
 	again, err := s.try(v, opts...)
 	s.must(err)
-	if writes := s.server.Writes(); len(writes) > 0 || again.Reason != review.ReasonAlreadyPosted {
+	if writes := s.server.Writes(); len(writes) > 0 || !slices.Contains(nothingWritten, again.Reason) || res.Count(review.Withheld) < len(res.Findings) && again.Reason != review.ReasonAlreadyPosted {
 		s.Fatalf("the same post again gave %q and wrote %v: %v\n%s", again, again.Writes, writes, s.pr)
 	}
 	return res

@@ -59,8 +59,9 @@ func TestASummaryThatIsTooLong(t *testing.T) {
 			equal(s, fmt.Sprint("finding ", n, " is shown"), strings.Contains(text.String(), fmt.Sprintf("p%dq", n)), row.Outcome == review.InSummary)
 		}
 
+		s.shift(1)
 		s.post(s.verdict(), complete)
-		s.holds(s.summary(), "no open findings")
+		s.holds(s.summary(), "no open findings", "Fixed (900)")
 		s.holds(s.body("part 2"), "Nothing is left")
 	})
 }
@@ -78,6 +79,7 @@ func TestAnOmittedBlockerStillBlocks(t *testing.T) {
 				shown = append(shown, v.Findings[i].Path)
 			}
 		}
+		s.shift(1)
 		equal(s, "why", s.post(s.deciding(verdict.Approve), one, approval, review.WithCompletePaths(shown...)).EventReason, review.ReasonBlocker)
 		equal(s, "why", s.post(s.deciding(verdict.Approve), one, approval, complete).EventReason, "")
 	})
@@ -104,6 +106,7 @@ func TestAFindingReachesItsNewPageBeforeItLeavesTheOld(t *testing.T) {
 			return fakeforge.NoFault
 		})
 		s.post(s.verdict(urgent...))
+		s.shift(1)
 		s.post(s.verdict(), review.WithCompletePaths("urgent"))
 		s.shownOnce("p0q", "p11q")
 		equal(s, "urgent", s.shown("p20q"), 0)
@@ -225,7 +228,7 @@ func TestEntriesThatAPartialRunPushesOutAreCounted(t *testing.T) {
 	})
 }
 
-func TestRewordingsThatFindNoRoomAreNotOpenFindings(t *testing.T) {
+func TestAFindingKeepsOnlyItsNewestRewording(t *testing.T) {
 	on(t, everyforge.GitHub, func(s *scene) {
 		s.post(s.verdict(at(11, leak)))
 		first := review.WithMatcher(func(_ context.Context, findings, _ []dedup.Item) ([]int, error) {
@@ -234,7 +237,8 @@ func TestRewordingsThatFindNoRoomAreNotOpenFindings(t *testing.T) {
 		for run := range 12 {
 			s.post(s.verdict(at(11, strings.Repeat(fmt.Sprintf("Take %d. ", run), 1000))), first, review.WithSummaryPages(0))
 		}
-		s.holds(s.summary(), ": 1 open finding\n", fmt.Sprintf("for lack of room: %d findings", 12-s.shown("may repeat")))
+		s.holds(s.summary(), ": 1 open finding\n", "Seemingly raised already (1)", "Take 11.")
+		s.lacks(s.summary(), "Take 10.", "lack of room")
 	})
 }
 

@@ -2,6 +2,7 @@ package review
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/reviewpost/reviewpost/dedup"
 	"github.com/reviewpost/reviewpost/provider"
@@ -32,19 +33,20 @@ type Thread struct {
 	CodeChanged bool `json:"code_changed"`
 
 	// These describe our finding, and are zero on any other thread, such as a summary.
-	Kind     verdict.Kind     `json:"kind,omitempty"`
-	Severity verdict.Severity `json:"severity,omitempty"`
-	Blocks   bool             `json:"blocks,omitempty"`
-	RunID    string           `json:"run_id,omitempty"`
-	Tags     []string         `json:"tags,omitempty"`
+	FindingID string           `json:"finding_id,omitempty"`
+	Kind      verdict.Kind     `json:"kind,omitempty"`
+	Severity  verdict.Severity `json:"severity,omitempty"`
+	Blocks    bool             `json:"blocks,omitempty"`
+	RunID     string           `json:"run_id,omitempty"`
+	Tags      []string         `json:"tags,omitempty"`
 
 	// Words is our finding's title and body without the layout around them. It is
 	// empty when the marker does not say where they are.
 	Words string `json:"-"`
 }
 
-func describeThreads(l *ledger.Ledger, code *source.Code) []Thread {
-	ours := match.ByThread(match.Threads(l.Ours, code.Diff))
+func describeThreads(l *ledger.Ledger, inThreads []*match.Earlier, code *source.Code) []Thread {
+	ours := match.ByThread(inThreads)
 	answered := map[string]bool{}
 	for _, b := range l.Ours {
 		if b.Answer != nil {
@@ -64,8 +66,8 @@ func describeThreads(l *ledger.Ledger, code *source.Code) []Thread {
 		var e *match.Earlier
 		if findings := ours[raw.ID]; findings != nil {
 			e = findings[0]
-			t.Kind, t.Severity, t.Blocks, t.RunID, t.Tags = e.Kind, e.Severity, e.Blocks, e.In.Run, e.Tags
-			t.Open, t.Comments[0].Body = e.Open(), e.In.Unnoted()
+			t.FindingID, t.Kind, t.Severity, t.Blocks, t.RunID, t.Tags = e.ID, e.Kind, e.Severity, e.Blocks, e.In.Run, e.Tags
+			t.Open, t.Comments[0].Body = e.Open(), strings.TrimRight(e.In.Unnoted()+"\n\n"+e.In.Tail, "\n")
 			if title, body, ok := e.OwnWords(); ok {
 				t.Words = dedup.Text(&verdict.Finding{Title: title, Body: body})
 			}

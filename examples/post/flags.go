@@ -14,8 +14,8 @@ import (
 )
 
 type flags struct {
-	forge, account, head, name, preset, root, scope, diff string
-	complete, approve, ownThreads, dryRun, json           bool
+	forge, account, head, name, preset, root, scope, diff    string
+	complete, incremental, approve, ownThreads, dryRun, json bool
 
 	formats, patterns []string
 
@@ -42,6 +42,7 @@ func parseFlags(args []string, help io.Writer) (*flags, error) {
 	set.Func("format", formatUsage(), appendTo(&f.formats))
 	set.Func("efm", "read FILE by an errorformat `pattern`, such as %f:%l:%c: %m; repeat it for several", appendTo(&f.patterns))
 	set.BoolVar(&f.complete, "complete", false, "FILE is all there is to say, so retire what it no longer reports")
+	set.BoolVar(&f.incremental, "incremental", false, "FILE reviews what changed since the last review, so it may lift a block, and ends findings only by its actions")
 	set.BoolVar(&f.approve, "approve", false, "approve when FILE does and nothing blocks")
 	set.BoolVar(&f.ownThreads, "own-threads", false, "look for repeats in this bot's threads only")
 	set.BoolVar(&f.dryRun, "dry-run", false, "print the plan and write nothing")
@@ -91,6 +92,7 @@ func (f *flags) options(p process) ([]review.Option, error) {
 	when(f.root != "", review.WithRoot(f.root))
 	when(f.scope != "", review.WithScope(review.Scope(f.scope)))
 	when(f.complete, review.WithComplete())
+	when(f.incremental, review.WithIncremental())
 	when(f.approve, review.WithApproval())
 	when(f.ownThreads, review.WithOwnThreadsOnly())
 	when(p.terminal && f.diff == "", review.WithLogger(slog.New(slog.NewTextHandler(p.stderr, nil))))

@@ -14,6 +14,7 @@ import (
 var hints = map[review.Reason]string{
 	review.ReasonMissingHead:    "Pass -head with the commit that was analysed.",
 	review.ReasonUnknownAccount: "Pass -account with the id of the token's account.",
+	review.ReasonUnnamedTool:    "The input names no tool, and several have posted here. Pass -name to say whose clean run it is.",
 	review.ReasonAmbiguousPath:  "Some paths only resemble those of changed files. Pass -root to say what they are relative to.",
 }
 

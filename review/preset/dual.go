@@ -33,7 +33,7 @@ type DualConfig struct {
 }
 
 // DemotionTooLong is why [Dual] shows a fix of more than three lines as plain code.
-const DemotionTooLong suggest.Demotion = "too_long"
+const DemotionTooLong = suggest.TooLong
 
 const (
 	dualMaxThreads  = 50

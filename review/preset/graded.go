@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/reviewpost/reviewpost/dedup"
 	"github.com/reviewpost/reviewpost/review"
 	"github.com/reviewpost/reviewpost/verdict"
 )
@@ -118,8 +117,7 @@ func mergeByCategory(items []*review.Item) {
 	}
 }
 
-// keepFullest merges the others into the finding with the best fix. It quotes
-// them there, since sharing a line and a category does not make them one problem.
+// keepFullest merges the others into the finding with the best fix.
 func keepFullest(items []*review.Item) {
 	hasCode := func(it *review.Item) int {
 		if it.Replacement != nil || strings.Contains(it.Advice, "```") {
@@ -130,14 +128,7 @@ func keepFullest(items []*review.Item) {
 	kept := slices.MaxFunc(items, func(a, b *review.Item) int {
 		return cmp.Or(cmp.Compare(hasCode(a), hasCode(b)), cmp.Compare(len(a.Advice), len(b.Advice)), cmp.Compare(a.Severity.Rank(), b.Severity.Rank()))
 	})
-	var others []string
 	for _, it := range items {
-		if it != kept {
-			others = append(others, brief(dedup.Text(&it.Finding), 500))
-			it.MergeInto(kept)
-		}
-	}
-	if len(others) > 0 {
-		setLabel(kept, "also", strings.Join(others, "\n"))
+		it.MergeInto(kept)
 	}
 }

@@ -75,7 +75,7 @@ func TestGradedKeepsAMergedFixOffTheWrongLines(t *testing.T) {
 		))
 		s.expect(res, "inline merged")
 		equal(s, "line and suggestion", fmt.Sprint(res.Findings[0].Line, res.Findings[0].Suggestion), "2 false")
-		s.shows("Suggested change to lines 1-3:")
+		s.shows("Suggested change to lines 1-3 as of `717e465`:")
 	})
 }
 

@@ -126,6 +126,7 @@ func TestPlainPostsACriterionAgainOnlyWhenItChanges(t *testing.T) {
 func TestPlainStopsBlockingOnceItsSummarysBlockerIsGone(t *testing.T) {
 	onGitHub(t, "plain", func(s *scene) {
 		s.expect(s.post(s.verdict(many(1, finding{Severity: verdict.High})...), review.WithMaxThreads(0)), "summary")
+		s.pr.Push(fakeforge.Edit{Write: fakeforge.Files{"long.go": "fixed()\n"}})
 		s.post(s.verdict(), review.WithComplete())
 		_, err := s.poster().Approve(s.Context(), s.pr.Ref(), s.verdict())
 		equal(s, "approving", err, nil)

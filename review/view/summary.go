@@ -2,6 +2,7 @@ package view
 
 import (
 	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/review/internal/outcome"
 	"github.com/reviewpost/reviewpost/verdict"
 )
 
@@ -19,6 +20,14 @@ type Run struct {
 	Event  provider.Event
 	Counts Counts
 
+	// Failure says why the reviewer did not finish, if it did not.
+	Failure string
+
+	// ApprovalHold says what keeps back an approval that the verdict wants and the host
+	// allows, and LiftHold what keeps an earlier request for changes standing. The
+	// block "held" explains both.
+	ApprovalHold, LiftHold outcome.Reason
+
 	// HTML is true when the forge folds <details>.
 	HTML bool
 
@@ -34,8 +43,11 @@ type Run struct {
 // Counts are the numbers of findings, as they will be once the run is done.
 type Counts struct {
 	// Open counts those that stand on the pull request, from this run and earlier
-	// ones, without praise or folded rewordings. Blocking counts the blockers among them.
+	// ones, without praise or rewordings of our own. Blocking counts the blockers among them.
 	Open, Blocking int
+
+	// Contested counts the blockers that were settled, and are still reported.
+	Contested int
 
 	// Inline, OnFile and General count the threads that this run id started.
 	// Repeats counts its findings that were there before, in any wording.
@@ -57,8 +69,8 @@ type Summary struct {
 	Summary string
 
 	// New and StillOpen are the open threads that date from this head and from
-	// earlier ones. Fixed are the threads retired at this head.
-	New, StillOpen, Fixed Group
+	// earlier ones. Fixed and NoLongerReported are the findings retired at this head.
+	New, StillOpen, Fixed, NoLongerReported Group
 
 	// Follows is the address of the first summary, when this one is meant as a
 	// reply to it and the forge takes none.

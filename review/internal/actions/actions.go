@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/review/internal/ledger"
 	"github.com/reviewpost/reviewpost/review/internal/life"
 	"github.com/reviewpost/reviewpost/review/internal/match"
@@ -47,6 +46,9 @@ type Planned struct {
 	step.List
 	Rows []Row
 
+	// AfterEdits holds the resolves that must wait until their threads are marked.
+	AfterEdits step.List
+
 	// Rulings holds the findings whose state an action decides, and Decided the ids
 	// of all such threads. Nothing else may change those in this run.
 	Rulings map[*match.Earlier]life.Ruling
@@ -56,17 +58,6 @@ type Planned struct {
 	Done []string
 }
 
-// A target is the thread that an action names, with our findings in it and the
-// answers that earlier actions gave there.
-type target struct {
-	*provider.Thread
-	findings []*match.Earlier
-	answers  []*ledger.Answer
-
-	// heard counts the comments of others.
-	heard int
-}
-
 // Plan takes the actions in order. Of several that change one thread's state, the
 // first counts.
 func Plan(all []verdict.Action, in Input) *Planned {
@@ -74,34 +65,18 @@ func Plan(all []verdict.Action, in Input) *Planned {
 	if len(all) == 0 {
 		return planned
 	}
-	threads, findings := ledger.ThreadsByID(in.Ledger.Threads), match.ByThread(in.Board.Threads)
-	answers := map[string][]*ledger.Answer{}
-	for _, b := range in.Ledger.Ours.WithRole(ledger.RoleAnswer) {
-		if b.Answer != nil {
-			answers[b.Answer.Thread] = append(answers[b.Answer.Thread], b.Answer)
-		}
-	}
-
+	targets := newTargets(in)
 	replied, changed := map[string]bool{}, map[string]bool{}
 	for _, a := range all {
 		row := Row{Action: a, Outcome: outcome.ActionSkipped}
-		i, known := threads[a.Thread]
-		if !known || !in.Feedback.Existed[in.Ledger.Threads[i].ID] {
-			row.Reason = outcome.ReasonUnknownThread
+		t, refusal := targets.find(a.Thread)
+		if row.At, row.Reason = t.at, refusal; refusal != "" {
 			planned.Rows = append(planned.Rows, row)
 			continue
 		}
-		thread := &in.Ledger.Threads[i]
-		row.At = source.At(thread.Path, thread.StartLine, thread.Line)
-		if !mayTouch(thread, in) {
-			row.Reason = outcome.ReasonNotAllowed
-			planned.Rows = append(planned.Rows, row)
-			continue
-		}
-		t := target{Thread: thread, findings: findings[thread.ID], answers: answers[thread.ID], heard: heard(thread, in.Ledger.Self)}
-		row.URL = t.Comments[0].URL
-		if a.Do.Effect().Decides && !planned.Decided[t.ID] {
-			planned.Decided[t.ID] = true
+		row.URL = t.url
+		if a.Do.Effect().Decides && !planned.Decided[t.id] {
+			planned.Decided[t.id] = true
 			planned.rule(t, life.Ruling{})
 		}
 
@@ -115,8 +90,8 @@ func Plan(all []verdict.Action, in Input) *Planned {
 			replied[key] = true
 			answered = planned.reply(&row, t, key, in)
 		}
-		if due.change && answered && !changed[t.ID] {
-			changed[t.ID] = true
+		if due.change && answered && !changed[t.id] {
+			changed[t.id] = true
 			if planned.changeState(&row, t, in) {
 				planned.Done = append(planned.Done, key)
 			}
@@ -126,27 +101,10 @@ func Plan(all []verdict.Action, in Input) *Planned {
 	return planned
 }
 
-// mayTouch never allows another bot name's thread, which that bot looks after.
-func mayTouch(t *provider.Thread, in Input) bool {
-	if root := in.Ledger.Root(t); root != nil {
-		return root.Bot == in.Ledger.Bot
-	}
-	return in.OthersThreads
-}
-
-func heard(t *provider.Thread, self provider.Account) (n int) {
-	for _, c := range t.Comments {
-		if !c.Author.Is(self) {
-			n++
-		}
-	}
-	return n
-}
-
 // keyOf names an action. Words make it the same in any run. Without them, a later
 // run may well mean to resolve a thread again.
 func keyOf(a verdict.Action, t target, runID string) string {
-	return source.Fingerprint(t.ID, string(a.Do), cmp.Or(a.Body, runID))
+	return source.Fingerprint(t.id, string(a.Do), cmp.Or(a.Body, runID))
 }
 
 // due is what is left to do of an action, or why it is skipped.
@@ -179,12 +137,12 @@ func hasNews(t target, code *source.Code) bool {
 		ours = t.findings[0]
 	}
 	if len(t.answers) == 0 {
-		return t.heard > 0 || match.LinesChanged(t.Thread, ours, code)
+		return t.heard > 0 || match.LinesChanged(t.thread, ours, code)
 	}
 	last := t.answers[len(t.answers)-1]
-	return t.heard > last.Heard || last.Code != hunksOf(t, code) && match.LinesChanged(t.Thread, ours, code)
+	return t.heard > last.Heard || last.Code != hunksOf(t, code) && match.LinesChanged(t.thread, ours, code)
 }
 
 func hunksOf(t target, code *source.Code) string {
-	return code.HunkLines(source.Place{Path: t.Path}).Fingerprint()
+	return code.HunkLines(source.Place{Path: t.at.Path}).Fingerprint()
 }

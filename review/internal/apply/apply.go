@@ -84,10 +84,10 @@ func replan(ctx context.Context, job Job) (*plan.Plan, error) {
 	return remote.WithFiles(ctx, job.PR, job.Replan)
 }
 
-// observe notes a close or a push that came after the first write, too late to refuse.
+// observe notes a close, a push or a move of the base that came after the first write, too late to refuse.
 func observe(job Job, now provider.PullRequest) {
 	pushed, change := remote.MovedOn(job.PR, now, job.Guards)
-	job.Feedback.Pushed = cmp.Or(pushed, job.Feedback.Pushed)
+	job.Feedback.Pushed, job.Feedback.Base = cmp.Or(pushed, job.Feedback.Pushed), now.Base
 	if change == nil {
 		return
 	}

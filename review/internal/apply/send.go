@@ -76,7 +76,8 @@ func (s *sender) sendPhase(ctx context.Context, p *plan.Plan) (fatal error) {
 // tie one to a commit. When it is the call's first write, the recheck has just looked.
 func (s *sender) approve(ctx context.Context, sub submission, p *plan.Plan) error {
 	if len(s.retries.attempts) > 0 {
-		if err := look(ctx, s.job); err != nil || s.job.Feedback.Interrupted != nil {
+		planned := s.job.Feedback.Base
+		if err := look(ctx, s.job); err != nil || s.job.Feedback.Interrupted != nil || s.job.Feedback.Base != planned {
 			return err
 		}
 	}

@@ -57,7 +57,7 @@ func demoteMaskedFix(f, original *verdict.Finding) {
 		f.Replacement, f.Insert = nil, ""
 	}
 	if !slices.Equal(f.Edits, original.Edits) {
-		f.Advice = strings.TrimSpace(f.Advice + "\n\n" + DescribeEdits(f.Edits, f.Path))
+		f.Advice = strings.TrimSpace(f.Advice + "\n\n" + DescribeEdits(f.Edits, f.Path, ""))
 		f.Edits = nil
 	}
 }

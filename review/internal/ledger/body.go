@@ -1,8 +1,11 @@
 package ledger
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
+	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/reviewpost/reviewpost/dedup"
@@ -25,8 +28,9 @@ type Parsed struct {
 	Bot string
 	Stamp
 
-	// Raw is the whole body, and Visible what stands above the marker.
-	Raw, Visible string
+	// Raw is the body as far as the end of its marker, and Visible what stands above
+	// the marker. Tail is what a person has typed after it.
+	Raw, Visible, Tail string
 
 	// Newer is true for a marker from a later release, of which only Bot is known.
 	Newer bool
@@ -35,8 +39,37 @@ type Parsed struct {
 	Ungarbled string
 }
 
-// Parse returns nil for a body without a marker.
+// markerLine finds what may be a marker. One that is quoted or indented is none.
+var markerLine = regexp.MustCompile(`(?m)^(?:<!-- reviewpost:v[^>\n]* -->|\[//\]: # \(reviewpost:v[^)\n]*\))`)
+
+// Parse returns nil for a body without a marker. Of several it takes the first that
+// was made for the text above it, or else the first.
 func Parse(body string) *Parsed {
+	const prefix, mostTried = "reviewpost:v", 8
+	if n := strings.Count(body, prefix); n == 0 {
+		return nil
+	} else if n == 1 {
+		if p := parseEnding(body); p != nil {
+			return p
+		}
+	}
+	var found *Parsed
+	for _, at := range markerLine.FindAllStringIndex(body, mostTried) {
+		p := parseEnding(body[:at[1]])
+		if p == nil {
+			continue
+		}
+		p.Tail = strings.TrimSpace(body[at[1]:])
+		if source.Fingerprint(strings.ReplaceAll(p.Visible, "\r", "")) == p.Text {
+			return p
+		}
+		found = cmp.Or(found, p)
+	}
+	return found
+}
+
+// parseEnding parses a body that ends in its marker.
+func parseEnding(body string) *Parsed {
 	text, marker, err := dedup.Unmark(body)
 	p := &Parsed{Bot: marker.Bot, Raw: body, Visible: text, Newer: errors.Is(err, dedup.ErrNewerMarker)}
 	if !p.Newer && (err != nil || json.Unmarshal(marker.Data, &p.Stamp) != nil) {
@@ -44,7 +77,7 @@ func Parse(body string) *Parsed {
 	}
 	if source.Fingerprint(text) != p.Text {
 		// A person may have edited the text; only the fingerprint proves a repair right.
-		if repaired, _ := encoding.Repair(text); source.Fingerprint(repaired) == p.Text {
+		if repaired, ok := encoding.Restore(text, func(s string) bool { return source.Fingerprint(s) == p.Text }); ok {
 			p.Ungarbled = repaired + body[len(text):]
 		}
 	}
@@ -75,8 +108,10 @@ func (p *Parsed) Unnoted() string {
 
 // WithoutMarker returns what a reader sees of any body.
 func WithoutMarker(body string) string {
-	text, _, _ := dedup.Unmark(body)
-	return text
+	if p := Parse(body); p != nil {
+		return strings.TrimRight(p.Visible+"\n\n"+p.Tail, "\n")
+	}
+	return strings.TrimRight(body, " \t\r\n")
 }
 
 // MarkerLine returns the last line of a marked body, which no other body shares.
@@ -89,3 +124,26 @@ func MarkerLine(body string) string {
 func SameText(a, b string) bool { return a == b || normalise(a) == normalise(b) }
 
 func normalise(text string) string { return strings.TrimSpace(strings.ReplaceAll(text, "\r", "")) }
+
+// identity is the same for a body and for any copy of it, from before or after an edit.
+func (b *Body) identity() string {
+	switch {
+	case b.Role == RoleFindings && len(b.Records) > 0:
+		return b.Bot + " " + b.Records[0].Identity()
+	case b.Role == RoleSummary:
+		return b.Bot + " page " + strconv.Itoa(b.Page)
+	}
+	return MarkerLine(b.Raw)
+}
+
+// isOutOfPlace reports whether b is not where a body with its marker was posted.
+func (b *Body) isOutOfPlace() bool {
+	starts := b.Thread != nil && b.Thread.Comments[0].ID == b.ID
+	switch b.Role {
+	case RoleFindings:
+		return !starts || len(b.Records) == 0 || b.Records[0].Intended != nil && b.Thread.Path == ""
+	case RoleSummary:
+		return !starts || b.Thread.Path != ""
+	}
+	return false
+}

@@ -27,6 +27,7 @@ type Ledger struct {
 // one of this bot's that a later release wrote.
 func Read(snap *provider.Snapshot, bot string, cache Cache) (*Ledger, error) {
 	l := &Ledger{Snapshot: snap, Bot: bot, roots: map[string]*Body{}, markers: map[string]bool{}}
+	seen := map[string]bool{}
 	add := func(author provider.Account, text string, b Body) *Body {
 		if !author.Is(snap.Self) {
 			return nil
@@ -34,7 +35,13 @@ func Read(snap *provider.Snapshot, bot string, cache Cache) (*Ledger, error) {
 		if b.Parsed = cache.parse(text); b.Parsed == nil {
 			return nil
 		}
-		l.All = append(l.All, &b)
+		// A marker with text after it is in a comment of ours that someone added to,
+		// unless it is out of place or came later than its original: then it was pasted.
+		identity := b.identity()
+		if b.Tail != "" && (seen[identity] || b.isOutOfPlace()) {
+			return nil
+		}
+		l.All, seen[identity] = append(l.All, &b), true
 		if b.Bot == bot {
 			l.Ours = append(l.Ours, &b)
 			l.markers[MarkerLine(b.Raw)] = true

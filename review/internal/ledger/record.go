@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/reviewpost/reviewpost/dedup"
+	"github.com/reviewpost/reviewpost/internal/markdown"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
 	"github.com/reviewpost/reviewpost/review/internal/source"
 	"github.com/reviewpost/reviewpost/verdict"
@@ -11,7 +12,21 @@ import (
 
 // A Record is one finding on the pull request.
 type Record struct {
+	// ID stays the same for the finding's whole life. The first markers have none,
+	// and then lack Shape, Content, Rule, Reviewer and Analysis too: see [Record.Identity].
+	ID string `json:"id,omitempty"`
+
 	Key dedup.Key `json:"key"`
+
+	// Shape is the key's Text without the numbers in a linter's message, if it has
+	// any. Content is the fingerprint of all that a comment shows of the finding.
+	Shape   uint64 `json:"shape,omitempty"`
+	Content string `json:"content,omitempty"`
+
+	// Rule is the [RuleName] of the finding's rule, and Analysis its SARIF category.
+	Rule     string   `json:"rule,omitempty"`
+	Reviewer Reviewer `json:"reviewer,omitempty"`
+	Analysis string   `json:"analysis,omitempty"`
 
 	// Variant tells apart the findings of one verdict that share a key and a line.
 	Variant string `json:"variant,omitempty"`
@@ -22,6 +37,9 @@ type Record struct {
 	Line  int         `json:"line,omitempty"`
 	Head  string      `json:"head"`
 	Since string      `json:"since"`
+
+	// Edited is true when the lines at Head are no longer those that Key was made from.
+	Edited bool `json:"edited,omitempty"`
 
 	// Added is true when the pull request added some of the cited lines, so that
 	// they are in its diff for as long as they exist.
@@ -35,7 +53,7 @@ type Record struct {
 	// Intended is set for a thread on lines.
 	Intended *IntendedLine `json:"seat,omitempty"`
 
-	// Title and Body are the finding's own words in a thread, whatever its layout.
+	// Title and Body are the finding's own words, whatever the layout around them.
 	Title string  `json:"title,omitempty"`
 	Body  Excerpt `json:"body,omitzero"`
 
@@ -47,8 +65,32 @@ type Record struct {
 
 	Closed *Ending `json:"closed,omitempty"`
 
+	// Rewords is set on an entry that rewords something: the ID of a finding of ours,
+	// or the address of someone else's thread. Rewording is true when it is folded.
+	Rewords   string `json:"rewords,omitempty"`
+	Rewording bool   `json:"rewording,omitempty"`
+
 	// Entry is set in a summary that is edited in place.
 	Entry *Entry `json:"entry,omitempty"`
+}
+
+// A Reviewer is the sort of tool that reported a finding, which decides what its
+// silence proves.
+type Reviewer string
+
+// The reviewers.
+const (
+	UnknownReviewer Reviewer = ""
+	Linter          Reviewer = "linter"
+	Model           Reviewer = "model"
+)
+
+// RuleName is how a record stores a rule, which may be of any length.
+func RuleName(rule string) string {
+	if rule == "" {
+		return ""
+	}
+	return source.Fingerprint(rule)[:8]
 }
 
 // An IntendedLine lets a later read tell whether the forge misplaced a thread.
@@ -58,13 +100,18 @@ type IntendedLine struct {
 	Code string `json:"code"`
 }
 
-// An Ending records that we ended a thread. It is stored because most forges do
+// An Ending records that we ended a finding. It is stored because most forges do
 // not say who resolved one, and some cannot resolve at all.
 type Ending struct {
-	// Settled is true when a verdict's action ended the thread, which then stays
+	// Settled is true when an action conceded the finding, which then stays
 	// quiet as if a person had. Otherwise it was retired, and may be reopened.
 	Settled bool   `json:"settled,omitempty"`
 	Head    string `json:"head"`
+
+	// CodeUnchanged is true for a retired finding that is not known to be fixed, and
+	// ByAction when a verdict's action ended it.
+	CodeUnchanged bool `json:"code_unchanged,omitempty"`
+	ByAction      bool `json:"by_action,omitempty"`
 
 	// Comments is how many comments the thread had.
 	Comments int `json:"comments"`
@@ -92,6 +139,25 @@ type Entry struct {
 // Place returns where the finding was at its Head.
 func (r *Record) Place() source.Place {
 	return source.Place{Path: r.Path, Side: r.Side, Start: r.Line - max(r.Key.Lines-1, 0), End: r.Line}
+}
+
+// IDPrefix starts the id of every finding, and no forge's id of a thread.
+const IDPrefix = "f-"
+
+// Identity returns the ID or, for a record that has none yet, the one that it is to get.
+func (r *Record) Identity() string {
+	if r.ID != "" {
+		return r.ID
+	}
+	return IDPrefix + source.Fingerprint(r.Name(), r.Variant, string(r.Side), strconv.FormatUint(r.Key.Code, 16))[:10]
+}
+
+// WithGist returns the record with the start of the finding's words in place of an entry.
+func (r *Record) WithGist(f *verdict.Finding) Record {
+	const gist = 300
+	rec := *r
+	rec.Entry, rec.Title, rec.Body = nil, markdown.Cut(f.Title, gist), Excerpt{Copy: markdown.Cut(f.Body, gist)}
+	return rec
 }
 
 // Name identifies the finding at its Head.

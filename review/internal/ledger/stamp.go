@@ -1,8 +1,12 @@
 package ledger
 
-import "slices"
+import (
+	"slices"
 
-// The types in this file and in record.go are the JSON inside a marker. They are stored on pull
+	"github.com/reviewpost/reviewpost/verdict"
+)
+
+// The types in this file, record.go and since.go are the JSON inside a marker. They are stored on pull
 // requests: a field may be added, but none may change its name or meaning.
 
 // A Stamp says what a body of ours is.
@@ -22,8 +26,14 @@ type Stamp struct {
 	// findings has it, so a run that was cut short does not count as a review.
 	Reviewed string `json:"reviewed,omitempty"`
 
-	// Words is the reviewer's summary, for a later verdict that brings none.
-	Words string `json:"words,omitempty"`
+	// Format is that of a linter's verdict, by which one that names no tool is known.
+	Format verdict.Format `json:"format,omitempty"`
+
+	// Words is the reviewer's summary, for a later verdict that brings none. One that
+	// is too long to store is found through WordsAt.
+	Words   string  `json:"words,omitempty"`
+	WordsAt Excerpt `json:"words_at,omitzero"`
+	Said    Said    `json:"said,omitzero"`
 
 	// Records are the findings that the body shows.
 	Records []Record `json:"records,omitempty"`
@@ -36,6 +46,14 @@ type Stamp struct {
 	Omission
 	Stance *Stance  `json:"stance,omitempty"`
 	Done   []string `json:"done,omitempty"`
+
+	// Counted holds the open findings among the omitted. Updates is about findings
+	// whose records are elsewhere. Ended remembers some of the entries that have
+	// ended, and MoreEnded counts, by state, the others that did so at Head.
+	Counted   []Counted      `json:"counted,omitempty"`
+	Updates   []Update       `json:"updates,omitempty"`
+	Ended     []Record       `json:"ended,omitempty"`
+	MoreEnded map[string]int `json:"more_ended,omitempty"`
 
 	Answer *Answer `json:"answer,omitempty"`
 
@@ -50,8 +68,7 @@ type Omission struct {
 	OmittedBlocking int `json:"omitted_blocking,omitempty"`
 	OmittedFolded   int `json:"omitted_folded,omitempty"`
 
-	// Displaced is the fingerprint of the entries that were last pushed out, so that
-	// a run which is cut short does not count them twice.
+	// Displaced is only in the first markers, and has no use.
 	Displaced string `json:"displaced,omitempty"`
 }
 
@@ -71,20 +88,25 @@ const (
 // A Stance is how a bot name stands towards the pull request. Votes belong to the
 // account, so bots that share one read each other's.
 type Stance struct {
-	// Blocked is true when the last run met a blocker, shown or not.
-	Blocked bool `json:"blocked,omitempty"`
+	// Blocked is true when the last run left an open blocker, shown or not, and
+	// Contested when it reported one that had been settled.
+	Blocked   bool `json:"blocked,omitempty"`
+	Contested bool `json:"contested,omitempty"`
 
 	// Requested is true until a request for changes is lifted.
 	Requested bool `json:"requested,omitempty"`
 
-	// Unlisted names the files with blockers that no record here stands for: they
-	// found no room, or are in an earlier report. "" is the pull request as a whole.
+	// Unlisted comes from the first markers, which kept no more of a blocker that
+	// found no room, or is in a report, than its file. "" is the pull request as a whole.
 	Unlisted []string `json:"unlisted,omitempty"`
 
 	// Asked is true once the bot has requested changes, and Approved is the last
 	// head that it approved. Both are stored before the vote is cast.
 	Asked    bool   `json:"asked,omitempty"`
 	Approved string `json:"approved,omitempty"`
+
+	// ApprovedBase is the base of the diff that was approved.
+	ApprovedBase string `json:"approved_base,omitempty"`
 }
 
 // An Answer is a reply made for a verdict's action.

@@ -6,6 +6,7 @@ import (
 	"github.com/reviewpost/reviewpost/dedup"
 	"github.com/reviewpost/reviewpost/internal/markdown"
 	"github.com/reviewpost/reviewpost/review/internal/source"
+	"github.com/reviewpost/reviewpost/verdict"
 )
 
 // A Writer ends text with this bot's marker.
@@ -14,8 +15,9 @@ type Writer struct {
 	Style   dedup.MarkerStyle
 	MaxBody int
 
-	// Head and Run go into each new stamp.
+	// Head, Run and Format go into each new stamp.
 	Head, Run string
+	Format    verdict.Format
 }
 
 // NewWriter returns a writer for the forge and the bot that l was read for.
@@ -29,7 +31,7 @@ func NewWriter(l *Ledger, head, run string) Writer {
 
 // Stamp returns the stamp of a new body.
 func (w Writer) Stamp(r Role, records ...Record) Stamp {
-	return Stamp{Role: r, Head: w.Head, Run: w.Run, Records: records}
+	return Stamp{Role: r, Head: w.Head, Run: w.Run, Format: w.Format, Records: records}
 }
 
 // Room is how long a body may be when it is measured. The rest of MaxBody stays

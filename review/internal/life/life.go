@@ -1,24 +1,31 @@
 package life
 
 import (
+	"cmp"
+	"slices"
+	"strings"
+
 	"github.com/reviewpost/reviewpost/review/internal/ledger"
 	"github.com/reviewpost/reviewpost/review/internal/match"
+	"github.com/reviewpost/reviewpost/review/internal/place"
 	"github.com/reviewpost/reviewpost/review/internal/source"
 )
 
 // A State is where a finding stands.
 type State string
 
-// The states.
+// The states, which package review exports and explains.
 const (
-	Open State = "open"
-	// Retired is no longer reported by a run that covers it.
-	Retired State = "retired"
-	// Settled was resolved by a person, or conceded by an action.
-	Settled State = "settled"
+	Open             State = "open"
+	Fixed            State = "fixed"
+	NoLongerReported State = "no_longer_reported"
+	Settled          State = "settled"
 )
 
-// An Event is what a run does to an earlier finding.
+// Retired reports whether a finding in this state opens again when it is reported.
+func (s State) Retired() bool { return s == Fixed || s == NoLongerReported }
+
+// An Event is what a run does to an earlier finding's comment or entry.
 type Event int
 
 // The events.
@@ -28,17 +35,17 @@ const (
 	Revised
 	// Escalated is reported as weightier than it was, which also reopens it.
 	Escalated
-	// Returned had been retired, and is reported again.
+	// Returned had ended, and is reported again.
 	Returned
-	// Ended is retired by this run.
+	// Ended is retired by this run's silence.
 	Ended
-	// Ruled has its marker changed by an action.
+	// Ruled has its state changed by an action.
 	Ruled
 )
 
 // A Ruling is what a verdict's action decides about a finding.
 type Ruling struct {
-	// Verdict is the state that the action gives, or "" to leave it as it is.
+	// State is the one that the action gives, or "" to leave it as it is.
 	State State
 
 	// InMarker is true when the finding's marker is to record that.
@@ -51,7 +58,8 @@ type Life struct {
 	State State
 	Event Event
 
-	// Next is the record that the finding's marker is to hold.
+	// Next is the finding's record after this run. For one that is reported again
+	// it is at the head, though that alone is no reason to edit its comment.
 	Next ledger.Record
 
 	// ByAction is true when an action decides the finding's state in this run.
@@ -62,17 +70,21 @@ type Life struct {
 type Lives struct {
 	Threads, Entries []*Life
 
-	run Run
-	of  map[*match.Earlier]*Life
+	run   Run
+	board *match.Board
+	of    map[*match.Earlier]*Life
 }
 
-// Of returns the life of one of the board's findings.
+// Of returns the life of one of the board's findings, or nil for nil.
 func (l *Lives) Of(e *match.Earlier) *Life { return l.of[e] }
 
-// Ended counts the threads that this run ends as no longer reported.
+// All returns the lives of the threads, and then of the entries.
+func (l *Lives) All() []*Life { return slices.Concat(l.Threads, l.Entries) }
+
+// Ended counts the findings that this run retires.
 func (l *Lives) Ended() (n int) {
-	for _, life := range l.Threads {
-		if life.Event == Ended {
+	for _, life := range l.All() {
+		if life.Event == Ended && !life.Folded() {
 			n++
 		}
 	}
@@ -83,21 +95,22 @@ func (l *Lives) Ended() (n int) {
 type Limits interface {
 	CanEnd(*match.Earlier) bool
 	CanReopen(*match.Earlier) bool
+
+	// SummaryRemembers reports whether the summary will store [Lives.Updates] whole.
+	SummaryRemembers() bool
 }
 
-// Decide gives each of the board's earlier findings its life.
-func Decide(board *match.Board, run Run, rulings map[*match.Earlier]Ruling, limits Limits, code *source.Code) *Lives {
-	lives := &Lives{run: run, of: map[*match.Earlier]*Life{}}
-	claimed := map[claim]bool{}
-	for _, f := range run.Findings {
-		if f.Reported() {
-			claimed[claim{f.Place().LastLine(), f.Key.Text}] = true
+// Decide gives each of the board's earlier findings its life. Where a finding is
+// shown makes no difference to that.
+func Decide(board *match.Board, run Run, rulings map[*match.Earlier]Ruling, limits Limits, marks *ledger.Ledger, code *source.Code) *Lives {
+	lives := &Lives{run: run, board: board, of: map[*match.Earlier]*Life{}}
+	silence := newSilence(run, code)
+	for i, e := range slices.Concat(board.Threads, board.Entries) {
+		l := AsLeft(e)
+		if e.By != nil || e.RewordedBy != nil {
+			l.sight(code)
 		}
-	}
-	for _, e := range board.Threads {
-		l := asLeft(e)
-		ruling, ruled := rulings[e]
-		switch {
+		switch ruling, ruled := rulings[e]; {
 		case ruled:
 			l.obey(ruling, code.Head)
 		case e.By != nil || e.RewordedBy != nil:
@@ -105,73 +118,116 @@ func Decide(board *match.Board, run Run, rulings map[*match.Earlier]Ruling, limi
 			if l.Event != Unchanged && e.Resolved() && !limits.CanReopen(e) {
 				l.State = Settled
 			}
-		case e.Open() && run.Covers(e.File) && limits.CanEnd(e) && (run.Verdict.Linter || isFixed(e, claimed, code)):
-			l.State, l.Event, l.Next.Closed = Retired, Ended, &ledger.Ending{Head: code.Head, Comments: len(e.In.Thread.Comments)}
+			if l.Event == Unchanged && !limits.SummaryRemembers() && l.wouldPassForFixed(code) {
+				l.Event = Revised
+			}
+		case l.State == Open && (e.Home != match.InThread || limits.CanEnd(e)):
+			if state := silence.judge(e); state != Open {
+				l.end(state, Ended, code.Head)
+			}
 		}
-		lives.Threads, lives.of[e] = append(lives.Threads, l), l
-	}
-	for _, e := range board.Entries {
-		l := asLeft(e)
-		if e.By == nil && run.Covers(e.File) {
-			l.State = Retired
+		if lives.of[e] = l; i < len(board.Threads) {
+			lives.Threads = append(lives.Threads, l)
+		} else {
+			lives.Entries = append(lives.Entries, l)
 		}
-		lives.Entries, lives.of[e] = append(lives.Entries, l), l
 	}
+	lives.endRewordings(marks, code.Head)
 	return lives
 }
 
-// asLeft is the life of a finding that this run does nothing to.
-func asLeft(e *match.Earlier) *Life {
+// AsLeft is the life of a finding that no run does anything to.
+func AsLeft(e *match.Earlier) *Life {
 	l := &Life{Earlier: e, State: Open, Next: e.Record}
 	switch {
-	case e.Retired():
-		l.State = Retired
 	case e.Settled():
 		l.State = Settled
+	case e.Retired() && e.Closed.CodeUnchanged:
+		l.State = NoLongerReported
+	case e.Retired():
+		l.State = Fixed
+	case e.Home == match.InReport && e.Stored.ID == "" && e.By == nil:
+		// The first markers say of a report's entries only which files still block.
+		l.State, l.Next.Closed = NoLongerReported, &ledger.Ending{CodeUnchanged: true}
 	}
 	return l
+}
+
+func (l *Life) end(state State, event Event, head string) {
+	ending := &ledger.Ending{Head: head, Settled: state == Settled, CodeUnchanged: state == NoLongerReported, ByAction: event == Ruled}
+	if l.Home == match.InThread {
+		ending.Comments = len(l.In.Thread.Comments)
+	}
+	l.State, l.Event, l.Next.Closed = state, event, ending
 }
 
 func (l *Life) obey(r Ruling, head string) {
 	l.ByAction = true
 	switch {
-	case r.State == "", r.State == Settled && l.State == Retired:
-		return
-	case r.InMarker && r.State == Open:
-		l.Event, l.Next.Closed = Ruled, nil
-	case r.InMarker:
-		l.Event, l.Next.Closed = Ruled, &ledger.Ending{Settled: true, Head: head, Comments: len(l.In.Thread.Comments)}
+	case r.State == "", r.State != Open && l.State.Retired():
+	case !r.InMarker:
+		l.State = r.State
+	case r.State == Open:
+		l.State, l.Event, l.Next.Closed = Open, Ruled, nil
+	default:
+		l.end(r.State, Ruled, head)
 	}
-	l.State = r.State
+}
+
+// sight notes that the finding is reported at the head. Later runs measure from
+// there whether its code has changed.
+func (l *Life) sight(code *source.Code) {
+	f := l.By
+	at := l.LastPlace()
+	switch {
+	case f != nil:
+		at = f.Place()
+		l.Next.Edited = l.Edited || f.Key.Code != 0 && l.Key.Code != 0 && f.Key.Code != l.Key.Code
+	default:
+		var edited bool
+		f = l.RewordedBy
+		at, edited = match.Locate(l.Earlier, code)
+		l.Next.Edited = l.Edited || edited && at.HasLines()
+	}
+	l.Next.Head, l.Next.Path, l.Next.Line = f.Commit, at.Path, at.End
+}
+
+// wouldPassForFixed reports whether a later run that overlooked the finding would take
+// it for fixed, unless it learnt that the finding was reported again after the change.
+func (l *Life) wouldPassForFixed(code *source.Code) bool {
+	return l.Home == match.InThread && l.State == Open && !cmp.Or(l.By, l.RewordedBy).Linter && changedSince(l.Earlier, code) == source.Different
 }
 
 // reportAgain brings the record up to date with the finding of this verdict. One
-// that only moved is left as it is.
+// that only moved needs no edit.
 func (l *Life) reportAgain(head string) {
 	f := l.By
 	if f == nil || !f.Live() {
-		if l.RewordedBy != nil && l.Retired() {
+		if l.RewordedBy != nil && l.State.Retired() {
 			l.State, l.Event, l.Next.Closed = Open, Returned, nil
 		}
 		return
 	}
 
 	next := f.Record(head)
-	next.Variant, next.Since, next.Intended, next.Promoted, next.Announce = l.Variant, l.Since, l.Intended, l.Promoted, l.Announce
+	next.ID, next.Variant, next.Since, next.Intended, next.Promoted, next.Announce = l.ID, l.Variant, l.Since, l.Intended, l.Promoted, l.Announce
 	if next.Key.Code == 0 && l.Key.Code != 0 {
 		// Its lines have left the diff, and the old key still knows them.
-		next.Key, next.Added = l.Key, l.Added
+		next.Key, next.Added = l.Key, l.Added && !l.Next.Edited
+		next.Key.Text = f.Key.Text
 	}
-	edited := l.Key.Code != 0 && next.Key.Code != l.Key.Code
+	if l.Reviewer != ledger.UnknownReviewer {
+		next.Analysis = l.Analysis // Another analysis that finds the same does not take it over.
+	}
 	switch {
-	case next.Weight() > l.Weight():
+	case next.Weight() > l.Weight() && l.Home != match.OnlyCounted:
 		l.Event = Escalated
 		if next.Blocks && !l.Blocks {
 			next.Announce = next.Name()
 		}
-	case l.Retired():
+	case l.State.Retired():
 		l.Event = Returned
-	case l.Settled(), next.Weight() == l.Weight() && !edited && next.Path == l.Path:
+	case l.State == Settled, !l.isStale(next):
 		return
 	default:
 		l.Event = Revised
@@ -179,15 +235,69 @@ func (l *Life) reportAgain(head string) {
 	l.State, l.Next = Open, next
 }
 
-// A claim is some words said of one line.
-type claim struct {
-	at   source.Place
-	text uint64
+// isStale reports whether the finding's comment or marker no longer agrees with next.
+func (l *Life) isStale(next ledger.Record) bool {
+	stored := l.Stored
+	switch {
+	case next.Weight() != stored.Weight(), next.Path != stored.Path, next.Analysis != stored.Analysis, stored.Key.Code != 0 && next.Key.Code != stored.Key.Code:
+		return true
+	case l.Home != match.InThread || l.In.Page > 0:
+		// Only a comment of the finding's own is written again for its text.
+		return false
+	case stored.Content == "":
+		return !showsFix(l.In.Visible, l.By)
+	}
+	return next.Content != stored.Content
 }
 
-// isFixed guards against a model that merely overlooks a finding this time.
-func isFixed(e *match.Earlier, claimed map[claim]bool, code *source.Code) bool {
-	line, unchanged := match.WhereNow(e, code)
-	// Code that is reported in the same words, yet was not paired, is a twin of this code.
-	return !unchanged || claimed[claim{source.At(e.File, 0, line), e.Key.Text}]
+// showsFix reports whether a comment whose marker does not say what it shows has
+// the fix of f, or no one-click fix if f has none.
+func showsFix(comment string, f *place.Finding) bool {
+	if f.Fix == nil {
+		return !strings.Contains(comment, "```suggestion")
+	}
+	for line := range strings.Lines(f.Fix.Text) {
+		if !strings.Contains(comment, strings.TrimSpace(line)) {
+			return false
+		}
+	}
+	return true
+}
+
+// endRewordings ends each folded rewording that is not reported again, once its
+// original has ended or has a newer one.
+func (l *Lives) endRewordings(marks *ledger.Ledger, head string) {
+	if !slices.ContainsFunc(l.Entries, func(life *Life) bool { return life.Folded() }) {
+		return
+	}
+	// Originals are known by a finding's id, or by the address of a thread.
+	keeps := map[string]bool{}
+	for _, t := range match.OthersThreads(marks) {
+		keeps[t.Comments[0].URL] = true
+	}
+	for _, life := range l.All() {
+		if keeps[life.ID] = life.State == Open; life.Home == match.InThread {
+			keeps[life.In.URL] = life.State == Open
+		}
+	}
+	for i, row := range l.board.Rows {
+		if o := row.Original; o != nil && row.Folded(l.run.Findings[i]) {
+			if keeps[o.URL] = false; o.Ours != nil {
+				keeps[o.Ours.ID] = false
+			}
+		}
+	}
+	for _, life := range l.Entries {
+		if !life.Folded() || life.By != nil || life.State != Open {
+			continue
+		}
+		original := life.Rewords
+		if original == "" && life.Entry != nil {
+			original = life.Entry.RepeatOf
+		}
+		if !keeps[original] {
+			life.end(NoLongerReported, Ended, head)
+		}
+		keeps[original] = false
+	}
 }

@@ -5,8 +5,8 @@ import (
 
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/review/internal/ledger"
-	"github.com/reviewpost/reviewpost/review/internal/match"
 	"github.com/reviewpost/reviewpost/review/internal/place"
+	"github.com/reviewpost/reviewpost/review/internal/source"
 	"github.com/reviewpost/reviewpost/verdict"
 )
 
@@ -15,55 +15,77 @@ type Tally struct {
 	// Open counts the open findings, without praise, and Blocking the blockers among them.
 	Open, Blocking int
 
-	// Blocked is true when some blocker stands in the way of an approval, shown or not.
+	// Contested counts the settled blockers that are still reported.
+	Contested int
+
+	// Blocked is true when some blocker is open, or is reported and kept off the
+	// pull request. That backs a request for changes.
 	Blocked bool
 
-	// Unlisted names the files whose blockers no record stands for.
+	// Unlisted names the files that the first markers hold to have blockers.
 	Unlisted []string
 }
+
+// HoldsApproval reports whether any blocker stands in the way of an approval.
+func (t Tally) HoldsApproval() bool { return t.Blocked || t.Contested > 0 }
 
 func (t *Tally) add(kind verdict.Kind, blocks bool) {
 	if kind != verdict.Praise {
 		t.Open++
 	}
 	if blocks {
-		t.Blocking++
+		t.Blocking, t.Blocked = t.Blocking+1, true
 	}
 }
 
 // Tally counts the earlier findings together with the verdict's, at these placements.
-func (l *Lives) Tally(board *match.Board, placements []place.Placement, marks *ledger.Ledger, inPlace bool) Tally {
-	var t Tally
-	for _, file := range marks.Stance().Unlisted {
-		if !l.run.Covers(file) {
-			t.Unlisted, t.Blocked = append(t.Unlisted, file), true
-		}
-	}
+func (l *Lives) Tally(placements []place.Placement, marks *ledger.Ledger, code *source.Code) Tally {
+	t := Tally{Unlisted: l.stillUnlisted(marks, code)}
+	t.Blocked = len(t.Unlisted) > 0
 	for _, f := range l.run.Findings {
-		row := board.Rows[f.Index]
-		t.Blocked = t.Blocked || f.Reported() && f.Blocks()
-		if p := placements[f.Index]; p.Live() && row.Thread == nil && (p.Outcome.IsThread() || !row.Folded(f) && (inPlace || row.Entry == nil || row.Original == nil)) {
+		row := l.board.Rows[f.Index]
+		switch {
+		case !f.Reported():
+		case l.IsSettled(f):
+			if f.Blocks() {
+				t.Contested++
+			}
+		case !placements[f.Index].Live():
+			t.Blocked = t.Blocked || f.Blocks()
+		case row.Thread == nil && (!row.Folded(f) || row.Original.Ours == nil):
 			t.add(f.Kind, f.Blocks())
 		}
 	}
 	for _, life := range l.Threads {
 		if life.State == Open {
 			t.add(life.Next.Kind, life.Next.Blocks)
-			t.Blocked = t.Blocked || life.Next.Blocks
 		}
 	}
 	for _, life := range l.Carried(placements) {
-		if inPlace && !life.Entry.Folded {
+		if !life.Folded() || life.RewordsTheirs() {
 			t.add(life.Kind, life.Blocks)
 		}
-		t.Blocked = t.Blocked || inPlace && life.Blocks
 	}
-	if !inPlace {
-		for _, b := range marks.Ours.WithRole(ledger.RoleSummary) {
-			t.Blocked = t.Blocked || slices.ContainsFunc(b.Records, func(rec ledger.Record) bool { return rec.Blocks && !l.run.Covers(rec.Path) })
+	if l.run.AnswersOnly && marks.Front != nil {
+		// What the last review reported is still reported.
+		for _, life := range l.All() {
+			if life.State == Settled && life.Blocks && provider.SameCommit(life.Head, marks.Front.Reviewed) && !life.ByAction && life.Closed == nil {
+				t.Contested++
+			}
 		}
 	}
 	return t
+}
+
+// IsSettled reports whether f is reported though it has ended for good: it is, or
+// only rewords, a finding that a person or an action has put to rest.
+func (l *Lives) IsSettled(f *place.Finding) bool {
+	row := l.board.Rows[f.Index]
+	life := l.Of(row.Earlier())
+	if row.Folded(f) && row.Original.Ours != nil {
+		life = l.Of(row.Original.Ours)
+	}
+	return life != nil && (life.State == Settled || life.ByAction && life.State != Open)
 }
 
 // Carried returns the open entries that no finding of this verdict is shown for.
@@ -73,28 +95,12 @@ func (l *Lives) Carried(placements []place.Placement) []*Life {
 	})
 }
 
-// Blocks reports whether any of the bots that wrote these bodies has an open
-// blocker or wants changes. Votes belong to the account, so its bots heed each other.
-func Blocks(bodies ledger.Bodies, standing provider.Vote) bool {
-	for _, b := range bodies.Openers() {
-		if !b.Thread.Resolved && slices.ContainsFunc(b.Records, func(rec ledger.Record) bool { return rec.Blocks && rec.Closed == nil }) {
-			return true
+func (l *Lives) stillUnlisted(marks *ledger.Ledger, code *source.Code) []string {
+	var files []string
+	for _, file := range marks.Stance().Unlisted {
+		if !l.run.Covers(file) || !l.run.Verdict.Linter && code.ChangeSince(marks.Front.Head) != source.Different {
+			files = append(files, file)
 		}
 	}
-	for _, theirs := range bodies.ByBot() {
-		front := theirs.Front()
-		switch {
-		case slices.ContainsFunc(theirs, func(b *ledger.Body) bool { return b.Newer }):
-			return true
-		case front != nil:
-			if front.Stance.Blocked || front.Stance.Requested {
-				return true
-			}
-		case standing.Event == provider.EventRequestChanges && theirs.AnyStance(func(s *ledger.Stance) bool { return s.Asked }):
-			// A bot with no summary cannot take its word back, so that counts for as
-			// long as the vote does.
-			return true
-		}
-	}
-	return false
+	return files
 }

@@ -9,16 +9,12 @@ import (
 	"github.com/reviewpost/reviewpost/review/internal/source"
 )
 
-// lastPlace is where e was, under the name that its file has now.
-func lastPlace(e *Earlier) source.Place {
-	at := e.Place()
-	at.Path = e.File
-	return at
-}
+// nowhere is a sighting that pairs with nothing.
+var nowhere = dedup.Sighting{Current: true, Line: -1}
 
-// changeTo leads from the file in which e was last seen to path at commit.
+// changeTo leads from the file in which e was last reported to path at commit.
 func changeTo(e *Earlier, commit, path string, code *source.Code) *source.Change {
-	return code.Change(source.FileID{Commit: e.Head, Path: e.Path}, source.FileID{Commit: commit, Path: path})
+	return code.Change(e.LastFile(), source.FileID{Commit: commit, Path: path})
 }
 
 // sighting says where e would be now, without reading a file.
@@ -26,34 +22,57 @@ func sighting(e *Earlier, code *source.Code) dedup.Sighting {
 	s := dedup.Sighting{Key: e.Key, Path: e.File, Line: e.Line, Current: code.IsHead(e.Head)}
 	if !s.Current {
 		s.Gone = !code.InDiff(e.File)
-		if line, ok := code.HunkLines(lastPlace(e)).Keys().Find(e.Key, e.Line); ok {
+		if line, ok := code.HunkLines(e.LastPlace()).Keys().Find(e.Key, e.Line); ok {
 			s.Line = line
 		}
 	}
 	return s
 }
 
-// carried is a sighting at the lines that the file's history leads to, if the
-// code there is untouched.
+// certain is a sighting that pairs only with a finding on those lines.
+func certain(e *Earlier, at source.Place) dedup.Sighting {
+	return dedup.Sighting{Key: dedup.Key{Text: e.Key.Text, Lines: at.End - at.Start + 1}, Path: e.File, Line: at.End, Current: true}
+}
+
+// carried is a sighting at the lines that git's diff takes e to, if they are untouched.
 func carried(e *Earlier, code *source.Code) dedup.Sighting {
-	now, ok := changeTo(e, code.Head, e.File, code).Carry(e.Place())
-	if !ok {
-		return dedup.Sighting{}
+	if now, ok := changeTo(e, code.Head, e.File, code).Carry(e.Place()); ok {
+		return certain(e, now)
 	}
-	return dedup.Sighting{Key: e.Key, Path: e.File, Line: now.End, Current: true}
+	return nowhere
+}
+
+// followed is carried, but also takes e to as many lines as were written in place of its own.
+func followed(e *Earlier, code *source.Code) dedup.Sighting {
+	was := e.Place()
+	if code.IsHead(e.Head) || !was.HasLines() {
+		return certain(e, was)
+	}
+	change := changeTo(e, code.Head, e.File, code)
+	if change == nil {
+		return sighting(e, code)
+	}
+	if now, ok := change.Follow(was); ok && (now.End-now.Start == was.End-was.Start || !change.IsNew(now)) {
+		return certain(e, now)
+	}
+	return nowhere
 }
 
 // samePlace checks a pair that keys have made. A key cannot tell code that moved
-// from the same mistake made again elsewhere, so when the neighbouring lines differ
-// the two versions of the file decide. If those cannot be read, the pair stands.
+// from the same mistake made again elsewhere, so unless the code and its neighbours
+// are unmistakable the two versions of the file decide. If those cannot be read, the
+// pair stands.
 func samePlace(e *Earlier, f *place.Finding, code *source.Code) bool {
 	was, is := e.Place(), f.Place()
-	switch {
-	case !was.HasLines() || !is.HasLines() || code.IsHead(e.Head),
-		e.Key.Fingerprint != 0 && e.Key.Fingerprint == f.Key.Fingerprint,
-		e.Key.Around != 0 && e.Key.Around == f.Key.Around,
-		was.End == is.End && !code.InDiff(e.File):
+	if !was.HasLines() || !is.HasLines() || code.IsHead(e.Head) || was.End == is.End && !code.InDiff(e.File) && e.File == f.Path {
 		return true
+	}
+	if !e.Key.Twins && !f.Key.Twins {
+		_, stillThere := code.HunkLines(e.LastPlace()).Keys().Find(e.Key, e.Line)
+		sameNeighbours := e.Key.Around != 0 && e.Key.Around == f.Key.Around && (e.Key.Code == f.Key.Code || !stillThere)
+		if sameNeighbours || e.Key.Fingerprint != 0 && e.Key.Fingerprint == f.Key.Fingerprint {
+			return true
+		}
 	}
 	change := changeTo(e, f.Commit, f.Path, code)
 	if change == nil {
@@ -62,12 +81,17 @@ func samePlace(e *Earlier, f *place.Finding, code *source.Code) bool {
 	if now, ok := change.Carry(was); ok {
 		return is.Overlaps(now)
 	}
+	replacement, replaced := change.Follow(was)
+	if !change.IsNew(is.LastLine()) && e.File == f.Path && !(replaced && is.Overlaps(replacement)) {
+		// Its line was there all along, beside the one that is gone.
+		return false
+	}
 
 	keyed := is
 	if e.Key.Lines <= 1 {
 		keyed = is.LastLine()
 	}
-	then, now := code.File(e.Head, e.Path).KeyOf(was), code.File(f.Commit, f.Path).KeyOf(keyed)
+	then, now := change.Before().KeyOf(was), change.After().KeyOf(keyed)
 
 	// A neighbour that stayed behind only looks like the one here.
 	cameAlong := func(from, to int) bool { return change.Line(from) == 0 || change.Line(from) == to }
@@ -79,65 +103,60 @@ func samePlace(e *Earlier, f *place.Finding, code *source.Code) bool {
 	case then.Code != now.Code:
 		return false
 	}
-	replacement, replaced := change.Replacement(was)
 	return !replaced || is.Overlaps(replacement)
 }
 
 // sameCode reports whether e is about the code that key was made from, or about
-// code that is still as it was.
+// lines that are still as they were.
 func sameCode(e *Earlier, key dedup.Key, code *source.Code) bool {
 	if e.Path == "" || key.Code != 0 && key.Code == e.Key.Code {
 		return true
 	}
-	_, unchanged := WhereNow(e, code)
-	return unchanged
+	_, edited := Locate(e, code)
+	return !edited
 }
 
-// WhereNow returns the line that the code of e stands on at the head, and whether
-// that code is unchanged. What cannot be read counts as changed only when the
-// commit that it was in is gone.
-func WhereNow(e *Earlier, code *source.Code) (line int, unchanged bool) {
-	if code.IsHead(e.Head) {
-		return e.Line, true
+// Locate returns where e is at the head, and whether its own lines, or its file if
+// it has none, have been edited since it was last reported. What cannot be read is
+// taken to be where it was.
+func Locate(e *Earlier, code *source.Code) (now source.Place, edited bool) {
+	was := e.LastPlace()
+	switch {
+	case code.IsHead(e.Head) || e.Path == "":
+		return was, false
+	case !was.HasLines():
+		return was, code.FileSince(e.LastFile(), e.File) == source.Different
 	}
-	if e.Path == "" {
-		return 0, false
+	endingAt := func(line int) source.Place { return was.WithLines(line-(was.End-was.Start), line) }
+	if line, ok := code.HunkLines(was).Keys().Find(e.Key, e.Line); ok && !e.Key.Twins && !code.HunkLines(was).KeyOf(endingAt(line)).Twins {
+		return endingAt(line), false
 	}
-	key := e.Key
-	if key.Code != 0 {
-		if line, ok := code.HunkLines(lastPlace(e)).Keys().Find(key, e.Line); ok {
-			return line, true
+	change := changeTo(e, code.Head, e.File, code)
+	if change == nil {
+		file := code.File(code.Head, e.File)
+		if line, ok := file.Keys().Find(e.Key, e.Line); ok {
+			return endingAt(line), false
 		}
-		if e.Added && !key.Twins && !code.Withholds(e.File) {
-			return 0, false
+		return was, file.State == source.FileMissing || file.State == source.FilePresent && e.Key.Code != 0 && !e.Key.Twins
+	}
+	if now, ok := change.Carry(was); ok {
+		return now, false
+	}
+	if key := change.Before().KeyOf(was); !key.Twins {
+		if line, moved := change.After().Keys().Find(key, e.Line); moved {
+			return endingAt(line), false
 		}
 	}
-
-	now := code.File(code.Head, e.File)
-	if key.Code == 0 {
-		then := code.File(e.Head, e.Path)
-		if key = then.KeyOf(e.Place()); key.Code == 0 {
-			unknown := then.State == source.FileUnknown || now.State == source.FileUnknown
-			return e.Line, unknown || then.State == now.State && bytes.Equal(then.Content, now.Content)
-		}
-	}
-	if now.State == source.FileUnknown {
-		return e.Line, true
-	}
-	if line, ok := now.Keys().Find(key, e.Line); ok || !key.Twins {
-		return line, ok
-	}
-	// A twin is known by its neighbours, and those may be all that changed.
-	s := carried(e, code)
-	return s.Line, s.Current
+	now, _ = change.Follow(was)
+	return now, true
 }
 
 // LinesChanged reports whether the lines under a thread are no longer as they were.
 // Ours is the finding in it, or nil for someone else's thread.
 func LinesChanged(t *provider.Thread, ours *Earlier, code *source.Code) bool {
 	if ours != nil {
-		_, unchanged := WhereNow(ours, code)
-		return !unchanged
+		_, edited := Locate(ours, code)
+		return edited || ours.Edited || ours.Path == "" && !code.IsHead(ours.Head)
 	}
 	if t.Outdated || t.Code == "" {
 		return t.Outdated

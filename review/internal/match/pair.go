@@ -2,6 +2,7 @@ package match
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/reviewpost/reviewpost/dedup"
@@ -10,30 +11,44 @@ import (
 	"github.com/reviewpost/reviewpost/review/internal/source"
 )
 
-// Pair links findings with the threads that openers started and the entries that
-// pages show.
-func Pair(findings []*place.Finding, openers, pages ledger.Bodies, code *source.Code) *Board {
-	b := &Board{Threads: Threads(openers, code.Diff), Entries: entries(pages, code.Diff), Rows: make([]Row, len(findings))}
-	reported := slices.DeleteFunc(slices.Clone(findings), func(f *place.Finding) bool { return !f.Reported() })
-
-	// A thread that a person resolved speaks only for the code that they saw.
-	fitsThread := func(f *place.Finding, e *Earlier) bool { return !e.Settled() || sameCode(e, f.Key, code) }
-	for f, e := range pairUp(reported, b.Threads, fitsThread, code) {
-		b.Rows[f.Index].Thread, e.By = e, f
+// Pair links findings with those that this bot has left, of which the threads are
+// those that openers start.
+func Pair(findings []*place.Finding, l *ledger.Ledger, openers ledger.Bodies, code *source.Code) *Board {
+	b := &Board{Rows: make([]Row, len(findings))}
+	b.Threads, b.Entries = Collect(l, openers, code)
+	unpaired := func(lacks func(Row) bool) []*place.Finding {
+		return slices.DeleteFunc(slices.Clone(findings), func(f *place.Finding) bool { return !f.Reported() || !lacks(b.Rows[f.Index]) })
 	}
-
-	// A finding with a thread takes an entry only if it can have left that entry
-	// behind, and after the findings without one.
-	fitsEntry := func(f *place.Finding, e *Earlier) bool {
-		thread := b.Rows[f.Index].Thread
-		return thread == nil || thread.Promoted || code.IsHead(e.Head)
-	}
-	for _, threaded := range []bool{false, true} {
-		some := slices.DeleteFunc(slices.Clone(reported), func(f *place.Finding) bool { return (b.Rows[f.Index].Thread != nil) != threaded })
-		for f, e := range pairUp(some, b.Entries, fitsEntry, code) {
-			b.Rows[f.Index].Entry, e.By = e, f
+	link := func(pairs map[*place.Finding]*Earlier) {
+		for f, e := range pairs {
+			if e.By = f; e.Home == InThread {
+				b.Rows[f.Index].Thread = e
+			} else {
+				b.Rows[f.Index].Entry = e
+			}
 		}
 	}
+	isNew := func(r Row) bool { return r.Earlier() == nil }
+	shown := slices.DeleteFunc(slices.Concat(b.Threads, b.Entries), func(e *Earlier) bool { return e.Home == OnlyCounted })
+
+	// Where one place has several, an open finding comes before one that has ended,
+	// and a thread before an entry.
+	for _, open := range []bool{true, false} {
+		some := slices.DeleteFunc(slices.Clone(shown), func(e *Earlier) bool { return e.Open() != open })
+		link(pairExactly(unpaired(isNew), some, code))
+	}
+	link(pairUp(unpaired(isNew), shown, code))
+
+	// Entries from before findings had ids can only be told by their keys to be left
+	// behind by a finding that has a thread now.
+	leftBehind := slices.DeleteFunc(slices.Clone(shown), func(e *Earlier) bool { return e.Home == InThread || e.Stored.ID != "" })
+	pairs := pairUp(unpaired(func(r Row) bool { return r.Thread != nil }), leftBehind, code)
+	maps.DeleteFunc(pairs, func(f *place.Finding, e *Earlier) bool {
+		return !b.Rows[f.Index].Thread.Promoted && !code.IsHead(e.Head)
+	})
+	link(pairs)
+
+	link(pairCounted(unpaired(isNew), b.Entries, code))
 	return b
 }
 
@@ -47,29 +62,96 @@ type pairing struct {
 	misled []*Earlier
 }
 
+func newPairing(findings []*place.Finding, earlier []*Earlier) *pairing {
+	free := slices.DeleteFunc(slices.Clone(earlier), func(e *Earlier) bool { return e.By != nil })
+	return &pairing{single: findings, free: free, pairs: map[*place.Finding]*Earlier{}}
+}
+
+// fits is false for a settled finding on other code: it speaks only for what was seen.
+func fits(f *place.Finding, e *Earlier, code *source.Code) bool {
+	return !e.Settled() || sameCode(e, f.Key, code)
+}
+
+// pairExactly pairs the findings that stand on the very line where an earlier one
+// is known to be: at this head, or where git's diff takes code that stands in its
+// file more than once, which keys cannot tell apart.
+func pairExactly(findings []*place.Finding, earlier []*Earlier, code *source.Code) map[*place.Finding]*Earlier {
+	twins := map[saying]bool{}
+	for _, f := range findings {
+		s := saying{f.Path, f.Key.Text}
+		twins[s] = twins[s] || f.Key.Twins
+	}
+	p := newPairing(findings, earlier)
+	p.pass(keyOf, func(e *Earlier) dedup.Sighting {
+		anyTwin, reported := twins[saying{e.File, e.Key.Text}]
+		switch {
+		case code.IsHead(e.Head):
+			return sighting(e, code)
+		case reported && (anyTwin || e.Key.Twins):
+			return carried(e, code)
+		}
+		return nowhere
+	}, func(f *place.Finding, e *Earlier) bool {
+		return f.Line == e.Line || !code.IsHead(e.Head) || f.Place().Start == e.Place().Start
+	})
+	return p.pairs
+}
+
 // pairUp goes from the evidence that the diff holds to that which takes reading files.
-func pairUp(findings []*place.Finding, earlier []*Earlier, fits func(*place.Finding, *Earlier) bool, code *source.Code) map[*place.Finding]*Earlier {
-	p := &pairing{single: findings, pairs: map[*place.Finding]*Earlier{}}
-	p.free = slices.DeleteFunc(slices.Clone(earlier), func(e *Earlier) bool { return e.By != nil })
-	right := func(f *place.Finding, e *Earlier) bool { return fits(f, e) && samePlace(e, f, code) }
-	keyInDiff := func(f *place.Finding) dedup.Key { return f.Key }
+func pairUp(findings []*place.Finding, earlier []*Earlier, code *source.Code) map[*place.Finding]*Earlier {
+	p := newPairing(findings, earlier)
+	right := func(f *place.Finding, e *Earlier) bool { return fits(f, e, code) && samePlace(e, f, code) }
 	inDiff := func(e *Earlier) dedup.Sighting { return sighting(e, code) }
 
 	if slices.ContainsFunc(findings, func(f *place.Finding) bool { return code.NewName(f.Path) != f.Path }) {
 		// Some finding cites the name that its file used to have.
-		p.pass(keyInDiff, func(e *Earlier) dedup.Sighting {
+		p.pass(keyOf, func(e *Earlier) dedup.Sighting {
 			s := inDiff(e)
 			s.Path = e.Path
 			return s
 		}, right)
 	}
-	p.pass(keyInDiff, inDiff, right)
+	p.pass(keyOf, inDiff, right)
 	if keys := keysOutsideHunks(p.single, p.free, code); len(keys) > 0 {
 		p.pass(func(f *place.Finding) dedup.Key { return cmp.Or(keys[f], f.Key) }, inDiff, right)
 	}
-	p.free = p.misled
-	p.pass(keyInDiff, func(e *Earlier) dedup.Sighting { return carried(e, code) }, right)
+
+	// What is left may have been misled by its key, have new neighbours on both
+	// sides, or differ in the numbers of its message.
+	p.free, p.misled = slices.Concat(p.misled, p.free), nil
+	said := map[saying]bool{}
+	for _, f := range p.single {
+		said[saying{f.Path, shapeOf(f).Text}] = true
+		said[saying{f.Path, f.Key.Text}] = true
+	}
+	for _, byShape := range []bool{false, true} {
+		key := keyOf
+		if byShape {
+			key = shapeOf
+		}
+		p.pass(key, func(e *Earlier) dedup.Sighting {
+			text := e.Key.Text
+			if byShape {
+				text = e.Shape
+			}
+			if !said[saying{e.File, text}] {
+				return nowhere
+			}
+			s := followed(e, code)
+			s.Key.Text = text
+			return s
+		}, func(f *place.Finding, e *Earlier) bool { return fits(f, e, code) })
+	}
 	return p.pairs
+}
+
+func keyOf(f *place.Finding) dedup.Key { return f.Key }
+
+// shapeOf is the key of f with the numbers in its message left out.
+func shapeOf(f *place.Finding) dedup.Key {
+	key := f.Key
+	key.Text = cmp.Or(f.Shape, key.Text)
+	return key
 }
 
 // pass pairs what it can. An earlier finding that gets a wrong partner is set
@@ -104,13 +186,15 @@ func (p *pairing) pass(key func(*place.Finding) dedup.Key, sight func(*Earlier) 
 	}
 }
 
+// A saying is some words said of a file.
+type saying struct {
+	path string
+	text uint64
+}
+
 // keysOutsideHunks reads from the whole file the keys of findings whose lines have
 // left the diff, where some earlier finding says the same.
 func keysOutsideHunks(findings []*place.Finding, earlier []*Earlier, code *source.Code) map[*place.Finding]dedup.Key {
-	type saying struct {
-		path string
-		text uint64
-	}
 	said := map[saying]bool{}
 	for _, e := range earlier {
 		if e.Key.Code != 0 {

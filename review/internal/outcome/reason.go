@@ -7,6 +7,9 @@ type Reason string
 // Why a call wrote nothing, or did not finish.
 const (
 	ReasonAlreadyPosted Reason = "already_posted"
+	ReasonNothingToPost Reason = "nothing_to_post"
+	ReasonAllWithheld   Reason = "all_withheld"
+	ReasonUnnamedTool   Reason = "unnamed_tool"
 	ReasonDryRun        Reason = "dry_run"
 
 	ReasonMalformed       Reason = "malformed_verdict"
@@ -59,6 +62,7 @@ const (
 	ReasonQuoteNotFound  Reason = "quote_not_found"
 	ReasonQuoteAmbiguous Reason = "quote_ambiguous"
 	ReasonCodeChanged    Reason = "code_changed"
+	ReasonUnreadable     Reason = "unreadable"
 	ReasonOverCap        Reason = "over_cap"
 	ReasonRefusedByForge Reason = "refused_by_forge"
 	ReasonNotConfirmed   Reason = "not_confirmed"
@@ -87,6 +91,9 @@ const (
 	ReasonBlocker        Reason = "blocker"
 	ReasonOtherBotBlocks Reason = "other_bot_blocks"
 	ReasonOwnPullRequest Reason = "own_pull_request"
+	ReasonRunFailed      Reason = "run_failed"
+	ReasonDiffGrew       Reason = "diff_grew"
+	ReasonPartialRun     Reason = "partial_run"
 	ReasonOlderHead      Reason = "older_head"
 	ReasonEventRefused   Reason = "event_refused"
 	ReasonUnsupported    Reason = "unsupported"

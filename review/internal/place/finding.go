@@ -1,6 +1,9 @@
 package place
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/reviewpost/reviewpost/dedup"
 	"github.com/reviewpost/reviewpost/review/internal/ledger"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
@@ -36,11 +39,26 @@ type Finding struct {
 	Variant string
 	Added   bool
 
+	// Shape and Content are as in a [ledger.Record].
+	Shape   uint64
+	Content string
+
+	// Also holds, as Markdown, what the findings merged into this one say besides.
+	Also []string
+	said map[string]bool
+
 	// Fix is numbered like the finding.
 	Fix *suggest.Fix
 
 	// analysedPath is the file's name in the analysed commit, or "" if that is in doubt.
 	analysedPath string
+}
+
+// Clone returns a copy that can be merged into without changing f.
+func (f *Finding) Clone() Finding {
+	c := *f
+	c.Also, c.said = slices.Clone(f.Also), maps.Clone(f.said)
+	return c
 }
 
 // Place returns where the finding is at its Commit.
@@ -71,12 +89,13 @@ func (f *Finding) Kept() *Finding {
 }
 
 // MergeInto makes f a repeat of kept, which takes over its severity, blocker flag
-// and fix where it lacks them.
+// and fix where it lacks them, and shows whatever else f says.
 func (f *Finding) MergeInto(kept *Finding) {
 	if f == kept || !f.Live() || !kept.Live() {
 		return
 	}
 	at := kept.Place()
+	kept.takeWords(f)
 	dedup.Merge(&kept.Finding, &f.Finding)
 	if kept.Outcome != "" {
 		// Its anchor and key were made from these lines.
@@ -92,8 +111,13 @@ func (f *Finding) MergeInto(kept *Finding) {
 // Record describes the finding for a marker, as first shown at head.
 func (f *Finding) Record(head string) ledger.Record {
 	at := f.Place()
-	return ledger.Record{
+	rec := ledger.Record{
+		Shape: f.Shape, Content: f.Content, Rule: ledger.RuleName(f.Rule), Reviewer: ledger.Model, Analysis: f.Analysis,
 		Key: f.Key, Variant: f.Variant, Path: at.Path, Side: at.Side, Line: at.End, Head: f.Commit, Since: head, Added: f.Added,
 		Kind: f.Kind, Severity: f.Severity, Blocks: f.Blocks(), Tags: f.Tags,
 	}
+	if rec.ID = rec.Identity(); f.Linter {
+		rec.Reviewer = ledger.Linter
+	}
+	return rec
 }

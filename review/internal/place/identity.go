@@ -1,7 +1,9 @@
 package place
 
 import (
+	"regexp"
 	"strconv"
+	"strings"
 
 	"github.com/reviewpost/reviewpost/dedup"
 	"github.com/reviewpost/reviewpost/review/internal/intake"
@@ -48,23 +50,31 @@ func tellApart(findings []*Finding) {
 	}
 }
 
-// mergeRepeats folds the findings that say the same about the same lines into one.
-func mergeRepeats(findings []*Finding, code *source.Code) {
-	var live []*Finding
-	var texts []*verdict.Finding
-	for _, f := range findings {
-		if f.Live() {
-			live, texts = append(live, f), append(texts, &f.Finding)
+var number = regexp.MustCompile(`\b\d+(?:[.,]\d+)*\b`)
+
+// shapeOf hashes the words of a linter's finding without their numbers, as in "too
+// many returns (8 > 6)". It returns 0 for a finding that has none, or is a model's.
+func shapeOf(f *Finding) uint64 {
+	if f.Rule == "" && !f.Linter || !strings.ContainsAny(f.Title+f.Body, "0123456789") {
+		return 0
+	}
+	return dedup.NewKey(&verdict.Finding{Rule: f.Rule, Title: number.ReplaceAllString(f.Title, "#"), Body: number.ReplaceAllString(f.Body, "#")}, nil).Text
+}
+
+// contentOf changes when a comment would show f differently, other than by a shift
+// of its lines. Like the key, it goes by the words from before triage.
+func contentOf(f *Finding, wordings map[int]intake.Wording) string {
+	w, edited := wordings[f.Index]
+	if !edited {
+		w = intake.Wording{Title: f.Title, Body: f.Body}
+	}
+	parts := append([]string{w.Title, w.Body, f.Impact, f.Advice, f.Labels[verdict.LabelRelated]}, f.Also...)
+	if f.Fix != nil {
+		parts = append(parts, "fix", f.Fix.Text, strconv.Itoa(f.Fix.Start-f.FirstLine()), strconv.Itoa(f.Fix.End-f.Line))
+	} else {
+		for _, e := range f.Edits {
+			parts = append(parts, e.Text)
 		}
 	}
-	edits := make([][]verdict.Edit, len(live))
-	for i, kept := range dedup.Repeats(texts) {
-		if i != kept && live[i].Commit == live[kept].Commit {
-			live[i].MergeInto(live[kept])
-			edits[kept] = append(edits[kept], live[i].Edits...)
-		}
-	}
-	for kept, more := range edits {
-		joinEdits(live[kept], more, code)
-	}
+	return source.Fingerprint(parts...)[:8]
 }

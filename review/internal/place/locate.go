@@ -27,6 +27,10 @@ func (l locator) locate(f *Finding, quote string) (doubted []string) {
 		l.toSummary(f, outcome.ReasonNoPlace)
 		return nil
 	}
+	if f.Fatal {
+		// What stopped the analysis is shown wherever it is.
+		l.scope = ScopeAll
+	}
 	found := l.paths.Find(f.Path)
 	f.Path, f.Unlinked = found.Path, found.Unlinked
 	mayBeInScope := func(path string) bool {
@@ -84,19 +88,35 @@ func (l locator) carry(f *Finding) outcome.Reason {
 		return outcome.ReasonNotInDiff
 	}
 	at, change := f.Place(), changeToHead(f, l.code)
+	if change == nil {
+		return outcome.ReasonUnreadable
+	}
 	if now, ok := change.Carry(at); ok {
 		f.moveTo(now)
 		return ""
 	}
 	// Lines of a trial merge that the head lacks came from the target branch.
-	fromTarget := l.code.Lineage == source.TrialMerge && change != nil && change.Line(at.Start) == 0 && change.Line(at.End) == 0
+	fromTarget := l.code.Lineage == source.TrialMerge && change.Line(at.Start) == 0 && change.Line(at.End) == 0
 	if fromTarget && l.scope.byLines() {
 		return outcome.ReasonOutOfScope
 	}
 	return outcome.ReasonCodeChanged
 }
 
+// fewFiles is how many changed files are cheaper to read one by one.
+const fewFiles = 8
+
 // changeToHead leads from a finding's file as it was analysed to the same file at the head.
 func changeToHead(f *Finding, code *source.Code) *source.Change {
+	if code.Lineage == source.TrialMerge && len(code.Map.Files()) > fewFiles {
+		// One diff tells which files the merge changed, and spares reading the others.
+		merged, pending := code.DiffOf(source.Range{Base: code.Head, Commit: code.Analysed})
+		switch {
+		case pending:
+			return nil
+		case merged != nil && f.analysedPath == f.Path && !merged.InDiff(f.Path) && !merged.Removes(f.Path):
+			return source.NoChange(f.Path)
+		}
+	}
 	return code.Change(source.FileID{Commit: code.Analysed, Path: f.analysedPath}, source.FileID{Commit: code.Head, Path: f.Path})
 }

@@ -26,7 +26,7 @@ func Findings(in *intake.Input, code *source.Code, caps provider.Capabilities, s
 	loc := newLocator(in, code, s)
 	for i := range in.Findings {
 		f := &Finding{Finding: intake.Clone(&in.Findings[i]), Index: i, Commit: code.Head}
-		located.Findings[i] = f
+		located.Findings[i], f.Linter = f, f.Linter || in.Linter
 		for _, path := range loc.locate(f, in.Quote(i)) {
 			located.Doubted[path] = true
 		}
@@ -46,6 +46,7 @@ func Findings(in *intake.Input, code *source.Code, caps provider.Capabilities, s
 		}
 		if f.Reported() {
 			f.Key, f.Added = identify(f, in.Wordings, code)
+			f.Shape, f.Content = shapeOf(f), contentOf(f, in.Wordings)
 		}
 	}
 	tellApart(located.Findings)

@@ -19,7 +19,7 @@ import (
 
 // Settings are the host's part in planning.
 type Settings struct {
-	Coverage life.Coverage
+	Declared life.Declared
 	Threads  threads.Settings
 	Summary  summary.Strategy
 
@@ -38,6 +38,9 @@ type Call struct {
 	Code       *source.Code
 	Renderer   *render.Renderer
 	Cache      threads.Cache
+
+	// Borrowed is [life.Run.Borrowed].
+	Borrowed bool
 }
 
 // A Survey is one snapshot, tidied and matched with the verdict's findings.
@@ -55,7 +58,7 @@ func NewSurvey(findings []*place.Finding, l *ledger.Ledger, code *source.Code, f
 	} else {
 		tidied = threads.Tidy(l, code, fb)
 	}
-	return Survey{l, tidied, match.Pair(findings, tidied.Openers, l.Ours.WithRole(s.Summary.Role()), code)}
+	return Survey{l, tidied, match.Pair(findings, l, tidied.Openers, code)}
 }
 
 // A Plan is the difference between what a verdict wants and what is there.
@@ -71,6 +74,7 @@ type Plan struct {
 	Placements []place.Placement
 	Actions    []actions.Row
 
+	Tally    life.Tally
 	Decision vote.Decision
 	Omission ledger.Omission
 
@@ -78,19 +82,21 @@ type Plan struct {
 	ReviewBodies vote.Notes
 }
 
-// Run returns the verdict with what its silence proves. That is nothing for one
+// run returns the verdict with what its silence proves. That is nothing for one
 // about an older commit, or one that a push has overtaken.
-func (c *Call) Run(fb *step.Feedback) life.Run {
-	run := life.Run{Wanted: c.Wanted}
+func (c *Call) run(fb *step.Feedback) life.Run {
+	var declared life.Declared
 	if c.Code.Lineage != source.OlderHead && fb.Interrupted == nil && !c.VoteOnly {
-		run.Declared = c.Coverage
+		declared = c.Declared
 	}
+	run := life.NewRun(c.Wanted, declared)
+	run.Borrowed = c.Borrowed
 	return run
 }
 
 // Make plans the rest of a call.
 func Make(c *Call, s Survey, fb *step.Feedback) (*Plan, error) {
-	l, run, draft := s.Ledger, c.Run(fb), s.Tidied.DraftInTheWay
+	l, run, draft := s.Ledger, c.run(fb), s.Tidied.DraftInTheWay
 	board := s.Board.WithRewordings(c.Rewordings, c.Wanted, l, c.Code)
 
 	var wantedActions []verdict.Action
@@ -100,7 +106,8 @@ func Make(c *Call, s Survey, fb *step.Feedback) (*Plan, error) {
 	acted := actions.Plan(wantedActions, actions.Input{
 		Ledger: l, Board: board, Code: c.Code, Feedback: fb, Renderer: c.Renderer, OthersThreads: c.OthersThreads, DraftInTheWay: draft,
 	})
-	lives := life.Decide(board, run, acted.Rulings, threads.Limits{Capabilities: l.Capabilities, Feedback: fb}, c.Code)
+	limits := threads.Limits{Capabilities: l.Capabilities, Feedback: fb, Remembered: c.VoteOnly || c.Summary.Remembers(len(board.Threads), l.Capabilities.MaxBody)}
+	lives := life.Decide(board, run, acted.Rulings, limits, l, c.Code)
 
 	updated, started := threads.Updated{}, threads.Started{Placements: c.Wanted.Placements()}
 	if !c.VoteOnly {
@@ -108,8 +115,8 @@ func Make(c *Call, s Survey, fb *step.Feedback) (*Plan, error) {
 		updated, started = threads.Update(in, acted.Decided), threads.Start(in, c.Threads, c.Cache)
 	}
 
-	tally := lives.Tally(board, started.Placements, l, c.Summary.Role() == ledger.RoleSummary)
-	voting := vote.Input{Run: run, Tally: tally, Ledger: l, Revision: c.Code.Revision, Feedback: fb, MayApprove: c.MayApprove, DraftInTheWay: draft}
+	tally := lives.Tally(started.Placements, l, c.Code)
+	voting := vote.Input{Run: run, Lives: lives, Tally: tally, Ledger: l, Code: c.Code, Feedback: fb, MayApprove: c.MayApprove, DraftInTheWay: draft}
 	decision := vote.Decide(voting)
 
 	summing := summary.Input{
@@ -117,23 +124,23 @@ func Make(c *Call, s Survey, fb *step.Feedback) (*Plan, error) {
 		Revision: c.Code.Revision, Number: c.Number, Feedback: fb, Renderer: c.Renderer,
 		Done: slices.Concat(acted.Done, updated.Done), LineComments: started.HasLineComments(), DraftInTheWay: draft,
 	}
-	written := summary.Written{Placements: started.Placements, Stance: decision.Stance}
+	written := summary.Written{Placements: started.Placements}
 	if !c.VoteOnly {
 		written = summary.Write(c.Summary, summing)
 	}
 	newThreads := started.List
-	if !written.StanceStored {
+	if !written.StanceStored && run.IsReview() {
 		newThreads = started.SayingReviewed(c.Code.Reviewed(), c.Renderer.Marker, l.Capabilities)
 	}
 
-	notes := vote.Notes{Renderer: c.Renderer, Run: summary.RunView(written, summing), Stance: written.Stance, Tags: c.Wanted.Tags}
+	notes := vote.Notes{Renderer: c.Renderer, Run: summary.RunView(written, summing), Stance: decision.Stance, Tags: c.Wanted.Tags}
 	withdrawal, votes := vote.Cast(decision, vote.Company{
 		LineComments: summing.LineComments, SummaryInReview: written.SharesReview, StanceStored: written.StanceStored, Notes: notes,
 	}, voting)
 
 	return &Plan{
-		List:   step.Join(withdrawal, s.Tidied.List, acted.List, updated.List, newThreads, written.List, votes),
+		List:   step.Join(withdrawal, s.Tidied.List, acted.List, updated.List, acted.AfterEdits, newThreads, written.List, votes),
 		Ledger: l, Board: board, Lives: lives, Placements: written.Placements, Actions: acted.Rows,
-		Decision: decision, Omission: written.Omission, ReviewBodies: notes,
+		Tally: lives.Tally(written.Placements, l, c.Code), Decision: decision, Omission: written.Omission, ReviewBodies: notes,
 	}, c.Renderer.Err()
 }

@@ -19,7 +19,7 @@ func WithFiles[T any](ctx context.Context, pr *PR, stage func() (T, error)) (T, 
 	for {
 		result, err := stage()
 		wishes := pr.Code.TakeWishes()
-		if len(wishes) == 0 {
+		if len(wishes.Files)+len(wishes.Diffs) == 0 {
 			return result, cmp.Or(pr.Code.Damage(), err)
 		}
 		if err := pr.fetch(ctx, wishes); err != nil {
@@ -28,25 +28,54 @@ func WithFiles[T any](ctx context.Context, pr *PR, stage func() (T, error)) (T, 
 	}
 }
 
-// fetch leaves unknown a file that the forge will not give.
-func (pr *PR) fetch(ctx context.Context, wishes []source.FileID) error {
+// fetch leaves unknown what the forge will not give.
+func (pr *PR) fetch(ctx context.Context, wishes source.Wishes) error {
 	g, ctx := errgroup.WithContext(ctx)
 	g.SetLimit(parallelReads)
-	for _, id := range wishes {
+	for _, id := range wishes.Files {
 		g.Go(func() error {
 			content, err := pr.ReadFile(ctx, id.Commit, id.Path)
 			switch {
 			case err == nil:
-				pr.Code.Supply(id, source.FilePresent, content)
+				pr.Code.SupplyFile(id, source.FilePresent, content)
 			case errors.Is(err, provider.ErrNotFound):
-				pr.Code.Supply(id, source.FileMissing, nil)
+				pr.Code.SupplyFile(id, source.FileMissing, nil)
 			case !withheld(err):
 				return err
 			}
 			return nil
 		})
 	}
+	for _, r := range wishes.Diffs {
+		g.Go(func() error {
+			diff, err := pr.fetchDiff(ctx, r)
+			if withheld(err) || errors.Is(err, provider.ErrNotFound) {
+				err = nil
+			}
+			pr.Code.SupplyDiff(r, diff)
+			return err
+		})
+	}
 	return g.Wait()
+}
+
+func (pr *PR) fetchDiff(ctx context.Context, r source.Range) (*source.Diff, error) {
+	var err error
+	given := &provider.Diff{Whole: true}
+	switch {
+	case r.Base == pr.Code.Base && r.Commit == pr.Code.Head:
+		if given, err = pr.Diff(ctx, nil); err == nil && given.Head != "" && !pr.Code.IsHead(given.Head) {
+			err = provider.ErrNotFound // A push has replaced it.
+		}
+	case r.Base == "":
+		err = provider.ErrUnsupported
+	default:
+		given.Patch, err = pr.Compare(ctx, r.Base, r.Commit)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return source.NewDiff(given)
 }
 
 // withheld reports whether a read failed in a way that trying again will not mend.

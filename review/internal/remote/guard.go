@@ -99,6 +99,7 @@ func guardBase(ctx context.Context, pr *PR, s Subject, g Guards) (Admitted, erro
 	if err != nil {
 		return a, err
 	}
+	pr.Code.Remember(source.Range{Base: then, Commit: pr.Code.Head}, reviewed)
 	if path, ok := changedDifferently(s.Cited, pr.Code.Diff, reviewed); ok {
 		return a, outcome.Refuse(outcome.ReasonStaleBase, "the base moved from %s to %s, and with it the change to %s", then, now, path)
 	}
@@ -116,35 +117,35 @@ func changedDifferently(cited *source.PathSet, a, b *source.Diff) (string, bool)
 	return "", false
 }
 
-// Recheck is the last look before the first write. It also returns the new head,
-// if there was a push.
-func Recheck(ctx context.Context, pr *PR, s Subject, g Guards) (pushed string, err error) {
+// Recheck is the last look before the first write. It returns the pull request as it
+// is now, also beside a refusal.
+func Recheck(ctx context.Context, pr *PR, s Subject, g Guards) (provider.PullRequest, error) {
 	now, err := pr.PullRequest(ctx)
 	if err != nil {
-		return "", err
+		return pr.Ledger.PullRequest, err
 	}
-	if pushed, refusal := MovedOn(pr, now, g); refusal != nil {
-		return pushed, refusal
+	if _, refusal := MovedOn(pr, now, g); refusal != nil {
+		return now, refusal
 	}
 	before := pr.Ledger.PullRequest.Base
 	moved := now.Base != before
 	switch {
 	case moved && g.StrictBase:
-		return "", outcome.Refuse(outcome.ReasonBaseAdvanced, "the base moved from %s to %s", before, now.Base)
+		return now, outcome.Refuse(outcome.ReasonBaseAdvanced, "the base moved from %s to %s", before, now.Base)
 	case !moved && !g.StrictBase:
-		return "", nil
+		return now, nil
 	}
 	diff, err := pr.readDiff(ctx)
 	if err != nil {
-		return "", err
+		return now, err
 	}
 	if path, ok := changedDifferently(s.Cited, pr.Code.Diff, diff); ok && moved {
-		return "", outcome.Refuse(outcome.ReasonBaseAdvanced, "the base moved from %s to %s, and with it the change to %s", before, now.Base, path)
+		return now, outcome.Refuse(outcome.ReasonBaseAdvanced, "the base moved from %s to %s, and with it the change to %s", before, now.Base, path)
 	}
 	if g.StrictBase && !bytes.Equal(diff.Patch.Patch, pr.Code.Patch.Patch) {
-		return "", outcome.Refuse(outcome.ReasonDiffDrifted, "the diff changed after it was read")
+		return now, outcome.Refuse(outcome.ReasonDiffDrifted, "the diff changed after it was read")
 	}
-	return "", nil
+	return now, nil
 }
 
 // MovedOn returns the refusal for a pull request that was closed or pushed to since

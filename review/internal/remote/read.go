@@ -22,10 +22,16 @@ type Settings struct {
 	// Diff is the host's copy of the diff, or nil to ask the forge.
 	Diff []byte
 
+	// SkipDiff leaves the diff until a stage asks for all of it.
+	SkipDiff bool
+
 	// Cited holds the files that the diff is needed for, or is nil for all.
 	// Named holds the ids of the threads whose files it is needed for too.
 	Cited *source.PathSet
 	Named map[string]bool
+
+	// Adopt, if set, may choose another bot name once the account's bodies are known.
+	Adopt func(ledger.Bodies) (bot string, ok bool)
 
 	// OnlyMine spares reading the threads of others, where that costs more.
 	OnlyMine bool
@@ -78,12 +84,20 @@ func Read(ctx context.Context, session provider.Session, s Settings) (*PR, error
 	if err := pr.Replay(); err != nil {
 		return nil, err
 	}
-	if diffErr == nil && !diff.Patch.Whole && s.Cited != nil && citeThreadFiles(s.Cited, pr.Ledger, s.Named) {
+	if s.Adopt != nil && len(pr.Ledger.Ours) == 0 {
+		if bot, ok := s.Adopt(pr.Ledger.All); ok {
+			pr.settings.Bot = bot
+			if err := pr.Replay(); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if diffErr == nil && !diff.Patch.Whole && !s.SkipDiff && s.Cited != nil && citeThreadFiles(s.Cited, pr.Ledger, s.Named) {
 		diff, diffErr = pr.readDiff(ctx)
 	}
 	if diffErr == nil {
 		head := pr.seen.PullRequest.Head
-		pr.Code = source.NewCode(source.Revision{Head: head, Analysed: head}, diff)
+		pr.Code = source.NewCode(source.Revision{Head: head, Base: pr.seen.PullRequest.Base, Analysed: head}, diff)
 	}
 	return pr, diffErr
 }
@@ -115,6 +129,8 @@ func CheckAccount(snap *provider.Snapshot) error {
 func (pr *PR) readDiff(ctx context.Context) (*source.Diff, error) {
 	var want func(string) bool
 	switch s := pr.settings; {
+	case s.SkipDiff:
+		return source.NewDiff(&provider.Diff{})
 	case s.Diff != nil:
 		return source.NewDiff(&provider.Diff{Patch: s.Diff, Whole: true})
 	case s.Cited == nil:
@@ -142,6 +158,17 @@ func citeThreadFiles(cited *source.PathSet, l *ledger.Ledger, named map[string]b
 	for _, b := range l.Ours {
 		for _, rec := range b.Records {
 			cite(rec.Path)
+		}
+		for _, rec := range b.Ended {
+			cite(rec.Path)
+		}
+		for _, u := range b.Updates {
+			cite(u.Path)
+		}
+		for _, group := range b.Counted {
+			if !group.Folder {
+				cite(group.Path)
+			}
 		}
 	}
 	for id, i := range ledger.ThreadsByID(l.Threads) {

@@ -3,7 +3,9 @@ package remote
 import (
 	"context"
 
+	"github.com/reviewpost/reviewpost/internal/markdown"
 	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/review/internal/ledger"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
 	"github.com/reviewpost/reviewpost/review/internal/step"
 )
@@ -45,13 +47,13 @@ func (pr *PR) writeBody(ctx context.Context, s *step.Step) error {
 	case b != nil && b.Thread == nil && !pr.Ledger.Capabilities.EditReview:
 		return outcome.Refuse(outcome.ReasonGarbled, "%s was stored garbled, and this forge cannot edit a review", b.URL)
 	case b != nil && b.Thread == nil:
-		edited, err := pr.EditReview(ctx, b.ID, s.Body)
+		edited, err := pr.EditReview(ctx, b.ID, pr.withTail(s.Body, b))
 		if err == nil {
 			pr.journal.putReview(edited, true)
 		}
 		return err
 	case b != nil:
-		c, err := pr.Edit(ctx, *b.Thread, b.ID, s.Body)
+		c, err := pr.Edit(ctx, *b.Thread, b.ID, pr.withTail(s.Body, b))
 		if err == nil {
 			pr.journal.putComment(b.Thread.ID, c, true)
 		}
@@ -73,6 +75,15 @@ func (pr *PR) writeBody(ctx context.Context, s *step.Step) error {
 		pr.journal.addThread(t)
 	}
 	return nil
+}
+
+// withTail keeps what a person has typed at the end of a body that is being edited.
+func (pr *PR) withTail(body string, old *ledger.Body) string {
+	room := pr.Ledger.Capabilities.MaxBody - len(body) - 2
+	if old.Tail == "" || room <= 0 {
+		return body
+	}
+	return body + "\n\n" + markdown.Cut(old.Tail, room)
 }
 
 // SubmitReview sends a review with these line comments or, on a forge without

@@ -1,15 +1,13 @@
 package render
 
 import (
-	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/reviewpost/reviewpost/internal/markdown"
-	"github.com/reviewpost/reviewpost/review/internal/intake"
 	"github.com/reviewpost/reviewpost/review/internal/ledger"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
 	"github.com/reviewpost/reviewpost/review/internal/place"
-	"github.com/reviewpost/reviewpost/review/internal/source"
 	"github.com/reviewpost/reviewpost/suggest"
 	"github.com/reviewpost/reviewpost/verdict"
 )
@@ -47,10 +45,10 @@ func (r *Renderer) Comment(f *place.Finding, p place.Placement, st ledger.Stamp,
 		}
 		exact := p.Anchor.End() == at.End && p.Anchor.Start() == at.Start && (ranges || at.Start == at.End)
 		if at.HasLines() && !exact && !v.OneClick && (p.Outcome != outcome.Inline || at.Start < at.End) {
-			v.Lines = at.Lines()
+			v.Lines = linesAsOf(at, f.Commit)
 		}
 		text := Execute(r, "comment", v)
-		rec.Title, rec.Body = e.Finding.Title, ledger.NewExcerpt(text, e.Finding.Body, min(limit/8, maxCopiedWords))
+		rec.Title, rec.Body = e.Finding.Title, ledger.NewExcerpt(text, markdown.Cut(f.Body, limit), min(limit/8, maxCopiedWords))
 		if limit < MinText || len(r.Marker.Mark(text, st)) <= r.Marker.Room() {
 			return Comment{text, st, p}
 		}
@@ -71,9 +69,12 @@ func (r *Renderer) Entry(f *place.Finding, p place.Placement) *ledger.Entry {
 func (r *Renderer) Shorten(f *place.Finding, p place.Placement, limit int) *ledger.Entry {
 	e := &ledger.Entry{Finding: f.Finding, Reason: p.Reason, Unlinked: f.Unlinked}
 	if p.Suggestion == nil {
-		e.Fix = r.forge.Redact(PlainFix(&f.Finding, f.Fix))
+		e.Fix = r.forge.Redact(plainFix(f))
 	}
 	shown := &e.Finding
+	if len(f.Also) > 0 {
+		shown.Body = markdown.Cut(shown.Body, limit/2) + "\n\n**Also reported here:** " + strings.Join(f.Also, "\n\n")
+	}
 	shown.Replacement, shown.Insert, shown.Edits, shown.Quote, shown.Snippet, shown.Fingerprint, shown.Tags = nil, "", nil, "", "", "", nil
 	cut := func(text *string, limit int) {
 		short := markdown.Cut(*text, limit)
@@ -96,24 +97,4 @@ func (r *Renderer) Shorten(f *place.Finding, p place.Placement, limit int) *ledg
 		}
 	}
 	return e
-}
-
-// PlainFix shows a fix as ordinary Markdown, which is still to be made inert.
-// Without one it describes the finding's edits, if it has any.
-func PlainFix(f *verdict.Finding, fix *suggest.Fix) string {
-	switch {
-	case fix == nil:
-		return intake.DescribeEdits(f.Edits, f.Path)
-	case fix.Start == 0 && fix.Text == "":
-		return "Suggested change: delete this code."
-	case fix.Start == 0:
-		return "Suggested change:\n\n" + suggest.Plain(fix.Text, f.Path)
-	case fix.End < fix.Start:
-		return fmt.Sprintf("Suggested addition before line %d:\n\n%s", fix.Start, suggest.Plain(fix.Text, f.Path))
-	}
-	lines := source.At(f.Path, fix.Start, fix.End).Lines()
-	if fix.Text == "" {
-		return fmt.Sprintf("Suggested change: delete %s.", lines)
-	}
-	return fmt.Sprintf("Suggested change to %s:\n\n%s", lines, suggest.Plain(fix.Text, f.Path))
 }

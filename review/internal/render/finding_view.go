@@ -40,7 +40,11 @@ func (r *Renderer) RecordView(rec *ledger.Record, unlinked bool) view.Finding {
 
 // ThreadView is RecordView with a link that leads to the finding's thread.
 func (r *Renderer) ThreadView(rec *ledger.Record, address string) view.Finding {
-	v := r.RecordView(rec, true)
+	return LinkedToThread(r.RecordView(rec, true), address)
+}
+
+// LinkedToThread returns v with a link that leads to its thread, and not to its code.
+func LinkedToThread(v view.Finding, address string) view.Finding {
 	v.URL, v.Link = address, link(cmp.Or(v.Location, "comment"), address)
 	return v
 }

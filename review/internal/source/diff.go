@@ -20,6 +20,7 @@ type Diff struct {
 	withheld map[string]bool
 
 	hunks  map[string]*Text
+	net    map[string]int
 	damage error
 }
 
@@ -97,4 +98,48 @@ func (d *Diff) NetChange(path string) map[string]int {
 	}
 	maps.DeleteFunc(net, func(_ string, n int) bool { return n == 0 })
 	return net
+}
+
+// netOfAll is NetChange over all files, so a rename makes no difference to it.
+func (d *Diff) netOfAll() map[string]int {
+	if d.net == nil {
+		d.net = map[string]int{}
+		for _, f := range d.Map.Files() {
+			for text, n := range d.NetChange(f.Path) {
+				d.net[text] += n
+			}
+		}
+		maps.DeleteFunc(d.net, func(_ string, n int) bool { return n == 0 })
+	}
+	return d.net
+}
+
+// Removes reports whether the diff deletes or renames the file that was at path.
+func (d *Diff) Removes(path string) bool {
+	f, _ := d.Map.File(path)
+	return f.Status == anchor.Deleted || d.renamed[path] != ""
+}
+
+func (d *Diff) isAdded(path string) bool {
+	f, _ := d.Map.File(path)
+	return f.Status == anchor.Added
+}
+
+// complete reports whether the forge left no file out.
+func (d *Diff) complete() bool { return !d.Patch.Truncated && len(d.withheld) == 0 }
+
+// showsLines reports whether the diff would show any change to path as lines.
+func (d *Diff) showsLines(path string) bool {
+	f, _ := d.Map.File(path)
+	return !f.Binary && !d.Withholds(path)
+}
+
+func (d *Diff) addedLines(path string) []string {
+	var added []string
+	for _, l := range d.HunkLines(Place{Path: path}).Lines {
+		if l.Added {
+			added = append(added, l.Text)
+		}
+	}
+	return added
 }

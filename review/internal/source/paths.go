@@ -90,3 +90,15 @@ func cutDiffPrefix(p string) (string, bool) {
 	}
 	return strings.CutPrefix(p, "b/")
 }
+
+// Parent returns the folder that holds p. That is "." at the top of the repository,
+// and "" above that.
+func Parent(p string) string {
+	if folder := path.Dir(p); folder != p {
+		return folder
+	}
+	if p == "." {
+		return ""
+	}
+	return "."
+}

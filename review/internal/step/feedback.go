@@ -40,6 +40,9 @@ type Feedback struct {
 	Interrupted *outcome.Error
 	Pushed      string
 
+	// Base is the base that the pull request had at the last look.
+	Base string
+
 	// bodies maps each marker that was sent to the body that it ended.
 	bodies map[string]string
 }
@@ -60,7 +63,7 @@ type ThreadAttempt struct {
 // NewFeedback starts from the first snapshot of a call.
 func NewFeedback(first *ledger.Ledger, struck map[ID]bool) *Feedback {
 	fb := &Feedback{
-		Struck: struck, Existed: make(map[string]bool, len(first.Threads)), Threads: map[int]ThreadAttempt{},
+		Struck: struck, Base: first.PullRequest.Base, Existed: make(map[string]bool, len(first.Threads)), Threads: map[int]ThreadAttempt{},
 		Abandoned: map[ID]error{}, Denied: map[outcome.Reason]bool{}, bodies: map[string]string{},
 		HadSummary: slices.ContainsFunc(first.Ours, func(b *ledger.Body) bool { return b.Role == ledger.RoleSummary && b.Page == 1 }),
 	}

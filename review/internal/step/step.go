@@ -123,7 +123,7 @@ func SetResolved(t *provider.Thread, resolved bool) *Step {
 // emptied. Drop returns nil where the forge can do neither.
 func Drop(b *ledger.Body, caps provider.Capabilities, marker ledger.Writer) *Step {
 	switch {
-	case b.Thread != nil && len(b.Thread.Comments) == 1:
+	case b.Thread != nil && len(b.Thread.Comments) == 1 && b.Tail == "":
 		return On(b.Thread, KindDelete)
 	case b.Thread != nil || caps.EditReview:
 		return Edit(Empty(b), b, marker.Seal("This repeated an earlier comment.", ledger.Stamp{Role: ledger.RoleNote, Head: b.Head, Run: b.ID}))

@@ -6,7 +6,7 @@ import (
 	"github.com/reviewpost/reviewpost/review/internal/place"
 )
 
-// An entry is a finding that the summary is to show in full.
+// An entry is an open finding without a thread, which the summary is to show in full.
 type entry struct {
 	ledger.Record
 
@@ -16,12 +16,14 @@ type entry struct {
 	// page is the comment that shows the finding at present, if one does.
 	page *ledger.Body
 
-	folded bool
+	// offDiff is true when the diff does not show the finding's lines, and echo when
+	// it is folded into a finding of ours, which counts for both.
+	offDiff, echo bool
 }
 
 // prominence is the weight, but with every folded entry below the others.
 func (e *entry) prominence() int {
-	if e.folded {
+	if e.Rewording {
 		return e.Weight() - 100
 	}
 	return e.Weight()
@@ -32,13 +34,18 @@ func (e *entry) prominence() int {
 func newEntries(in Input) []*entry {
 	var entries []*entry
 	for _, f := range in.Run.Findings {
-		row := in.Board.Rows[f.Index]
-		if in.Placements[f.Index].Outcome != outcome.InSummary || row.Thread != nil {
+		row, p := in.Board.Rows[f.Index], in.Placements[f.Index]
+		if p.Outcome != outcome.InSummary || p.Reason == outcome.ReasonResolved || row.Thread != nil {
 			continue
 		}
-		e := &entry{Record: f.Record(in.Revision.Head), by: f, folded: row.Folded(f)}
-		if before := row.Entry; before != nil {
-			e.page, e.Since, e.Announce = before.In, before.Since, before.Announce
+		e := &entry{Record: in.Board.Record(f, in.Revision.Head), by: f, offDiff: f.Line > 0 && f.Key.Code == 0}
+		if o := row.Original; o != nil {
+			if e.Rewords, e.Rewording = o.URL, row.Folded(f); o.Ours != nil {
+				e.Rewords, e.echo = o.Ours.ID, e.Rewording
+			}
+		}
+		if before := row.Listed(); before != nil {
+			e.page, e.Since, e.Announce, e.Analysis = before.In, before.Since, before.Announce, in.Lives.Of(before).Next.Analysis
 		}
 		entries = append(entries, e)
 	}
@@ -50,7 +57,7 @@ func (e *entry) text(in Input) *ledger.Entry {
 	if e.Entry == nil {
 		e.Entry = in.Renderer.Entry(e.by, in.Placements[e.by.Index])
 		if original := in.Board.Rows[e.by.Index].Original; original != nil {
-			e.Entry.RepeatOf, e.Entry.Folded = original.URL, e.folded
+			e.Entry.RepeatOf, e.Entry.Folded = original.URL, e.Rewording
 		}
 	}
 	return e.Entry

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/reviewpost/reviewpost/review/internal/ledger"
+	"github.com/reviewpost/reviewpost/review/internal/match"
 	"github.com/reviewpost/reviewpost/review/internal/place"
 	"github.com/reviewpost/reviewpost/review/internal/step"
 	"github.com/reviewpost/reviewpost/review/view"
@@ -16,20 +17,26 @@ type inPlace struct {
 	maxPages     int
 }
 
-func (inPlace) Role() ledger.Role { return ledger.RoleSummary }
+func (s inPlace) Remembers(findings, maxBody int) bool {
+	return !s.onlyIfNeeded && findings <= maxUpdates(maxBody)
+}
 
 // entries adds to the verdict's findings those of earlier runs that are still open.
 func (inPlace) entries(in Input) []*entry {
 	entries := newEntries(in)
 	for _, e := range entries {
 		before := in.Board.Rows[e.by.Index].Entry
-		arrives := before == nil || !before.Blocks || before.Entry.Folded
-		if e.Blocks && arrives && !e.folded && in.Feedback.HadSummary {
+		arrives := before == nil || !before.Blocks || before.Folded() || before.Retired()
+		if e.Blocks && arrives && !e.Rewording && in.Feedback.HadSummary {
 			e.Announce = e.Name()
 		}
 	}
 	for _, l := range in.Lives.Carried(in.Placements) {
-		entries = append(entries, &entry{Record: l.Record, page: l.In, folded: l.Entry.Folded})
+		if l.Home == match.InSummary {
+			e := &entry{Record: l.Next, page: l.In, offDiff: l.OffDiff(), echo: l.Folded() && !l.RewordsTheirs()}
+			e.Entry, e.Rewording = l.Entry, l.Folded()
+			entries = append(entries, e)
+		}
 	}
 	return entries
 }
@@ -44,25 +51,30 @@ func (s inPlace) write(entries []*entry, in Input) Written {
 			copies = append(copies, b)
 		}
 	}
-	hasFindings := len(in.Board.Threads) > 0 || slices.ContainsFunc(in.Placements, place.Placement.Live) || in.Tally.Blocked
-	wanted := in.Run.Summarize == place.SummarizeAlways || len(entries) > 0 || !s.onlyIfNeeded && (hasWords(in) || hasFindings)
+	hasFindings := len(in.Board.Threads) > 0 || slices.ContainsFunc(in.Placements, place.Placement.Live) || in.Tally.HoldsApproval()
+	wanted := in.Run.Summarize == place.SummarizeAlways || len(entries) > 0 || hasWarning(in) || !s.onlyIfNeeded && (hasWords(in) || hasFindings)
 	if !wanted && len(existing) == 0 {
 		return unwritten(in)
 	}
 
-	d := draft{words: words(in), entries: entries, firstPage: 1, lastPage: s.maxPages, stance: in.Decision.Stance}
-	d.stamp = ledger.Stamp{Role: ledger.RoleSummary, Head: in.Revision.Head, Reviewed: in.Revision.Reviewed(), Tags: in.Run.Tags, Done: in.Ledger.DoneWith(in.Done)}
-	if len(d.words) <= in.Renderer.Marker.MaxBody/8 {
-		d.stamp.Words = d.words
+	marker := in.Renderer.Marker
+	d := draft{words: words(in), entries: entries, firstPage: 1, lastPage: s.maxPages}
+	d.stamp = ledger.Stamp{
+		Role: ledger.RoleSummary, Head: asOf(in), Reviewed: lastReviewed(in), Format: marker.Format, Said: said(in.Placements, in),
+		Tags: in.Run.Tags, Done: in.Ledger.DoneWith(in.Done), Updates: in.Lives.Updates(match.InSummary, false),
 	}
-	if front := existing[1]; front != nil && !in.Run.Covers("") {
-		// The findings that found no room before may be other ones than now.
-		d.stamp.Omission = front.Omission
+	if front := existing[1]; front != nil && in.Run.AnswersOnly {
+		d.stamp.Tags, d.stamp.Format = front.Tags, front.Format
+	}
+	d.stamp.Updates = d.stamp.Updates[:min(len(d.stamp.Updates), maxUpdates(marker.MaxBody))]
+	d.ended, d.stamp.MoreEnded = endedEntries(in)
+	for _, l := range d.ended {
+		d.stamp.Ended = append(d.stamp.Ended, endedRecord(l))
 	}
 	pages, w := paginate(d, in)
 	w.StanceStored = true
 	for n := len(pages) + 1; existing[n] != nil; n++ {
-		pages = append(pages, &page{number: n, body: pageBody(view.Summary{Run: RunView(w, in)}, d.stamp, n, nil, in)})
+		pages = append(pages, &page{number: n, body: pageBody(view.Summary{Run: RunView(w, in)}, d, n, nil, in)})
 	}
 
 	for _, pg := range safeOrder(pages) {
@@ -89,15 +101,6 @@ func (s inPlace) write(entries []*entry, in Input) Written {
 		}
 	}
 	return w
-}
-
-// words returns the reviewer's summary. A partial verdict without one, such as one
-// that only answers a thread, leaves standing what was said about the same head.
-func words(in Input) string {
-	if front := in.Ledger.Front; in.Run.Summary == "" && front != nil && in.Revision.IsHead(front.Head) && !in.Run.Covers("") {
-		return front.Words
-	}
-	return in.Run.Summary
 }
 
 // shows reports whether b is body already. Markers are compared by their content,

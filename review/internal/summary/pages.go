@@ -1,14 +1,11 @@
 package summary
 
 import (
-	"slices"
-
 	"github.com/reviewpost/reviewpost/review/internal/ledger"
+	"github.com/reviewpost/reviewpost/review/internal/life"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
 	"github.com/reviewpost/reviewpost/review/internal/render"
-	"github.com/reviewpost/reviewpost/review/internal/source"
 	"github.com/reviewpost/reviewpost/review/view"
-	"github.com/reviewpost/reviewpost/verdict"
 )
 
 // A draft is a summary before it is cut into pages.
@@ -16,11 +13,13 @@ type draft struct {
 	words   string
 	entries []*entry
 
+	// ended holds the entries that the stamp remembers as ended.
+	ended []*life.Life
+
 	// follows is the address of the report that this one would reply to, if it could.
 	follows string
 
 	stamp               ledger.Stamp
-	stance              ledger.Stance
 	firstPage, lastPage int
 }
 
@@ -32,102 +31,83 @@ type page struct {
 }
 
 // paginate spreads the entries over pages, the weightiest first. Those that find no
-// room are counted as omitted.
+// room are counted on the first page, which leaves it less room for the others.
 func paginate(d draft, in Input) ([]*page, Written) {
-	w := unwritten(in)
-	w.Stance = d.stance
-	d.stamp.Stance = &w.Stance
-	v := frontView(d, w, in)
+	marker := in.Renderer.Marker
+	d.stamp.Stance = &in.Decision.Stance
+	v := frontView(d, in)
+	budget := min(marker.MaxBody/2, marker.Room()-len(pageBody(v, d, 1, nil, in)))
 
-	var pages []*page
+	for round := 0; ; round++ {
+		const mostRounds = 3
+		pages, omitted := fill(v, d, round == mostRounds, in)
+		w := written(d.entries[:len(d.entries)-len(omitted)], omitted, in)
+		marks := countedMarks(omitted, in)
+		w.Omission = omission(marks, omitted)
+		d.stamp.Omission, d.stamp.Counted = w.Omission, pack(marks, budget, marker)
+
+		v.Run = RunView(w, in)
+		for _, pg := range pages {
+			v.Continued = len(w.shown) - len(pages[0].entries)
+			pg.body = pageBody(v, d, pg.number, pg.entries, in)
+		}
+		if len(pages) == 0 || len(pages[0].body) <= marker.MaxBody || round == mostRounds {
+			return pages, w
+		}
+	}
+}
+
+// fill puts as many entries on each page as fit, or none on the first if it is to be bare.
+func fill(v view.Summary, d draft, bareFront bool, in Input) (pages []*page, omitted []*entry) {
 	rest := d.entries
 	for n := d.firstPage; n <= d.lastPage && (n == 1 || len(rest) > 0); n++ {
-		fit := in.Renderer.Marker.MostThatFit(len(rest), func(count int) string { return pageBody(v, d.stamp, n, rest[:count], in) })
+		fit := 0
+		if n > 1 || !bareFront {
+			fit = in.Renderer.Marker.MostThatFit(len(rest), func(count int) string { return pageBody(v, d, n, rest[:count], in) })
+		}
 		if fit == 0 && n > 1 {
 			break
 		}
 		pages, rest = append(pages, &page{number: n, entries: rest[:fit]}), rest[fit:]
 	}
-	w.shown = d.entries[:len(d.entries)-len(rest)]
-	for _, e := range w.shown {
+	return pages, rest
+}
+
+// written gives the findings the placements that pages with these entries leave them.
+func written(shown, omitted []*entry, in Input) Written {
+	w := unwritten(in)
+	w.shown = shown
+	for _, e := range shown {
 		if e.by != nil {
 			w.Placements[e.by.Index].Cut = e.text(in).Cut
 		}
 	}
-	for _, e := range rest {
+	for _, e := range omitted {
 		if e.by != nil {
 			w.Placements[e.by.Index] = w.Placements[e.by.Index].MovedTo(outcome.Omitted, outcome.ReasonNoRoom)
 		}
-		if e.Blocks {
-			w.Stance = withUnlisted(w.Stance, e.Path)
-		}
 	}
-	w.Omission = omit(rest, d.stamp.Omission)
-	d.stamp.Omission = w.Omission
-	for _, e := range rest {
-		if !e.folded && e.Kind != verdict.Praise {
-			w.countedOpen++
-		}
-		if !e.folded && e.Blocks {
-			w.countedBlocking++
-		}
-	}
-
-	v.Run = RunView(w, in)
-	for _, pg := range pages {
-		v.Continued = len(w.shown) - len(pages[0].entries)
-		pg.body = pageBody(v, d.stamp, pg.number, pg.entries, in)
-	}
-	return pages, w
+	return w
 }
 
-// omit adds entries to what was omitted before. Nothing is stored of those, so this
-// verdict's may be among them; the entries that earlier runs listed are not.
-func omit(entries []*entry, before ledger.Omission) ledger.Omission {
-	var own, displaced ledger.Omission
-	var names []string
-	for _, e := range entries {
-		count := &own
-		if e.by == nil {
-			count, names = &displaced, append(names, e.Name())
-		}
-		count.Omitted++
-		if e.folded {
-			count.OmittedFolded++
-		} else if e.Blocks {
-			count.OmittedBlocking++
+func omission(marks []tallyMark, omitted []*entry) ledger.Omission {
+	o := ledger.Omission{Omitted: len(marks)}
+	for _, m := range marks {
+		if m.group.Blocks {
+			o.OmittedBlocking++
 		}
 	}
-
-	folded := max(before.OmittedFolded, own.OmittedFolded)
-	open := max(before.Omitted-before.OmittedFolded, own.Omitted-own.OmittedFolded)
-	o := ledger.Omission{Omitted: open + folded, OmittedBlocking: max(before.OmittedBlocking, own.OmittedBlocking), OmittedFolded: folded, Displaced: before.Displaced}
-	if name := source.Fingerprint(names...); len(names) > 0 && name != before.Displaced {
-		o.Omitted += displaced.Omitted
-		o.OmittedBlocking += displaced.OmittedBlocking
-		o.OmittedFolded += displaced.OmittedFolded
-		o.Displaced = name
+	for _, e := range omitted {
+		if e.echo {
+			o.Omitted, o.OmittedFolded = o.Omitted+1, o.OmittedFolded+1
+		}
 	}
 	return o
 }
 
-// withUnlisted remembers that path has a blocker which no stored record will speak for.
-func withUnlisted(s ledger.Stance, path string) ledger.Stance {
-	const most = 50
-	switch {
-	case slices.Contains(s.Unlisted, path) || slices.Contains(s.Unlisted, ""):
-	case len(s.Unlisted) < most && len(path) <= 200:
-		s.Unlisted = slices.Sorted(slices.Values(append(slices.Clip(s.Unlisted), path)))
-	default:
-		s.Unlisted = []string{""}
-	}
-	return s
-}
-
-func pageBody(v view.Summary, st ledger.Stamp, n int, entries []*entry, in Input) string {
-	v.Page, st.Page = n, n
-	block := "summary"
-	if n > 1 {
+func pageBody(v view.Summary, d draft, n int, entries []*entry, in Input) string {
+	st, block := d.stamp, "summary"
+	if v.Page, st.Page = n, n; n > 1 {
 		// Later pages hold nothing that changes unless their findings do.
 		st, block = ledger.Stamp{Role: st.Role, Run: st.Run, Page: n}, "continued"
 	}
@@ -136,9 +116,16 @@ func pageBody(v view.Summary, st ledger.Stamp, n int, entries []*entry, in Input
 		rec := e.Record
 		v.Entries = append(v.Entries, in.Renderer.EntryView(&rec, text))
 		if st.Role == ledger.RoleReport {
-			rec.Entry = nil
+			// A report is never made again, so it needs only enough to know the finding by.
+			rec = rec.WithGist(&text.Finding)
 		}
 		st.Records = append(st.Records, rec)
 	}
-	return in.Renderer.Marker.Mark(render.Execute(in.Renderer, block, v), st)
+	text := render.Execute(in.Renderer, block, v)
+	if most := in.Renderer.Marker.MaxBody / 8; st.Role == ledger.RoleSummary && n == 1 && len(d.words) <= most {
+		st.Words = d.words
+	} else if st.Role == ledger.RoleSummary && n == 1 {
+		st.WordsAt = ledger.NewExcerpt(text, v.Summary, most)
+	}
+	return in.Renderer.Marker.Mark(text, st)
 }

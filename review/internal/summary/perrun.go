@@ -7,8 +7,8 @@ import (
 
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/review/internal/ledger"
+	"github.com/reviewpost/reviewpost/review/internal/life"
 	"github.com/reviewpost/reviewpost/review/internal/match"
-	"github.com/reviewpost/reviewpost/review/internal/outcome"
 	"github.com/reviewpost/reviewpost/review/internal/place"
 	"github.com/reviewpost/reviewpost/review/internal/step"
 )
@@ -19,31 +19,25 @@ type perRun struct {
 	maxPages int
 }
 
-func (perRun) Role() ledger.Role { return ledger.RoleReport }
+func (perRun) Remembers(int, int) bool { return false }
 
-// entries leaves out the findings that an earlier report shows.
+// entries leaves out the findings that an earlier report shows, with the weight that they have now.
 func (perRun) entries(in Input) []*entry {
-	return slices.DeleteFunc(newEntries(in), func(e *entry) bool { return e.page != nil })
+	return slices.DeleteFunc(newEntries(in), func(e *entry) bool { return e.page != nil && in.Board.Rows[e.by.Index].Entry.Weight() == e.Weight() })
 }
 
 func (s perRun) write(entries []*entry, in Input) Written {
 	l := in.Ledger
 	reports := l.Ours.WithRole(ledger.RoleReport)
-	d := draft{words: words(in), entries: entries, firstPage: 1, lastPage: s.maxPages, stance: in.Decision.Stance}
+	d := draft{words: in.Run.Summary, entries: entries, firstPage: 1, lastPage: s.maxPages}
 	for _, b := range reports {
 		if b.Run == in.Run.RunID {
 			d.firstPage = max(d.firstPage, b.Page+1)
 		}
 	}
-	for _, f := range in.Run.Findings {
-		row, p := in.Board.Rows[f.Index], in.Placements[f.Index]
-		if p.Live() && row.Thread == nil && (row.Entry != nil || p.Outcome == outcome.InSummary) && f.Blocks() {
-			d.stance = withUnlisted(d.stance, f.Path)
-		}
-	}
-	if len(entries) == 0 && (d.firstPage > 1 || !hasNews(d.stance, in)) {
+	if len(entries) == 0 && (d.firstPage > 1 || !hasNews(in)) {
 		w := unwritten(in)
-		w.Stance, w.StanceStored = d.stance, reports.AnyStance(func(s *ledger.Stance) bool { return reflect.DeepEqual(*s, d.stance) })
+		w.StanceStored = reports.AnyStance(func(s *ledger.Stance) bool { return reflect.DeepEqual(*s, in.Decision.Stance) })
 		return w
 	}
 
@@ -56,7 +50,11 @@ func (s perRun) write(entries []*entry, in Input) Written {
 		d.follows, first = first.URL, nil
 	}
 	d.stamp = in.Renderer.Marker.Stamp(ledger.RoleReport)
-	d.stamp.Reviewed, d.stamp.Tags, d.stamp.Done = in.Revision.Reviewed(), in.Run.Tags, l.DoneWith(in.Done)
+	d.stamp.Tags, d.stamp.Done, d.stamp.Updates = in.Run.Tags, l.DoneWith(in.Done), in.Lives.Updates(match.OnlyCounted, true)
+	d.stamp.Updates = d.stamp.Updates[:min(len(d.stamp.Updates), 2*maxUpdates(in.Renderer.Marker.MaxBody))]
+	if in.Run.IsReview() {
+		d.stamp.Reviewed = in.Revision.Reviewed()
+	}
 	pages, w := paginate(d, in)
 	w.StanceStored = d.firstPage == 1
 	for _, pg := range pages {
@@ -83,9 +81,8 @@ func (s perRun) write(entries []*entry, in Input) Written {
 // reviewToShare returns the phase of a review that the run sends anyway, and that
 // the report can be the body of.
 func reviewToShare(pages, entries int, in Input) (phase step.Phase, ok bool) {
-	event := in.Decision.Event
-	approves := event == provider.EventApprove && !in.Ledger.Approves(in.Revision.Head)
-	requests := event == provider.EventRequestChanges && in.Ledger.Vote.Event != event
+	approves := in.Decision.Sends && in.Decision.Event == provider.EventApprove
+	requests := in.Decision.Sends && !approves
 	switch {
 	case !approves && in.LineComments:
 		return step.PhaseThreads, true
@@ -96,13 +93,20 @@ func reviewToShare(pages, entries int, in Input) (phase step.Phase, ok bool) {
 	return step.PhaseSummary, false
 }
 
-// hasNews reports whether a report with this stance would tell the reader anything.
-func hasNews(stance ledger.Stance, in Input) bool {
-	before := in.Ledger.Stance()
+// hasNews reports whether a report would tell the reader anything, or must be there
+// to record that an entry of an earlier one has ended.
+func hasNews(in Input) bool {
+	mustRecord := func(l *life.Life) bool {
+		return l.Event == life.Ruled || l.Event == life.Ended && l.Blocks && !l.Folded()
+	}
+	if in.Run.Failure != "" || slices.ContainsFunc(in.Lives.Entries, mustRecord) {
+		return true
+	}
+	before, stance := in.Ledger.Stance(), in.Decision.Stance
 	changed := !reflect.DeepEqual(before, stance)
 	if in.Run.Summarize == place.SummarizeWords {
 		// Only a newer report can take back a block that an earlier one stored.
-		return strings.TrimSpace(in.Run.Summary) != "" || changed && (before.Blocked || before.Requested || stance.Requested)
+		return strings.TrimSpace(in.Run.Summary) != "" || changed && (before.Blocked || before.Contested || before.Requested || stance.Requested)
 	}
 	startsThread := func(f *place.Finding) bool {
 		return in.Board.Rows[f.Index].Thread == nil && in.Placements[f.Index].Outcome.IsThread()

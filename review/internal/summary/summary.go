@@ -59,8 +59,6 @@ type Written struct {
 	// Placements is the input's, but for the findings that were cut, struck or omitted.
 	Placements []place.Placement
 
-	// Stance is the decision's, with the files of the blockers that no record stands for.
-	Stance   ledger.Stance
 	Omission ledger.Omission
 
 	// StanceStored is true when some summary will hold the stance, and SharesReview
@@ -68,15 +66,13 @@ type Written struct {
 	StanceStored, SharesReview bool
 
 	shown []*entry
-
-	// countedOpen and countedBlocking are in both the tally and the omission.
-	countedOpen, countedBlocking int
 }
 
 // A Strategy is one way to keep a summary.
 type Strategy interface {
-	// Role is that of the strategy's pages.
-	Role() ledger.Role
+	// Remembers reports whether the summary is sure to store an update on each of
+	// so many findings.
+	Remembers(findings, maxBody int) bool
 
 	// entries returns what the summary is to show, and write plans its pages.
 	entries(Input) []*entry
@@ -111,7 +107,7 @@ func Write(s Strategy, in Input) Written {
 
 // unwritten is the plan for no summary.
 func unwritten(in Input) Written {
-	return Written{Placements: slices.Clone(in.Placements), Stance: in.Decision.Stance}
+	return Written{Placements: slices.Clone(in.Placements)}
 }
 
 // strike withholds the findings that only a struck page would have shown.
@@ -126,7 +122,14 @@ func (w *Written) strike(entries []*entry) {
 // hasWords reports whether there is something to say besides findings.
 func hasWords(in Input) bool {
 	requestsWithoutVote := in.Decision.Stance.Requested && in.Decision.Event == provider.EventComment
-	return in.Run.Summarize == place.SummarizeAlways || strings.TrimSpace(in.Run.Summary) != "" || requestsWithoutVote
+	return in.Run.Summarize == place.SummarizeAlways || strings.TrimSpace(in.Run.Summary) != "" || requestsWithoutVote || hasWarning(in)
+}
+
+// hasWarning reports whether the review failed, or its approval is held by something
+// that the reader cannot see.
+func hasWarning(in Input) bool {
+	hold := in.Decision.ApprovalHold
+	return in.Run.Failure != "" || hold == outcome.ReasonDiffGrew || hold == outcome.ReasonOtherBotBlocks || hold == outcome.ReasonOlderHead
 }
 
 func pageStep(pg *page) *step.Step {

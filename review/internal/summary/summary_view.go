@@ -5,47 +5,47 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/reviewpost/reviewpost/review/internal/ledger"
+	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/review/internal/life"
+	"github.com/reviewpost/reviewpost/review/internal/match"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
 	"github.com/reviewpost/reviewpost/review/internal/place"
 	"github.com/reviewpost/reviewpost/review/internal/render"
 	"github.com/reviewpost/reviewpost/review/internal/source"
 	"github.com/reviewpost/reviewpost/review/view"
+	"github.com/reviewpost/reviewpost/verdict"
 )
 
 // RunView is what every template about the run as a whole sees, once w is planned.
 func RunView(w Written, in Input) view.Run {
-	l := in.Ledger
-	return in.Renderer.Run(view.Run{
+	l, s := in.Ledger, said(w.Placements, in)
+	v := view.Run{
 		Head: source.ShortSHA(in.Revision.Reviewed()), Reference: fmt.Sprintf("%s%d", cmp.Or(l.Capabilities.ReferencePrefix, "#"), in.Number),
-		Decision: in.Run.Decision, Event: in.Decision.Event, Counts: counts(w, in), HTML: l.Capabilities.HTML,
-		Verdict: in.Run.Verdict, PullRequest: l.PullRequest,
-	})
+		Decision: s.Decision, Event: in.Decision.Event, Failure: s.Failure, ApprovalHold: s.ApprovalHold, LiftHold: in.Decision.LiftHold,
+		Counts: counts(w, in), HTML: l.Capabilities.HTML, Verdict: in.Run.Verdict, PullRequest: l.PullRequest,
+	}
+	v.Counts.Withheld, v.Counts.OutOfScope = s.Withheld, s.OutOfScope
+	if in.Run.AnswersOnly {
+		if v.Head = source.ShortSHA(asOf(in)); s.Decision == verdict.RequestChanges && in.Tally.Blocked {
+			v.LiftHold = "" // The review's own request still says it all.
+		}
+	}
+	return in.Renderer.Run(v)
 }
 
 // counts depends on the pull request and the run id, not on which call made which
 // write, so that a rerun arrives at the same summary.
 func counts(w Written, in Input) view.Counts {
-	o := w.Omission
-	c := view.Counts{
-		Open: in.Tally.Open - w.countedOpen + o.Omitted - o.OmittedFolded, Blocking: in.Tally.Blocking - w.countedBlocking + o.OmittedBlocking,
-		Omitted: o.Omitted,
-	}
+	c := view.Counts{Open: in.Tally.Open, Blocking: in.Tally.Blocking, Contested: in.Tally.Contested, Omitted: w.Omission.Omitted}
 	started := map[outcome.Outcome]*int{outcome.Inline: &c.Inline, outcome.OnFile: &c.OnFile, outcome.General: &c.General}
 	for i, p := range w.Placements {
 		switch row := in.Board.Rows[i]; {
-		case p.Outcome == outcome.Withheld:
-			c.Withheld++
-			if p.Reason == outcome.ReasonOutOfScope {
-				c.OutOfScope++
-			}
-		case p.Outcome == outcome.Merged:
+		case !p.Live():
 		case row.Thread != nil && row.Thread.In.Run == in.Run.RunID:
 			*started[row.Thread.ThreadKind()]++
 		case row.Thread == nil && p.Outcome.IsThread():
 			*started[p.Outcome]++
-		case row.Thread != nil, row.Original != nil, row.Entry != nil && row.Entry.In.Role == ledger.RoleReport && row.Entry.In.Run != in.Run.RunID:
+		case row.Thread != nil, row.Original != nil, row.Entry != nil && row.Entry.Home == match.InReport && row.Entry.In.Run != in.Run.RunID:
 			c.Repeats++
 		}
 	}
@@ -53,25 +53,26 @@ func counts(w Written, in Input) view.Counts {
 }
 
 // frontView fills in all but the entries, cut down until it leaves them a third of a page.
-func frontView(d draft, w Written, in Input) view.Summary {
+func frontView(d draft, in Input) view.Summary {
 	r, ranked := in.Renderer, in.Run.Ranked(in.Placements)
-	fresh, old, fixed := threadLists(ranked, in)
-	v := view.Summary{Run: RunView(w, in), Follows: d.follows}
+	fresh, old := openThreads(ranked, in)
+	v := view.Summary{Run: RunView(unwritten(in), in), Follows: d.follows}
 	for links, limit := render.MaxLinks, r.Marker.MaxBody/2; ; links, limit = links*2/3, limit*2/3 {
 		var cut bool
 		if v.Summary, cut = r.TextWithin(d.words, limit); cut {
 			v.Summary += "\n\n_The rest of this summary did not fit._"
 		}
-		v.New, v.StillOpen, v.Fixed = render.Group(fresh, links), render.Group(old, links), render.Group(fixed, links)
+		v.New, v.StillOpen = render.Group(fresh, links), render.Group(old, links)
+		v.Fixed, v.NoLongerReported = retired(life.Fixed, links, d, in), retired(life.NoLongerReported, links, d, in)
 		v.Groups = groups(ranked, links, max(render.MinText, limit/render.MaxLinks), in)
-		if len(pageBody(v, d.stamp, 1, nil, in)) <= r.Marker.MaxBody*2/3 || limit < render.MinText {
+		if len(pageBody(v, d, 1, nil, in)) <= r.Marker.MaxBody*2/3 || limit < render.MinText {
 			return v
 		}
 	}
 }
 
-// threadLists sorts the threads into new, still open and fixed.
-func threadLists(ranked []*place.Finding, in Input) (fresh, old, fixed []render.LazyView) {
+// openThreads sorts the open threads into those of the summary's head and older ones.
+func openThreads(ranked []*place.Finding, in Input) (fresh, old []render.LazyView) {
 	for _, f := range ranked {
 		lazy := func() view.Finding { return findingLine(f, render.MinText, in) }
 		switch thread := in.Board.Rows[f.Index].Thread; {
@@ -91,15 +92,34 @@ func threadLists(ranked []*place.Finding, in Input) (fresh, old, fixed []render.
 	for _, l := range unreported {
 		lazy := func() view.Finding { return in.Renderer.ThreadView(&l.Next, l.In.URL) }
 		switch {
-		case l.State == life.Open && in.Revision.IsHead(l.Since):
+		case l.State == life.Open && provider.SameCommit(l.Since, asOf(in)):
 			fresh = append(fresh, lazy)
 		case l.State == life.Open:
 			old = append(old, lazy)
-		case l.State == life.Retired && in.Revision.IsHead(l.Next.Closed.Head):
-			fixed = append(fixed, lazy)
 		}
 	}
-	return fresh, old, fixed
+	return fresh, old
+}
+
+// retired lists the findings that reached a state at the summary's head.
+func retired(state life.State, links int, d draft, in Input) view.Group {
+	inReports := slices.DeleteFunc(slices.Clone(in.Lives.Entries), func(l *life.Life) bool { return l.Home != match.InReport || l.Folded() })
+	lives := slices.DeleteFunc(slices.Concat(in.Lives.Threads, d.ended, inReports), func(l *life.Life) bool { return l.State != state || !endedNow(l, in) })
+	slices.SortStableFunc(lives, func(a, b *life.Life) int { return cmp.Compare(b.Weight(), a.Weight()) })
+	views := make([]render.LazyView, len(lives))
+	for i, l := range lives {
+		views[i] = func() view.Finding {
+			if l.Home == match.InThread {
+				return in.Renderer.ThreadView(&l.Next, l.In.URL)
+			}
+			v := in.Renderer.RecordView(&l.Next, l.Entry != nil && l.Entry.Unlinked)
+			v.Link = cmp.Or(v.Link, "the whole change")
+			return v
+		}
+	}
+	g, more := render.Group(views, links), d.stamp.MoreEnded[string(state)]
+	g.Count, g.More = g.Count+more, g.More+more
+	return g
 }
 
 // findingLine shows a finding of this verdict as a line in a list.
@@ -111,9 +131,8 @@ func findingLine(f *place.Finding, limit int, in Input) view.Finding {
 		v.URL, v.Folded = row.Original.URL, row.Folded(f)
 	}
 	if thread := row.Thread; thread != nil {
-		if v.Outcome = thread.ThreadKind(); !in.Revision.IsHead(thread.Since) {
-			v.URL = thread.In.URL
-		}
+		v.Outcome = thread.ThreadKind()
+		v = render.LinkedToThread(v, thread.In.URL)
 	}
 	return v
 }

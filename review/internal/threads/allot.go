@@ -18,8 +18,11 @@ import (
 func allot(in Input, maxThreads int) []place.Placement {
 	placements := in.Wanted.Placements()
 	for i, row := range in.Board.Rows {
-		// A rewording is kept in the summary, because similarity can be wrong.
-		if row.Original != nil && (row.Original.Thread != nil || placements[i].Outcome == outcome.InSummary) {
+		switch {
+		case row.Thread == nil && row.Entry != nil && in.Lives.Of(row.Entry).State != life.Open:
+			placements[i] = placements[i].MovedTo(outcome.InSummary, outcome.ReasonResolved)
+		case row.Original != nil && (row.Original.Ours == nil || row.Original.Ours.Home == match.InThread || placements[i].Outcome == outcome.InSummary || row.Folded(in.Wanted.Findings[i])):
+			// A rewording is kept in the summary, because similarity can be wrong.
 			placements[i] = placements[i].MovedTo(outcome.InSummary, outcome.ReasonReworded)
 		}
 	}
@@ -72,7 +75,7 @@ func fallBack(f *place.Finding, p place.Placement, row match.Row, in Input) plac
 		attempt.Refusals--
 	}
 	var why outcome.Reason
-	switch listed := row.Entry; {
+	switch listed := row.Listed(); {
 	case attempt.Sent != nil && !attempt.LookedFor:
 		return p // It was accepted, and may yet show.
 	case attempt.Sent != nil && fb.Pushed != "":
@@ -81,7 +84,7 @@ func fallBack(f *place.Finding, p place.Placement, row match.Row, in Input) plac
 		why = outcome.ReasonNotConfirmed
 	case attempt.Refusals > 0:
 		why = outcome.ReasonRefusedByForge
-	case listed != nil && listed.Entry == nil && f.Weight() <= listed.Weight():
+	case listed != nil && listed.Home == match.InReport && f.Weight() <= listed.Weight():
 		// A report is never edited, so a thread would show the finding a second time.
 		why = outcome.ReasonInSummary
 	case listed != nil && turnedAway(listed, in.Code):

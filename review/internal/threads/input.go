@@ -38,7 +38,13 @@ type Settings struct {
 type Limits struct {
 	Capabilities provider.Capabilities
 	Feedback     *step.Feedback
+
+	// Remembered is true when the summary keeps track of all the threads.
+	Remembered bool
 }
+
+// SummaryRemembers reports whether threads need no edit just to say where they were last reported.
+func (l Limits) SummaryRemembers() bool { return l.Remembered }
 
 // CanEnd reports whether the marker of e can be made to say that it has ended.
 func (l Limits) CanEnd(e *match.Earlier) bool { return l.Feedback.Allows(step.Close(e.In)) }

@@ -37,6 +37,7 @@ type cacheKey struct {
 	reason   outcome.Reason
 	demotion suggest.Demotion
 	promoted bool
+	id       string
 }
 
 type cached struct {
@@ -82,12 +83,12 @@ func (s *Started) add(thread *step.Step, from render.Comment, fb *step.Feedback)
 
 // opener renders the first comment of a finding's thread.
 func (cache Cache) opener(f *place.Finding, p place.Placement, in Input) cached {
-	key := cacheKey{f.Index, p.Outcome, p.Reason, p.Demotion, in.Board.Rows[f.Index].Entry != nil}
+	r, rec := in.Renderer, in.Board.Record(f, in.Code.Head)
+	key := cacheKey{f.Index, p.Outcome, p.Reason, p.Demotion, in.Board.Rows[f.Index].Entry != nil, rec.ID}
 	c, ok := cache[key]
 	if ok {
 		return c
 	}
-	r, rec := in.Renderer, f.Record(in.Code.Head)
 	rec.Promoted = key.promoted
 	if p.Outcome == outcome.Inline {
 		last := p.Anchor.Lines[len(p.Anchor.Lines)-1]
@@ -114,10 +115,10 @@ func (s *Started) addBatches(batch []*place.Finding, in Input, most int) {
 			c.Stamp.Page = page
 			views, shows := make([]view.Finding, n), map[int]place.Placement{}
 			for i, f := range batch[:n] {
-				rec, p := f.Record(in.Code.Head), s.Placements[f.Index]
+				rec, p := in.Board.Record(f, in.Code.Head), s.Placements[f.Index]
 				e := r.Entry(f, p)
 				p.Cut = e.Cut
-				c.Stamp.Records, views[i], shows[f.Index] = append(c.Stamp.Records, rec), r.EntryView(&rec, e), p
+				c.Stamp.Records, views[i], shows[f.Index] = append(c.Stamp.Records, rec.WithGist(&e.Finding)), r.EntryView(&rec, e), p
 			}
 			c.Text = render.Execute(r, "batch", views)
 			return &step.Step{ID: step.Batch(page), Kind: step.KindComment, Body: r.Marker.Seal(c.Text, c.Stamp), Shows: shows}, c
@@ -163,10 +164,10 @@ func (s *Started) SayingReviewed(commit string, marker ledger.Writer, caps provi
 func likes(in Input) (list step.List) {
 	liked := map[string]bool{}
 	for _, row := range in.Board.Rows {
-		if row.Original == nil || row.Original.Thread == nil {
+		if row.Original == nil || row.Original.Theirs == nil {
 			continue
 		}
-		t := row.Original.Thread
+		t := row.Original.Theirs
 		switch first := t.Comments[0]; {
 		case first.Liked || first.Author.Is(in.Ledger.Self) || liked[t.ID]:
 		case row.Entry != nil && (row.Entry.Entry == nil || row.Entry.Entry.RepeatOf == first.URL):

@@ -29,7 +29,7 @@ func ClearDraft(l *ledger.Ledger, fb *step.Feedback) Tidied {
 	if d := l.Draft; d != nil && !t.DraftInTheWay {
 		foreign := slices.ContainsFunc(d.Bodies, func(body string) bool {
 			p := ledger.Parse(body)
-			return p == nil || p.Bot != l.Bot
+			return p == nil || p.Bot != l.Bot || p.Tail != ""
 		})
 		t.DraftInTheWay = foreign || !t.Add(&step.Step{ID: step.Discard(d), Kind: step.KindDiscardDraft}, fb)
 	}
@@ -72,7 +72,7 @@ func needlessThreads(openers ledger.Bodies, caps provider.Capabilities, code *so
 	shown, needed := map[identity]bool{}, map[*ledger.Body]bool{}
 	for _, answered := range []bool{true, false} {
 		for _, b := range openers {
-			if answered != (len(b.Thread.Comments) > 1 || b.Thread.Resolved) {
+			if answered != (len(b.Thread.Comments) > 1 || b.Tail != "" || b.Thread.Resolved) {
 				continue
 			}
 			for _, rec := range b.Records {
@@ -82,7 +82,7 @@ func needlessThreads(openers ledger.Bodies, caps provider.Capabilities, code *so
 			}
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(openers), func(b *ledger.Body) bool { return needed[b] || len(b.Thread.Comments) > 1 })
+	return slices.DeleteFunc(slices.Clone(openers), func(b *ledger.Body) bool { return needed[b] || len(b.Thread.Comments) > 1 || b.Tail != "" })
 }
 
 // misplaced reports whether a thread sits on other code than was meant: the forge

@@ -58,10 +58,13 @@ func Update(in Input, decided map[string]bool) Updated {
 // resolveIsDue reports whether every finding in a thread is retired, and no person
 // has had a say since. The key names that one resolve.
 func resolveIsDue(group []*life.Life, l *ledger.Ledger, code *source.Code) (key string, due bool) {
-	if slices.ContainsFunc(group, func(l *life.Life) bool { return l.State != life.Retired }) {
+	if slices.ContainsFunc(group, func(l *life.Life) bool { return !l.State.Retired() }) {
 		return "", false
 	}
 	t, ending := group[0].In.Thread, group[0].Next.Closed
+	if ending.ByAction {
+		return "", false // The action resolves it, once.
+	}
 	// After a push, only a full record tells a crash from a person who reopened it.
 	if !code.IsHead(ending.Head) && !l.KnowsAllFinished() {
 		return "", false
@@ -101,7 +104,7 @@ func rewrite(group []*life.Life, in Input) *step.Step {
 	first, r := group[0], in.Renderer
 	var note string
 	if !slices.ContainsFunc(group, func(l *life.Life) bool { return l.Next.Closed == nil }) {
-		closed := view.Closed{Head: source.ShortSHA(first.Next.Closed.Head), Settled: first.Next.Closed.Settled}
+		closed := view.Closed{Head: source.ShortSHA(first.Next.Closed.Head), Settled: first.Next.Closed.Settled || first.Next.Closed.ByAction}
 		note = strings.Join(strings.Fields(render.Execute(r, "closed", closed)), " ")
 	}
 	st := first.In.Stamp

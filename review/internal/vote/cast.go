@@ -5,7 +5,6 @@ import (
 
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/review/internal/ledger"
-	"github.com/reviewpost/reviewpost/review/internal/life"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
 	"github.com/reviewpost/reviewpost/review/internal/render"
 	"github.com/reviewpost/reviewpost/review/internal/step"
@@ -46,19 +45,17 @@ func (n Notes) Body(event provider.Event, comments int) string {
 // Cast plans what it takes for the standing vote to agree with d. Nothing may delay
 // taking back an approval, so that step is returned apart, to go before all others.
 func Cast(d Decision, with Company, in Input) (urgent, rest step.List) {
-	l, fb := in.Ledger, in.Feedback
-	switch d.Event {
-	case provider.EventComment:
-		urgent.Add(Withdrawal(d.Stance.Blocked || d.Stance.Requested, l, in.Revision.Head, fb), fb)
-		rest = lift(d, in)
-	case provider.EventApprove:
-		if !l.Approves(in.Revision.Head) {
-			rest = send(&step.Step{ID: step.Approve, Kind: step.KindApprove}, d, with, in)
-		}
-	case provider.EventRequestChanges:
-		if l.Vote.Event != d.Event {
-			rest = send(&step.Step{ID: step.RequestChanges, Kind: step.KindRequestChanges}, d, with, in)
-		}
+	if d.Event == provider.EventComment {
+		blocked := in.Tally.HoldsApproval() || d.Stance.Requested
+		urgent.Add(Withdrawal(blocked, in.Run.Verdict.BaseSHA, in.Ledger, in.Code, in.Feedback), in.Feedback)
+	}
+	switch {
+	case d.lifts:
+		rest = lift(in)
+	case d.Sends && d.Event == provider.EventApprove:
+		rest = send(&step.Step{ID: step.Approve, Kind: step.KindApprove}, d, with, in)
+	case d.Sends:
+		rest = send(&step.Step{ID: step.RequestChanges, Kind: step.KindRequestChanges}, d, with, in)
 	}
 	return urgent, rest
 }
@@ -82,46 +79,19 @@ func send(s *step.Step, d Decision, with Company, in Input) (list step.List) {
 
 func isNoted(s ledger.Stance, in Input) bool {
 	return slices.ContainsFunc(in.Ledger.Ours.WithRole(ledger.RoleNote), func(b *ledger.Body) bool {
-		return b.Stance != nil && in.Revision.IsHead(b.Head) && b.Stance.Approved == s.Approved && b.Stance.Requested == s.Requested
+		return b.Stance != nil && in.Code.IsHead(b.Head) && b.Stance.Approved == s.Approved && b.Stance.ApprovedBase == s.ApprovedBase && b.Stance.Requested == s.Requested
 	})
 }
 
-// lift takes back our request for changes, once nothing on the account backs it.
-func lift(d Decision, in Input) (list step.List) {
+// lift takes back our request for changes.
+func lift(in Input) (list step.List) {
 	l := in.Ledger
-	// A request that no marker accounts for is a person's, made with this account.
-	ours := l.All.AnyStance(func(s *ledger.Stance) bool { return s.Asked })
-	if l.Vote.Event != provider.EventRequestChanges || !ours || !d.clears || life.Blocks(l.OtherBots(), l.Vote) {
-		return list
-	}
 	s := &step.Step{
 		ID: step.Lift, Kind: step.KindLift, Phase: step.PhaseVote, Vote: l.Vote, IfDenied: outcome.ReasonCannotLift,
-		Body: "The findings that blocked this change are no longer reported.",
+		Body: "The findings that blocked this change have ended.",
 	}
 	if !l.Capabilities.LiftRequest || !list.Add(s, in.Feedback) && !in.Feedback.Struck[s.ID] {
 		list.Note(outcome.ReasonCannotLift)
 	}
 	return list
-}
-
-// Withdrawal returns the step that takes back a standing approval, if there is a
-// blocker or the forge lets it stand on a commit that it was not given for.
-// Otherwise it returns nil.
-func Withdrawal(blocked bool, l *ledger.Ledger, head string, fb *step.Feedback) *step.Step {
-	if l.Vote.Event != provider.EventApprove || l.PullRequest.State != provider.Open {
-		return nil
-	}
-	s := &step.Step{ID: step.Withdraw, Kind: step.KindWithdraw, Vote: l.Vote}
-	ours := l.All.AnyStance(func(s *ledger.Stance) bool { return s.Approved != "" })
-	overtakenByPush := fb.Pushed != "" && fb.ApprovalSent
-	outlivedItsCommit := l.Vote.Commit == "" && ours && (fb.Pushed != "" || !l.Approves(head))
-	switch {
-	case blocked:
-		s.Body = "A finding now blocks this change."
-	case overtakenByPush, outlivedItsCommit:
-		s.Body = "The change has moved on since it was approved."
-	default:
-		return nil
-	}
-	return s
 }

@@ -1,11 +1,12 @@
 package vote
 
 import (
+	"cmp"
+
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/review/internal/ledger"
 	"github.com/reviewpost/reviewpost/review/internal/life"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
-	"github.com/reviewpost/reviewpost/review/internal/place"
 	"github.com/reviewpost/reviewpost/review/internal/source"
 	"github.com/reviewpost/reviewpost/review/internal/step"
 	"github.com/reviewpost/reviewpost/verdict"
@@ -14,9 +15,10 @@ import (
 // Input is what deciding and casting a vote read.
 type Input struct {
 	Run      life.Run
+	Lives    *life.Lives
 	Tally    life.Tally
 	Ledger   *ledger.Ledger
-	Revision source.Revision
+	Code     *source.Code
 	Feedback *step.Feedback
 
 	// MayApprove is the host's permission, and DraftInTheWay is true when a vote
@@ -28,83 +30,138 @@ type Input struct {
 type Decision struct {
 	Event provider.Event
 
+	// Backed is the verdict's decision, or a comment in place of a request for
+	// changes that no open finding backs.
+	Backed verdict.Decision
+
 	// HeldBy says why the event is a comment though the verdict asked for more.
 	HeldBy outcome.Reason
+
+	// ApprovalHold and LiftHold say, for the summary to explain, what on the pull
+	// request keeps a wanted approval back and our request for changes standing.
+	ApprovalHold, LiftHold outcome.Reason
+
+	// Sends is true when the event is a vote that does not stand yet.
+	Sends bool
 
 	// Stance is for the markers to store.
 	Stance ledger.Stance
 
-	// clears is true when the run ends an earlier request for changes.
-	clears bool
+	// lifts is true when our request for changes is to be taken back.
+	lifts bool
 }
 
 // Decide settles the event.
 func Decide(in Input) Decision {
-	before, wanted := in.Ledger.Stance(), in.Run.Decision
-	d := Decision{
-		Event:  provider.EventComment,
-		Stance: ledger.Stance{Asked: before.Asked, Approved: before.Approved, Blocked: in.Tally.Blocked, Unlisted: in.Tally.Unlisted},
-		clears: !in.Tally.Blocked && wanted != verdict.RequestChanges && in.Run.CoversAny(),
-	}
-	requests := wanted == verdict.RequestChanges && (in.Tally.Blocked || !restsOnOutOfScope(in.Run.Findings))
-	switch {
-	case wanted == verdict.Approve:
-		if d.HeldBy = holdApproval(in); d.HeldBy == "" {
-			d.Event, d.Stance.Approved = provider.EventApprove, in.Revision.Head
+	l, before := in.Ledger, in.Ledger.Stance()
+	d := Decision{Event: provider.EventComment, Backed: in.Run.Decision, Stance: before}
+	d.Stance.Blocked, d.Stance.Contested, d.Stance.Unlisted = in.Tally.Blocked, in.Tally.Contested > 0, in.Tally.Unlisted
+
+	switch in.Run.Decision {
+	case verdict.Approve:
+		if d.HeldBy = outcome.ReasonNotAllowed; in.MayApprove {
+			d.ApprovalHold = holdApproval(in)
+			d.HeldBy = cmp.Or(d.ApprovalHold, holdWrite(step.Approve, l.Approves(in.Code.Head), in))
 		}
-	case requests:
-		if d.HeldBy = holdRequest(in); d.HeldBy == "" {
-			d.Event, d.Stance.Asked = provider.EventRequestChanges, true
+		if d.HeldBy == "" {
+			d.Event, d.Sends = provider.EventApprove, !l.Approves(in.Code.Head) || Outgrown(l, in.Code, in.Feedback.Base, "")
+			d.Stance.Approved, d.Stance.ApprovedBase = in.Code.Head, approvedBase(before, in)
 		}
-	case wanted == verdict.RequestChanges:
-		d.HeldBy = outcome.ReasonOutOfScope
+	case verdict.RequestChanges:
+		standing := l.Vote.Event == provider.EventRequestChanges
+		switch d.HeldBy = unbacked(in); {
+		case d.HeldBy != "":
+			d.Backed = verdict.Comment
+		case !l.Capabilities.RequestChanges:
+			d.HeldBy = outcome.ReasonUnsupported
+		default:
+			if d.HeldBy = holdWrite(step.RequestChanges, standing, in); d.HeldBy == "" {
+				d.Event, d.Sends, d.Stance.Asked = provider.EventRequestChanges, !standing, true
+			}
+		}
 	}
-	d.Stance.Requested = requests || before.Requested && d.Event != provider.EventApprove && !d.clears
+
+	requests := d.Backed == verdict.RequestChanges
+	clears := !requests && !in.Tally.Blocked && in.Run.MayLift()
+	d.Stance.Requested = requests || before.Requested && d.Event != provider.EventApprove && !clears
+
+	// A request that no marker accounts for is a person's, made with this account.
+	ours := l.Vote.Event == provider.EventRequestChanges && l.All.AnyStance(func(s *ledger.Stance) bool { return s.Asked })
+	if ours && !requests && d.Event == provider.EventComment {
+		hold := holdLift(in)
+		if d.lifts = hold == "" || hold == outcome.ReasonCannotLift; before.Asked {
+			d.LiftHold = hold
+		}
+	}
 	return d
 }
 
-// restsOnOutOfScope reports whether a request for changes has only findings behind
-// it that the scope withholds.
-func restsOnOutOfScope(findings []*place.Finding) bool {
-	outside, blockerOutside := 0, false
-	for _, f := range findings {
-		if f.Reason == outcome.ReasonOutOfScope {
-			outside, blockerOutside = outside+1, blockerOutside || f.Blocks()
+// unbacked says why a request for changes has nothing behind it: the findings that
+// it rests on are out of scope, or were settled.
+func unbacked(in Input) outcome.Reason {
+	if in.Tally.Blocked {
+		return ""
+	}
+	var why outcome.Reason
+	idleBlocker, anyActive := false, false
+	for _, f := range in.Run.Findings {
+		switch {
+		case f.Reason == outcome.ReasonOutOfScope:
+			why, idleBlocker = cmp.Or(why, outcome.ReasonOutOfScope), idleBlocker || f.Blocks()
+		case !f.Reported():
+		case in.Lives.IsSettled(f):
+			why, idleBlocker = outcome.ReasonResolved, idleBlocker || f.Blocks()
+		default:
+			anyActive = true
 		}
 	}
-	return blockerOutside || outside > 0 && outside == len(findings)
+	if anyActive && !idleBlocker {
+		return ""
+	}
+	return why
 }
 
 func holdApproval(in Input) outcome.Reason {
-	switch fb := in.Feedback; {
-	case !in.MayApprove:
-		return outcome.ReasonNotAllowed
-	case in.Tally.Blocked:
+	switch {
+	case in.Tally.HoldsApproval():
 		return outcome.ReasonBlocker
+	case in.Run.Failure != "":
+		return outcome.ReasonRunFailed
 	case in.Run.HoldApproval != "":
 		return in.Run.HoldApproval
-	case in.Revision.Lineage == source.OlderHead:
+	case in.Code.Lineage == source.OlderHead:
 		return outcome.ReasonOlderHead
-	case life.Blocks(in.Ledger.OtherBots(), in.Ledger.Vote):
+	case life.HoldOf(in.Ledger.OtherBots(), in.Ledger.Vote) != life.NoHold:
 		return outcome.ReasonOtherBotBlocks
-	case len(fb.Errors) > 0 && fb.Abandoned[step.Approve] == nil:
-		return outcome.ReasonWriteFailed
+	case in.Code.Grew(reviewedBase(in), in.Feedback.Base) != source.Same:
+		return outcome.ReasonDiffGrew
 	}
-	return holdEither(step.Approve, in.Ledger.Approves(in.Revision.Head), in)
+	return ""
 }
 
-func holdRequest(in Input) outcome.Reason {
-	if !in.Ledger.Capabilities.RequestChanges {
-		return outcome.ReasonUnsupported
+func holdLift(in Input) outcome.Reason {
+	switch {
+	case in.Tally.Blocked:
+		return outcome.ReasonBlocker
+	case in.Run.Failure != "":
+		return outcome.ReasonRunFailed
+	case !in.Run.MayLift():
+		return outcome.ReasonPartialRun
+	case life.HoldOf(in.Ledger.OtherBots(), in.Ledger.Vote) == life.HoldsAll:
+		return outcome.ReasonOtherBotBlocks
+	case !in.Ledger.Capabilities.LiftRequest:
+		return outcome.ReasonCannotLift
 	}
-	return holdEither(step.RequestChanges, in.Ledger.Vote.Event == provider.EventRequestChanges, in)
+	return ""
 }
 
-// holdEither returns what prevents a vote of either kind. Little does once the vote
-// is standing.
-func holdEither(id step.ID, standing bool, in Input) outcome.Reason {
+// holdWrite returns what keeps a vote of either kind from being sent. Little does
+// once the vote is standing.
+func holdWrite(id step.ID, standing bool, in Input) outcome.Reason {
 	fb, pr := in.Feedback, in.Ledger.PullRequest
 	switch {
+	case id == step.Approve && len(fb.Errors) > 0 && fb.Abandoned[id] == nil:
+		return outcome.ReasonWriteFailed
 	case fb.Interrupted != nil && (!standing || id == step.Approve && fb.Pushed != ""):
 		return fb.Interrupted.Reason
 	case pr.State != provider.Open && !standing:

@@ -1,0 +1,153 @@
+package life
+
+import (
+	"sync"
+
+	"github.com/reviewpost/reviewpost/dedup"
+	"github.com/reviewpost/reviewpost/review/internal/ledger"
+	"github.com/reviewpost/reviewpost/review/internal/match"
+	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/source"
+)
+
+// reach is how far from a model's finding a change counts as one to its code.
+const reach = 20
+
+// capPerRule is how many findings of one linter golangci-lint shows by default.
+const capPerRule = 50
+
+// silence judges the open findings that a run does not report.
+type silence struct {
+	run  Run
+	code *source.Code
+
+	// said is made on first use, as it covers even the findings out of scope.
+	said func() *said
+}
+
+// said is what a run does report, in scope or not.
+type said struct {
+	places   map[claim]bool
+	messages map[uint64]bool
+	tags     map[uint32]bool
+	rules    map[string]int
+}
+
+// A claim is some words said of one line.
+type claim struct {
+	at   source.Place
+	text uint64
+}
+
+func newSilence(run Run, code *source.Code) silence {
+	return silence{run, code, sync.OnceValue(func() *said {
+		s := &said{map[claim]bool{}, map[uint64]bool{}, map[uint32]bool{}, map[string]int{}}
+		for _, f := range run.Findings {
+			if f.Outcome == outcome.Merged {
+				continue
+			}
+			rec := ledger.Record{Key: f.Key, Shape: f.Shape}
+			if rec.Key.Text == 0 {
+				rec.Key = dedup.NewKey(&f.Finding, nil)
+			}
+			s.places[claim{f.Place().LastLine(), rec.Key.Text}] = true
+			if f.Suppressed == "" {
+				s.messages[rec.Key.Text], s.tags[ledger.Tag(&rec)] = true, true
+				s.rules[ledger.RuleName(f.Rule)]++
+			}
+		}
+		return s
+	})}
+}
+
+// judge returns the state that the run's silence gives to e. Silence from a run that
+// does not cover it, or from a model about code that has not changed, is no evidence.
+func (s silence) judge(e *match.Earlier) State {
+	if !s.run.coversFinding(e, s.code) {
+		return Open
+	}
+	byLinter := e.Reviewer == ledger.Linter || e.Reviewer == ledger.UnknownReviewer
+	if !s.run.Verdict.Linter || !byLinter || s.run.Borrowed {
+		switch {
+		case s.isSaidOfItsLine(e):
+			return NoLongerReported
+		case changedSince(e, s.code) == source.Different:
+			return Fixed
+		}
+		return Open
+	}
+
+	switch {
+	case s.isSaidOfItsLine(e):
+		return NoLongerReported
+	case fileChangedSince(e, s.code) == source.Different:
+		return Fixed
+	case s.mayBeCapped(e):
+		return Open
+	}
+	return NoLongerReported
+}
+
+// isSaidOfItsLine reports whether the run has the words of e on its very line,
+// though not paired with it: for another thread there, suppressed, or out of scope.
+func (s silence) isSaidOfItsLine(e *match.Earlier) bool {
+	said := s.said()
+	if e.Home == match.OnlyCounted || len(said.places) == 0 {
+		return false
+	}
+	if !said.messages[e.Key.Text] && !said.places[claim{e.LastPlace().LastLine(), e.Key.Text}] || linesAreGone(e, s.code) {
+		return false
+	}
+	at, edited := match.Locate(e, s.code)
+	return !edited && said.places[claim{at.LastLine(), e.Key.Text}]
+}
+
+// mayBeCapped reports whether a linter may have left e out as one repeat too many.
+func (s silence) mayBeCapped(e *match.Earlier) bool {
+	said := s.said()
+	return said.messages[e.Key.Text] || said.tags[e.Tag] || e.Rule != "" && said.rules[e.Rule] == capPerRule
+}
+
+// linesAreGone reports whether lines that the pull request added, and that stood
+// once in its diff, are no longer there. It takes no reading.
+func linesAreGone(e *match.Earlier, code *source.Code) bool {
+	if !e.Added || e.Key.Code == 0 || e.Key.Twins || code.IsHead(e.Head) || !code.InDiff(e.File) || code.Removes(e.File) {
+		return false
+	}
+	return !code.HunkLines(e.LastPlace()).Keys().Holds(e.Key)
+}
+
+// fileChangedSince tells whether the code of a linter's finding has changed: its
+// file, or for one without a file the pull request's own change.
+func fileChangedSince(e *match.Earlier, code *source.Code) source.Difference {
+	switch {
+	case linesAreGone(e, code):
+		return source.Different
+	case e.Path == "" || e.Group != nil && e.Group.Folder:
+		return code.ChangeSince(e.Head)
+	}
+	return code.FileSince(e.LastFile(), e.File)
+}
+
+// changedSince tells whether the code of a model's finding has changed: something
+// near its lines, its file if it has no lines, or the pull request's own change if
+// the finding lies outside that.
+func changedSince(e *match.Earlier, code *source.Code) source.Difference {
+	at := e.LastPlace()
+	switch {
+	case e.Path == "" || e.OffDiff() || e.Group != nil && e.Group.Folder:
+		return code.ChangeSince(e.Head)
+	case !at.HasLines() && !code.InDiff(e.File):
+		return code.ChangeSince(e.Head)
+	case !at.HasLines():
+		return code.FileSince(e.LastFile(), e.File)
+	}
+	near := code.NearSince(e.LastFile(), at, reach)
+	if near == source.Unknown && linesAreGone(e, code) {
+		// The old commit is lost. Unless the base has taken the lines over, they were edited.
+		if file := code.File(code.Head, e.File); file.State == source.FilePresent && !file.Keys().Holds(e.Key) {
+			return source.Different
+		}
+	}
+	return near
+}
