@@ -15,7 +15,7 @@ const module = "github.com/reviewpost/reviewpost/"
 var layers = [][]string{
 	{"internal/dialect", "internal/keylock", "internal/markdown", "internal/patch", "internal/terminal", "internal/repopath", "internal/secret", "internal/snippet", "dedup/internal/texthash", "verdict/internal/console"},
 	{"encoding", "anchor", "verdict/internal/tree", "verdict/internal/fmtdiff", "dedup/internal/similar"},
-	{"verdict"},
+	{"verdict", "internal/notebook"},
 	{"suggest", "dedup"},
 	{"provider", "internal/pause"},
 	{"internal/transport", "provider/fakeforge", "provider/github/githubtest/internal/*"},

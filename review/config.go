@@ -28,8 +28,9 @@ type config struct {
 	// head must be the analysed commit, and checkout is taken to be when nothing says.
 	head, checkout string
 
-	limits verdict.Limits
-	triage Triage
+	limits  verdict.Limits
+	triage  Triage
+	secrets []string
 
 	diff         []byte
 	maxDiffBytes int

@@ -91,7 +91,7 @@ func (it *Item) Suggestion() (suggest.Fix, bool) {
 	if it.rest.Suggestion == nil {
 		return suggest.Fix{}, false
 	}
-	return *it.rest.Fix, true
+	return it.rest.Suggestion.Fix, true
 }
 
 // Demote shows the finding's fix as plain code.

@@ -127,6 +127,12 @@ func WithOwnThreadsOnly() Option { return func(c *config) { c.ownOnly = true } }
 // WithThumbsUp likes someone else's thread, once, when a finding repeats it.
 func WithThumbsUp() Option { return func(c *config) { c.planning.Threads.ThumbsUp = true } }
 
+// WithSecrets masks these values too, wherever a verdict holds them. The token, keys
+// of well-known shapes and what a secret scanner's message gives away are always masked.
+func WithSecrets(values ...string) Option {
+	return func(c *config) { c.secrets = slices.Concat(c.secrets, values) }
+}
+
 // WithLimits changes the limits that a verdict is validated against.
 func WithLimits(l verdict.Limits) Option { return func(c *config) { c.limits = l } }
 

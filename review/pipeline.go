@@ -94,7 +94,7 @@ type planning struct {
 	feedback *step.Feedback
 
 	// These only pass through to the result.
-	repairs  []intake.Repair
+	in       *intake.Input
 	vars     rowVars
 	admitted remote.Admitted
 	unnamed  bool
@@ -109,6 +109,7 @@ func firstPlan(ctx context.Context, req request, pr *remote.PR, admitted remote.
 	feedback := step.NewFeedback(l, req.struck)
 	call := &plan.Call{Settings: cfg.planSettings(), Number: req.ref.Number, Code: code, Cache: threads.Cache{}, Borrowed: l.Bot != botName(cfg, req.in.Tool)}
 
+	req.in = req.in.WithCode(code.Patch.Patch, place.CitedCode(code, req.placeSettings()))
 	located, err := remote.WithFiles(ctx, pr, func() (place.Located, error) {
 		return place.Findings(req.in, code, l.Capabilities, req.placeSettings()), nil
 	})
@@ -144,12 +145,13 @@ func firstPlan(ctx context.Context, req request, pr *remote.PR, admitted remote.
 	if req.in.Linter {
 		marker.Format = req.in.Format
 	}
-	if call.Renderer, err = render.New(cfg.layout, req.session, marker, call.Wanted.Vars); err != nil {
+	forge := render.Forge{Permalink: req.session.Permalink, Redact: req.in.Redact, HTML: l.Capabilities.HTML}
+	if call.Renderer, err = render.New(cfg.layout, forge, marker, call.Wanted.Vars); err != nil {
 		return nil, err
 	}
 	first, err := remote.WithFiles(ctx, pr, func() (*plan.Plan, error) { return plan.Make(call, survey, feedback) })
 	unnamed := namesNoTool(cfg, req.in.Verdict) && len(l.Ours) == 0 && len(possibleAuthors(cfg, req.in.Verdict, l.All)) > 1
-	return &planning{Plan: first, unnamed: unnamed, call: call, pr: pr, feedback: feedback, repairs: req.in.Repairs, vars: vars, admitted: admitted}, err
+	return &planning{Plan: first, unnamed: unnamed, call: call, pr: pr, feedback: feedback, in: req.in, vars: vars, admitted: admitted}, err
 }
 
 // refuseAfterReading ends a call before its first write. Now is the pull request at

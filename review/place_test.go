@@ -106,7 +106,7 @@ func TestTheQuoteWins(t *testing.T) {
 			quoting(10, "changed(40)"),
 			quoting(0, "changed(12)\nchanged(13)"),
 			quoting(11, "nowhere()"),
-			quoting(14, "changed("),
+			quoting(25, "changed("),
 			quoting(11, "line(77)"),
 		))
 		off := s.offLines()

@@ -42,7 +42,7 @@ type Plan struct {
 func (p *Plan) Ref() provider.Ref { return p.ref }
 
 func (p *Plan) describe(first *planning) {
-	p.planning = first
+	p.planning, p.in = first, first.in
 	for _, s := range first.Steps {
 		described := writtenStep(s)
 		described.Code, described.Body = s.Excerpt, s.Body

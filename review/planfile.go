@@ -33,7 +33,26 @@ func (p *Plan) MarshalJSON() ([]byte, error) {
 	if p.in == nil {
 		return nil, outcome.Refuse(ReasonInvalidArgument, "the plan is empty")
 	}
-	return json.Marshal(planFile{planVersion, p.ref, p.roots, p.in.Verdict, slices.Sorted(maps.Keys(p.in.Rejected)), p.in.Wordings, p.Steps, p.Result})
+	return json.Marshal(planFile{planVersion, p.ref, p.roots, p.verdictToSave(), slices.Sorted(maps.Keys(p.in.Rejected)), p.in.Wordings, p.Steps, p.Result})
+}
+
+// verdictToSave returns the verdict with each masked quote, which would match no line,
+// replaced by the lines that it led to.
+func (p *Plan) verdictToSave() *verdict.Verdict {
+	if p.planning == nil || p.planning.call.Code.Lineage != source.AtHead {
+		return p.in.Verdict
+	}
+	v := *p.in.Verdict
+	v.Findings = slices.Clone(v.Findings)
+	for i, row := range p.Result.Findings {
+		if f := &v.Findings[i]; p.in.Quote(i) != cmp.Or(f.Quote, f.Snippet) {
+			if row.Line != f.Line || row.Demotion != "" {
+				intake.FixToAdvice(f)
+			}
+			f.StartLine, f.Line, f.Quote, f.Snippet = row.StartLine, row.Line, "", ""
+		}
+	}
+	return &v
 }
 
 // LoadPlan opens a saved plan, which must be for ref. The file is not trusted:

@@ -75,6 +75,7 @@ const (
 	ReasonQuoteAmbiguous = outcome.ReasonQuoteAmbiguous // its quote stands in several other places
 	ReasonCodeChanged    = outcome.ReasonCodeChanged    // its lines differ between the analysed commit and the head
 	ReasonUnreadable     = outcome.ReasonUnreadable     // its file could not be read, to carry its lines to the head
+	ReasonNotebookCell   = outcome.ReasonNotebookCell   // its line counts a notebook's cells, and which is meant is not certain
 	ReasonOverCap        = outcome.ReasonOverCap        // weightier findings took the threads
 	ReasonRefusedByForge = outcome.ReasonRefusedByForge // the forge refused its thread
 	ReasonNotConfirmed   = outcome.ReasonNotConfirmed   // the forge took its thread and does not show it

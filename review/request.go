@@ -3,6 +3,7 @@ package review
 import (
 	"context"
 
+	"github.com/reviewpost/reviewpost/internal/secret"
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/review/internal/intake"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
@@ -20,6 +21,9 @@ type request struct {
 	session provider.Session
 	in      *intake.Input
 
+	// redact masks what is secret in any verdict.
+	redact func(string) string
+
 	// struck holds the steps that the host left out of a plan.
 	struck map[step.ID]bool
 }
@@ -32,21 +36,23 @@ func (p *Poster) newRequest(ctx context.Context, ref provider.Ref, v *verdict.Ve
 		return request{}, Refused(intake.Outline(v, func(string) string { return "" }), err), err
 	}
 	req := request{ref: ref, session: session, struck: map[step.ID]bool{}}
-	if req.cfg, err = p.cfg.with(opts); err == nil {
+	req.cfg, err = p.cfg.with(opts)
+	masker := secret.NewMasker(req.cfg.secrets...)
+	if req.redact = func(text string) string { return masker.Mask(session.Redact(text)) }; err == nil {
 		req.in, err = intake.New(v, req.intakeSettings())
 	}
 	if err = req.mask(err); err != nil {
-		return request{}, Refused(intake.Outline(v, session.Redact), err), err
+		return request{}, Refused(intake.Outline(v, req.redact), err), err
 	}
 	return req, nil, nil
 }
 
 func (r request) intakeSettings() intake.Settings {
-	return intake.Settings{Head: r.cfg.head, DefaultHead: r.cfg.checkout, Limits: r.cfg.limits, Redact: r.session.Redact}
+	return intake.Settings{Head: r.cfg.head, DefaultHead: r.cfg.checkout, Limits: r.cfg.limits, Redact: r.redact}
 }
 
 func (r request) placeSettings() place.Settings {
-	return place.Settings{Roots: r.cfg.roots, Scope: r.cfg.scope, Redact: r.session.Redact}
+	return place.Settings{Roots: r.cfg.roots, Scope: r.cfg.scope}
 }
 
 func (r request) triage(ctx context.Context) error {
@@ -62,7 +68,12 @@ func (r request) subject() remote.Subject {
 	return remote.Subject{Head: r.in.HeadSHA, Base: r.in.BaseSHA, Cited: cited}
 }
 
-func (r request) mask(err error) error { return outcome.Masked(err, r.session.Redact) }
+func (r request) mask(err error) error {
+	if r.in != nil {
+		return outcome.Masked(err, r.in.Redact)
+	}
+	return outcome.Masked(err, r.redact)
+}
 
 func (r request) refused(err error) (*Result, error) {
 	err = r.mask(err)

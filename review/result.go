@@ -131,11 +131,12 @@ type FindingResult struct {
 	// MergedInto is the index of the finding that a merged one is part of.
 	MergedInto *int `json:"merged_into,omitempty"`
 
-	// Suggestion is true when a new thread offers the fix with one click, and
-	// Reindented when that took restoring its indentation. Otherwise Demotion says
-	// why a fix is plain code.
+	// Suggestion is true when a new thread offers the fix with one click,
+	// Reindented when that took restoring its indentation, and Mended when markup or
+	// repeated lines came off. Otherwise Demotion says why a fix is plain code.
 	Suggestion bool             `json:"suggestion"`
 	Reindented bool             `json:"reindented,omitempty"`
+	Mended     bool             `json:"mended,omitempty"`
 	Demotion   suggest.Demotion `json:"demotion,omitempty"`
 
 	// Cut is true when the text was shortened to fit.

@@ -36,7 +36,7 @@ func resultOf(first *planning, report apply.Report, err error) *Result {
 	slices.Sort(r.Notes)
 	r.Notes = slices.Compact(r.Notes)
 
-	for _, repair := range first.repairs {
+	for _, repair := range first.in.Repairs() {
 		r.Repairs = append(r.Repairs, Repair(repair))
 	}
 	for _, s := range report.Written {
@@ -157,7 +157,7 @@ func whyDuplicate(l *life.Life) Reason {
 // describeFix says how a body that shows f at p offers its fix.
 func (row *FindingResult) describeFix(f *place.Finding, p place.Placement) {
 	if row.Outcome == Inline && p.Suggestion != nil {
-		row.Suggestion, row.Reindented = true, p.Suggestion.Reindented
+		row.Suggestion, row.Reindented, row.Mended = true, p.Suggestion.Reindented, p.Suggestion.Repaired
 		return
 	}
 	if row.Outcome == Inline && row.Reason == ReasonRangeNarrowed {

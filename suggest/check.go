@@ -44,7 +44,7 @@ func addsGarbling(from, to string) bool {
 	if strings.ContainsRune(to, utf8.RuneError) && !strings.ContainsRune(from, utf8.RuneError) {
 		return true
 	}
-	_, repairs := encoding.Repair(to)
+	repairs := encoding.Find(to)
 	if len(repairs) == 0 {
 		return false
 	}

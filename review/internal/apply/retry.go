@@ -79,6 +79,7 @@ func (r *retries) failed(steps []*step.Step, err error) (fatal error) {
 
 	// These are tried again, if the next read still calls for them.
 	case outcome.IsAny(err, provider.ErrUnknownOutcome, provider.ErrHeadMoved, provider.ErrDraftExists),
+		errors.Is(err, provider.ErrUnsupported) && first.Kind == step.KindReply,
 		errors.Is(err, provider.ErrNotFound) && (first.Thread != nil || first.Target != nil):
 		// A draft that bars a step twice is one that reads do not show.
 		fb.DraftInTheWay = fb.DraftInTheWay || errors.Is(err, provider.ErrDraftExists) && r.attempts[first.ID].count > 0

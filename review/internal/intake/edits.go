@@ -8,8 +8,23 @@ import (
 	"github.com/reviewpost/reviewpost/verdict"
 )
 
-// DescribeEdits spells out edits that cannot be shown as whole lines, in Markdown. When
-// follows the positions, to say which commit they count in.
+// mostEdits is how many of a fix's edits are shown.
+const mostEdits = 10
+
+// EditTexts returns the text that edits would write, one on each line, for a fix
+// whose positions mean nothing in the file.
+func EditTexts(edits []verdict.Edit) string {
+	var texts []string
+	for _, e := range edits[:min(len(edits), mostEdits)] {
+		if e.Text != "" {
+			texts = append(texts, strings.TrimSuffix(e.Text, "\n"))
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+// DescribeEdits spells out, in Markdown, edits that cannot be shown as whole lines.
+// When follows the positions, to say which commit they count in.
 func DescribeEdits(edits []verdict.Edit, path, when string) string {
 	point := func(p verdict.Position) string {
 		switch {
@@ -20,16 +35,31 @@ func DescribeEdits(edits []verdict.Edit, path, when string) string {
 		}
 		return fmt.Sprintf("line %d, column %d", p.Line, p.Column)
 	}
-	parts := make([]string, len(edits))
-	for i, e := range edits {
+	var parts []string
+	for _, e := range edits[:min(len(edits), mostEdits)] {
 		switch {
 		case e.Text == "":
-			parts[i] = fmt.Sprintf("Suggested change: delete from %s to %s%s.", point(e.Start), point(e.End), when)
+			parts = append(parts, fmt.Sprintf("Suggested change: delete from %s to %s%s.", point(e.Start), point(e.End), when))
 		case e.Start == e.End:
-			parts[i] = fmt.Sprintf("Suggested addition at %s%s:\n\n%s", point(e.Start), when, suggest.Plain(e.Text, path))
+			parts = append(parts, fmt.Sprintf("Suggested addition at %s%s:\n\n%s", point(e.Start), when, suggest.Plain(e.Text, path)))
 		default:
-			parts[i] = fmt.Sprintf("Suggested change from %s to %s%s:\n\n%s", point(e.Start), point(e.End), when, suggest.Plain(e.Text, path))
+			parts = append(parts, fmt.Sprintf("Suggested change from %s to %s%s:\n\n%s", point(e.Start), point(e.End), when, suggest.Plain(e.Text, path)))
 		}
 	}
+	if more := len(edits) - len(parts); more > 0 {
+		parts = append(parts, fmt.Sprintf("The fix has %d more edits.", more))
+	}
 	return strings.Join(parts, "\n\n")
+}
+
+// FixToAdvice turns the fix of f, if it has one, into plain code after its advice.
+func FixToAdvice(f *verdict.Finding) {
+	code := EditTexts(f.Edits)
+	if f.Replacement != nil {
+		code = *f.Replacement
+	}
+	if code != "" {
+		f.Advice = strings.TrimSpace(f.Advice + "\n\n" + suggest.Plain(code, f.Path))
+	}
+	f.Replacement, f.Insert, f.Edits = nil, "", nil
 }

@@ -2,9 +2,12 @@ package intake
 
 import (
 	"cmp"
+	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 
+	"github.com/reviewpost/reviewpost/internal/secret"
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
 	"github.com/reviewpost/reviewpost/review/internal/source"
@@ -14,7 +17,6 @@ import (
 // An Input is a verdict that is ready to post.
 type Input struct {
 	*verdict.Verdict
-	Repairs []Repair
 
 	// Rejected holds the indexes of the findings that triage turned down.
 	Rejected map[int]bool
@@ -23,13 +25,14 @@ type Input struct {
 	// that the same verdict is recognised when it is posted again unedited.
 	Wordings map[int]Wording
 
-	// quotes keeps the quotes that held a secret, so that a finding about a leak
-	// still reaches its line. They are never shown or saved.
-	quotes map[int]string
-}
+	repaired []passage
 
-// A Repair is a garbled stretch of the verdict's prose, and what it was put right to.
-type Repair struct{ Where, From, To string }
+	// redactGiven is [Settings.Redact], and masker masks the secrets that findings disclose.
+	redactGiven func(string) string
+	secrets     []string
+	masker      *secret.Masker
+	unmasked    map[int]unmasked
+}
 
 // A Wording is what a finding says. Saved plans store it.
 type Wording struct {
@@ -45,7 +48,7 @@ type Settings struct {
 
 	Limits verdict.Limits
 
-	// Redact masks secrets in any text.
+	// Redact masks the token and what else is secret in any verdict.
 	Redact func(string) string
 }
 
@@ -59,20 +62,50 @@ func New(v *verdict.Verdict, s Settings) (*Input, error) {
 	own.HeadSHA, own.Decision = head, cmp.Or(own.Decision, verdict.Comment)
 	own.Linter = own.Linter || own.Format.Linter()
 	own.Findings, own.Actions = slices.Clone(v.Findings), slices.Clone(v.Actions)
-	in := &Input{Verdict: &own, Repairs: repairText(&own), Rejected: map[int]bool{}, Wordings: map[int]Wording{}, quotes: map[int]string{}}
-	return in, in.normalise(s.Redact)
+	in := &Input{
+		Verdict: &own, Rejected: map[int]bool{}, Wordings: map[int]Wording{}, repaired: repairText(&own),
+		redactGiven: s.Redact, unmasked: map[int]unmasked{},
+	}
+	in.normalise()
+	if in.RunID == "" {
+		in.RunID = contentID(in.Verdict)
+	}
+	return in, nil
 }
 
 // Inherit takes over what was learnt about the same verdict when its plan was made.
 func (in *Input) Inherit(planned *Input) {
-	in.Repairs = append(in.Repairs, planned.Repairs...)
-	maps.Copy(in.quotes, planned.quotes)
+	in.repaired, in.secrets = slices.Concat(in.repaired, planned.repaired), slices.Concat(in.secrets, planned.secrets)
+	in.masker = secret.NewMasker(in.secrets...)
+	maps.Copy(in.unmasked, planned.unmasked)
 	maps.Copy(in.Rejected, planned.Rejected)
 	maps.Copy(in.Wordings, planned.Wordings)
 }
 
+// WithCode returns the input as the pull request's diff has it read: with the secrets
+// masked that a finding repeats from the lines that it cites, and with text that is
+// about mojibake in the code left garbled.
+func (in *Input) WithCode(diff []byte, cited func(*verdict.Finding) string) *Input {
+	c := *in
+	c.secrets, c.unmasked = slices.Clone(in.secrets), maps.Clone(in.unmasked)
+	c.undoRepairs(diff)
+	c.maskDisclosed(func(i int) string { return cited(&c.Findings[i]) })
+	return &c
+}
+
 // Quote returns the code that a finding quotes, unmasked. It must not be shown.
-func (in *Input) Quote(index int) string { return cmp.Or(in.quotes[index], in.Findings[index].Quote) }
+func (in *Input) Quote(index int) string {
+	if u, ok := in.unmasked[index]; ok {
+		return u.quote
+	}
+	return quoteOf(&in.Findings[index])
+}
+
+func quoteOf(f *verdict.Finding) string { return cmp.Or(f.Quote, f.Snippet) }
+
+// UnmaskedKey returns the Text of the key that a finding had before it was masked, or
+// 0. It finds a comment that shows the secret, and must not be stored.
+func (in *Input) UnmaskedKey(index int) uint64 { return in.unmasked[index].keyText }
 
 // admit makes the checks that need no network, and returns the analysed commit.
 func admit(v *verdict.Verdict, s Settings) (string, error) {
@@ -93,11 +126,25 @@ func admit(v *verdict.Verdict, s Settings) (string, error) {
 }
 
 // normalise fills in defaults and masks secrets.
-func (in *Input) normalise(redact func(string) string) error {
+func (in *Input) normalise() {
 	for i := range in.Findings {
 		in.Findings[i].SetDefaults()
 	}
-	text, err := in.mask(redact)
-	in.RunID = cmp.Or(in.RunID, source.Fingerprint(text))
-	return err
+	in.maskDisclosed(in.Quote)
+}
+
+// contentID is the default run id. Markers store it, so it leaves out the fields that
+// readers have come to derive from the same file.
+func contentID(v *verdict.Verdict) string {
+	content := *v
+	content.Linter, content.SummaryOnly, content.Findings = false, false, nil
+	for _, f := range v.Findings {
+		f.Snippet, f.Secret = "", false
+		content.Findings = append(content.Findings, f)
+	}
+	var text strings.Builder
+	enc := json.NewEncoder(&text)
+	enc.SetEscapeHTML(false)
+	_ = enc.Encode(&content) // a valid verdict holds nothing that can fail
+	return source.Fingerprint(text.String())
 }

@@ -2,71 +2,125 @@ package intake
 
 import (
 	"cmp"
-	"encoding/json"
+	"reflect"
 	"slices"
-	"strings"
 
+	"github.com/reviewpost/reviewpost/dedup"
+	"github.com/reviewpost/reviewpost/internal/secret"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
-	"github.com/reviewpost/reviewpost/suggest"
 	"github.com/reviewpost/reviewpost/verdict"
 )
 
-// mask takes secrets out of the verdict, and returns its JSON.
-func (in *Input) mask(redact func(string) string) (string, error) {
+// Redact masks in text the token, the host's secrets, keys of well-known shapes, and
+// the values that the verdict's own findings give away.
+func (in *Input) Redact(text string) string {
+	if text = in.redactGiven(text); len(in.secrets) > 0 {
+		return in.masker.Mask(text)
+	}
+	return text
+}
+
+// maskDisclosed masks the verdict, once it has learnt the secrets that each finding
+// gives away about the code that it flags.
+func (in *Input) maskDisclosed(code func(index int) string) {
+	known := len(in.secrets)
+	for i := range in.Findings {
+		in.secrets = append(in.secrets, secret.Disclosed(dedup.Text(&in.Findings[i]), code(i))...)
+	}
+	if len(in.secrets) > known {
+		in.masker = secret.NewMasker(in.secrets...)
+	}
+
 	leaky := in.Verdict
-	masked, text, err := maskVerdict(leaky, redact)
-	if err != nil || masked == leaky {
-		return text, err
+	if in.Verdict = maskVerdict(leaky, in.Redact); in.Verdict == leaky {
+		return
 	}
-	in.Verdict = masked
+	in.Findings = slices.Clone(in.Findings)
 	for i := range leaky.Findings {
-		f, original := &masked.Findings[i], &leaky.Findings[i]
-		if f.Quote != original.Quote {
-			in.quotes[i] = original.Quote
+		f, original := &in.Findings[i], &leaky.Findings[i]
+		if _, kept := in.unmasked[i]; !kept && (f.Quote != original.Quote || f.Snippet != original.Snippet || f.Title != original.Title || f.Body != original.Body) {
+			in.unmasked[i] = unmasked{quoteOf(original), dedup.NewKey(original, nil).Text}
 		}
-		demoteMaskedFix(f, original)
+		// Applying a masked fix would write the mask into the code.
+		if f.Replacement != nil && *f.Replacement != *original.Replacement || !slices.Equal(f.Edits, original.Edits) {
+			FixToAdvice(f)
+		}
 	}
-	return text, nil
 }
 
-// maskVerdict masks the JSON of v, so that no field, present or future, is missed.
-// A verdict with nothing to mask is returned as it is.
-func maskVerdict(v *verdict.Verdict, redact func(string) string) (*verdict.Verdict, string, error) {
-	var data strings.Builder
-	enc := json.NewEncoder(&data)
-	enc.SetEscapeHTML(false)
-	if err := enc.Encode(v); err != nil {
-		return nil, "", err
-	}
-	text := redact(data.String())
-	if text == data.String() {
-		return v, text, nil
-	}
-	masked := new(verdict.Verdict)
-	if err := json.Unmarshal([]byte(text), masked); err != nil {
-		return nil, "", outcome.Refuse(outcome.ReasonInvalidArgument, "the verdict holds the token where it cannot be masked")
-	}
-	return masked, text, nil
+// unmasked is what placing and matching need of a finding that held a secret. It is
+// never shown or saved.
+type unmasked struct {
+	quote   string
+	keyText uint64
 }
 
-// demoteMaskedFix turns a fix into advice when applying it would write the mask
-// into the code.
-func demoteMaskedFix(f, original *verdict.Finding) {
-	if f.Replacement != nil && *f.Replacement != *original.Replacement {
-		f.Advice = strings.TrimSpace(f.Advice + "\n\n" + suggest.Plain(*f.Replacement, f.Path))
-		f.Replacement, f.Insert = nil, ""
+// maskVerdict redacts every string of v, so that no field, present or future, is
+// missed. It returns v itself if that changes none.
+func maskVerdict(v *verdict.Verdict, redact func(string) string) *verdict.Verdict {
+	masked, _ := mapStrings(reflect.ValueOf(v), redact)
+	return masked.Interface().(*verdict.Verdict)
+}
+
+// mapStrings applies f to the strings in v, and copies only the parts that change.
+func mapStrings(v reflect.Value, f func(string) string) (mapped reflect.Value, changed bool) {
+	var own reflect.Value
+	switch v.Kind() {
+	case reflect.String:
+		if v.Len() == 0 {
+			break
+		}
+		if s := f(v.String()); s != v.String() {
+			own = reflect.ValueOf(s).Convert(v.Type())
+		}
+	case reflect.Pointer:
+		if elem, changed := mapStrings(v.Elem(), f); changed {
+			own = reflect.New(elem.Type())
+			own.Elem().Set(elem)
+		}
+	case reflect.Struct:
+		for i := range v.NumField() {
+			if field, changed := mapStrings(v.Field(i), f); changed {
+				if !own.IsValid() {
+					own = reflect.New(v.Type()).Elem()
+					own.Set(v)
+				}
+				own.Field(i).Set(field)
+			}
+		}
+	case reflect.Slice:
+		for i := range v.Len() {
+			if item, changed := mapStrings(v.Index(i), f); changed {
+				if !own.IsValid() {
+					own = reflect.AppendSlice(reflect.Zero(v.Type()), v)
+				}
+				own.Index(i).Set(item)
+			}
+		}
+	case reflect.Map:
+		if v.Len() == 0 {
+			break
+		}
+		all := reflect.MakeMap(v.Type())
+		for key, value := range v.Seq2() {
+			newKey, keyChanged := mapStrings(key, f)
+			newValue, valueChanged := mapStrings(value, f)
+			if all.SetMapIndex(newKey, newValue); keyChanged || valueChanged {
+				own = all
+			}
+		}
 	}
-	if !slices.Equal(f.Edits, original.Edits) {
-		f.Advice = strings.TrimSpace(f.Advice + "\n\n" + DescribeEdits(f.Edits, f.Path, ""))
-		f.Edits = nil
+	if own.IsValid() {
+		return own, true
 	}
+	return v, false
 }
 
 // maskComplaint masks the refusal of v. Validation quotes only the start of a
 // value, which may be part of a secret, so it is asked again about a masked verdict.
 func maskComplaint(v *verdict.Verdict, s Settings, err error) error {
 	if outcome.ReasonOf(err) == outcome.ReasonMalformed {
-		if masked, _, maskErr := maskVerdict(v, s.Redact); maskErr == nil && masked != v {
+		if masked := maskVerdict(v, s.Redact); masked != v {
 			_, complaint := admit(masked, s)
 			err = cmp.Or(complaint, err)
 		}
@@ -80,12 +134,9 @@ func Outline(v *verdict.Verdict, redact func(string) string) *verdict.Verdict {
 	if v == nil {
 		return nil
 	}
-	short := &verdict.Verdict{Decision: verdict.Decision(redact(string(v.Decision))), Findings: make([]verdict.Finding, len(v.Findings))}
+	short := &verdict.Verdict{Decision: v.Decision, Findings: make([]verdict.Finding, len(v.Findings))}
 	for i, f := range v.Findings {
-		short.Findings[i] = verdict.Finding{
-			ID: redact(f.ID), Title: redact(f.Title), Path: redact(f.Path), StartLine: f.StartLine, Line: f.Line, Blocker: f.Blocks(),
-			Kind: verdict.Kind(redact(string(f.Kind))), Severity: verdict.Severity(redact(string(f.Severity))),
-		}
+		short.Findings[i] = verdict.Finding{ID: f.ID, Path: f.Path, StartLine: f.StartLine, Line: f.Line, Blocker: f.Blocks(), Kind: f.Kind, Severity: f.Severity}
 	}
-	return short
+	return maskVerdict(short, redact)
 }

@@ -1,7 +1,6 @@
 package intake
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -35,7 +34,8 @@ func (in *Input) Triage(ctx context.Context, judge func(context.Context, *verdic
 		}
 		*f = edited
 	}
-	return cmp.Or(in.normalise(s.Redact), in.Validate(verdict.WithLimits(s.Limits)))
+	in.normalise()
+	return in.Validate(verdict.WithLimits(s.Limits))
 }
 
 // Clone returns a copy that a hook may change without reaching the caller's verdict.

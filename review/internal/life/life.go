@@ -245,7 +245,7 @@ func (l *Life) isStale(next ledger.Record) bool {
 		// Only a comment of the finding's own is written again for its text.
 		return false
 	case stored.Content == "":
-		return !showsFix(l.In.Visible, l.By)
+		return next.Key.Text != stored.Key.Text || !showsFix(l.In.Visible, l.By)
 	}
 	return next.Content != stored.Content
 }

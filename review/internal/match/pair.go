@@ -112,6 +112,14 @@ func pairUp(findings []*place.Finding, earlier []*Earlier, code *source.Code) ma
 		}, right)
 	}
 	p.pass(keyOf, inDiff, right)
+	if slices.ContainsFunc(p.single, func(f *place.Finding) bool { return f.UnmaskedKey != 0 }) {
+		// The comment may date from before its secret was known, and is to be edited.
+		p.pass(func(f *place.Finding) dedup.Key {
+			key := f.Key
+			key.Text = cmp.Or(f.UnmaskedKey, key.Text)
+			return key
+		}, inDiff, right)
+	}
 	if keys := keysOutsideHunks(p.single, p.free, code); len(keys) > 0 {
 		p.pass(func(f *place.Finding) dedup.Key { return cmp.Or(keys[f], f.Key) }, inDiff, right)
 	}

@@ -63,6 +63,7 @@ const (
 	ReasonQuoteAmbiguous Reason = "quote_ambiguous"
 	ReasonCodeChanged    Reason = "code_changed"
 	ReasonUnreadable     Reason = "unreadable"
+	ReasonNotebookCell   Reason = "notebook_cell"
 	ReasonOverCap        Reason = "over_cap"
 	ReasonRefusedByForge Reason = "refused_by_forge"
 	ReasonNotConfirmed   Reason = "not_confirmed"

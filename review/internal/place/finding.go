@@ -43,6 +43,9 @@ type Finding struct {
 	Shape   uint64
 	Content string
 
+	// UnmaskedKey is [intake.Input.UnmaskedKey].
+	UnmaskedKey uint64
+
 	// Also holds, as Markdown, what the findings merged into this one say besides.
 	Also []string
 	said map[string]bool

@@ -12,33 +12,43 @@ import (
 )
 
 // fixOf turns a replacement or a linter's edits into whole lines. It returns nil
-// for edits whose file cannot be had, which are then shown as they were given.
-func fixOf(f *Finding, code *source.Code) *suggest.Fix {
+// for edits that cannot be had as lines, which are then shown as they were given.
+func fixOf(f *Finding, code *source.Code) (*suggest.Fix, suggest.Demotion) {
 	if f.Replacement != nil {
-		return ReplacementFix(&f.Finding)
+		return ReplacementFix(&f.Finding), ""
 	}
 	// Reading files outside the change would cost a request each, for fixes that
 	// no forge could apply.
 	if len(f.Edits) == 0 || f.analysedPath == "" || !code.InDiff(f.Path) {
-		return nil
+		return nil, ""
 	}
 
 	fix, err := suggest.Fix{}, suggest.ErrNeedSource
 	commit := code.Analysed
 	if code.Lineage == source.AtHead {
 		commit = code.Head
-		fix, err = suggest.FromEdits(code.HunkLines(f.Place()).Lines, f.Edits)
+		fix, err = code.HunkLines(f.Place()).Edit(f.Edits)
 	}
 	if errors.Is(err, suggest.ErrNeedSource) {
-		fix, err = suggest.FromEdits(code.File(commit, f.analysedPath).Lines, f.Edits)
+		fix, err = code.File(commit, f.analysedPath).Edit(f.Edits)
 	}
 	switch {
 	case err != nil:
-		return nil
+		why, _ := errors.AsType[suggest.Demotion](err)
+		return nil, why
 	case commit != f.Commit:
-		return carryFix(fix, changeToHead(f, code))
+		return carryFix(fix, changeToHead(f, code)), ""
 	}
-	return &fix
+	return &fix, ""
+}
+
+// takeFix gives f its fix, unless it has one.
+func (f *Finding) takeFix(code *source.Code) {
+	if f.Fix == nil {
+		fix, why := fixOf(f, code)
+		f.setFix(fix)
+		f.Demotion = why
+	}
 }
 
 // joinEdits adds to a finding's fix the edits of its repeats, as a linter gives
@@ -58,7 +68,7 @@ func joinEdits(f *Finding, more []verdict.Edit, code *source.Code) {
 	}
 	if f.Fix == nil {
 		f.Edits = joined.Edits
-	} else if fix := fixOf(&joined, code); fix != nil {
+	} else if fix, _ := fixOf(&joined, code); fix != nil {
 		f.Edits, f.Fix = joined.Edits, fix
 	}
 }

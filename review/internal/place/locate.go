@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reviewpost/reviewpost/internal/notebook"
 	"github.com/reviewpost/reviewpost/review/internal/intake"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
 	"github.com/reviewpost/reviewpost/review/internal/source"
@@ -11,13 +12,15 @@ import (
 
 // A locator finds the file and lines at the head that a finding is about.
 type locator struct {
-	code  *source.Code
-	scope Scope
-	paths *source.PathFinder
+	code      *source.Code
+	scope     Scope
+	paths     *source.PathFinder
+	tool      string
+	notebooks notebooks
 }
 
 func newLocator(in *intake.Input, code *source.Code, s Settings) locator {
-	return locator{code, s.Scope.orDefault(in.Linter), source.NewPathFinder(s.Roots, code)}
+	return locator{code, s.Scope.orDefault(in.Linter), source.NewPathFinder(s.Roots, code), in.Tool, notebooks{}}
 }
 
 // locate leaves f without an outcome when it may get a thread. It returns the
@@ -31,28 +34,46 @@ func (l locator) locate(f *Finding, quote string) (doubted []string) {
 		// What stopped the analysis is shown wherever it is.
 		l.scope = ScopeAll
 	}
-	found := l.paths.Find(f.Path)
+	written := f.Path
+	file, isNotebook := notebook.File(written)
+	if !isNotebook || !f.Linter {
+		file, written = written, ""
+	}
+	found := l.paths.Find(file)
 	f.Path, f.Unlinked = found.Path, found.Unlinked
+	if quote = trimBlank(quote); quote != "" && f.Line > 0 && l.code.Lineage == source.AtHead {
+		candidates := found.Maybe
+		if candidates == nil {
+			candidates = l.paths.EndingIn(found.Path)
+		}
+		if path, ok := fileByQuote(f, quote, candidates, l.code); ok {
+			f.Path, f.Unlinked, found.Maybe = path, false, nil
+		}
+	}
 	mayBeInScope := func(path string) bool {
 		return l.code.Lineage != source.AtHead || l.scope.admits(source.At(path, f.StartLine, f.Line), l.code.Diff)
 	}
 	if slices.ContainsFunc(found.Maybe, mayBeInScope) {
 		l.toSummary(f, outcome.ReasonAmbiguousPath)
-	} else if !l.findLines(f, quote) {
+	} else if !l.findLines(f, quote, written) {
 		f.Placement = f.MovedTo(outcome.Withheld, outcome.ReasonOutOfScope)
 	}
 	return found.Maybe
 }
 
 // findLines takes a finding whose file is known to its lines at the head, and
-// reports whether it is in the scope.
-func (l locator) findLines(f *Finding, quote string) (inScope bool) {
+// reports whether it is in the scope. For a linter's finding in a notebook,
+// notebookPath is its path as written.
+func (l locator) findLines(f *Finding, quote, notebookPath string) (inScope bool) {
 	f.analysedPath = f.Path
 	if l.code.Lineage != source.AtHead {
 		f.Path = l.code.NewName(f.Path)
 	}
 	if !l.scope.admitsFile(f.Path, l.code.Diff) {
 		return false
+	}
+	if notebookPath != "" && f.Line > 0 && l.code.InDiff(f.Path) && l.notebooks.renumber(f, notebookPath, l.tool, quote, l.code) {
+		quote = ""
 	}
 	if l.code.Lineage != source.AtHead && f.Place().HasLines() {
 		switch why := l.carry(f); why {
@@ -67,18 +88,25 @@ func (l locator) findLines(f *Finding, quote string) (inScope bool) {
 	}
 
 	// A quote may yet move the finding into the scope.
-	quoted := strings.TrimSpace(quote) != "" && !f.Unlinked
-	if quoted || l.scope.admits(f.Place(), l.code.Diff) {
-		f.setFix(fixOf(f, l.code))
+	quoted := quote != "" && !f.Unlinked
+	if !l.scope.admits(f.Place(), l.code.Diff) && (!quoted || f.Linter && !mayBeInHunks(f, quote, l.code.Diff)) {
+		return false
 	}
-	if quoted {
+	if f.takeFix(l.code); quoted {
 		followQuote(f, quote, l.code)
 	}
 	return l.scope.admits(f.Place(), l.code.Diff)
 }
 
+func trimBlank(quote string) string {
+	if strings.TrimSpace(quote) == "" {
+		return ""
+	}
+	return quote
+}
+
 func (l locator) toSummary(f *Finding, why outcome.Reason) {
-	f.setFix(fixOf(f, l.code))
+	f.takeFix(l.code)
 	f.Placement = f.MovedTo(outcome.InSummary, why)
 }
 

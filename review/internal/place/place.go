@@ -8,15 +8,13 @@ import (
 	"github.com/reviewpost/reviewpost/review/internal/intake"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
 	"github.com/reviewpost/reviewpost/review/internal/source"
+	"github.com/reviewpost/reviewpost/verdict"
 )
 
 // Settings are the host's part in placing findings.
 type Settings struct {
 	Roots source.Roots
 	Scope Scope
-
-	// Redact masks secrets. A suggestion that it would change is not offered.
-	Redact func(string) string
 }
 
 // Findings locates each finding, applies the scope, merges repeats, and gives the
@@ -42,15 +40,33 @@ func Findings(in *intake.Input, code *source.Code, caps provider.Capabilities, s
 		if f.Outcome == "" {
 			f.Placement = choose(f, code.Diff, caps)
 			f.Unlinked = f.Unlinked || f.Reason == outcome.ReasonDeletedFile
-			f.Placement = offerFix(f, code.Map, caps.Suggestions, s.Redact)
+			f.Placement = offerFix(f, code.Map, caps.Suggestions, in.Redact)
 		}
 		if f.Reported() {
 			f.Key, f.Added = identify(f, in.Wordings, code)
-			f.Shape, f.Content = shapeOf(f), contentOf(f, in.Wordings)
+			f.Shape, f.Content, f.UnmaskedKey = shapeOf(f), contentOf(f, in.Wordings), in.UnmaskedKey(f.Index)
 		}
 	}
 	tellApart(located.Findings)
 	return located
+}
+
+// CitedCode returns a function that gives the lines of the diff that a finding cites,
+// as it cites them.
+func CitedCode(code *source.Code, s Settings) func(*verdict.Finding) string {
+	paths := source.NewPathFinder(s.Roots, code)
+	return func(f *verdict.Finding) string {
+		if f.Line == 0 {
+			return ""
+		}
+		// A secret stands on a line or a few, and a minified line is no use.
+		const mostLines, mostBytes = 5, 4 << 10
+		at := source.At(paths.Find(f.Path).Path, f.StartLine, f.Line)
+		if lines := code.HunkLines(at).Join(at.WithLines(at.Start, min(at.End, at.Start+mostLines))); len(lines) <= mostBytes {
+			return lines
+		}
+		return ""
+	}
 }
 
 // AnyBlocker reports whether a blocker of the input lies in the scope, with its

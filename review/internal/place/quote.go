@@ -3,9 +3,9 @@ package place
 import (
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/reviewpost/reviewpost/anchor"
+	"github.com/reviewpost/reviewpost/review/internal/intake"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
 	"github.com/reviewpost/reviewpost/review/internal/source"
 	"github.com/reviewpost/reviewpost/suggest"
@@ -15,52 +15,62 @@ import (
 func followQuote(f *Finding, quote string, code *source.Code) {
 	at := f.Place()
 	known := code.HunkLines(at)
-	cited, whole := known.At(at)
-	if !whole || !anchor.Quotes(cited, quote) {
+	found, err := known.Follow(at, quote)
+	if err != nil || found != at {
 		if file := code.File(code.Head, at.Path); file.State == source.FilePresent {
 			known = file
-			cited, whole = known.At(at)
+			found, err = known.Follow(at, quote)
 		}
 	}
-	if whole && anchor.Quotes(cited, quote) {
-		checkFixAgainstQuote(f, cited, quote)
-		return
-	}
-
-	found, err := findQuote(known, at, quote)
+	cited, _ := known.At(at)
 	switch {
-	case err == nil:
+	case err == nil && found != at:
 		moveToQuote(f, found)
-		cited, _ = known.At(found)
-		checkFixAgainstQuote(f, cited, quote)
 	case errors.Is(err, anchor.ErrAmbiguous):
 		loseLines(f, outcome.ReasonQuoteAmbiguous)
-	case known.State == source.FilePresent || len(cited) > 0:
+	case err != nil && (known.State == source.FilePresent || len(cited) > 0):
 		loseLines(f, outcome.ReasonQuoteNotFound)
+	}
+	if f.Fix != nil && f.Replacement != nil && f.Insert == "" {
+		f.Fix.Quote = quote
 	}
 }
 
-// findQuote prefers a place that overlaps the cited lines, as when a finding
-// quotes several lines and cites one of them.
-func findQuote(in *source.Text, cited source.Place, quote string) (source.Place, error) {
-	reach := strings.Count(quote, "\n")
-	near, _ := in.At(cited.WithLines(cited.Start-reach, cited.End+reach))
-	touching := slices.DeleteFunc(anchor.Locate(near, quote), func(s anchor.Span) bool { return !cited.Overlaps(cited.WithLines(s.Start, s.End)) })
-	if len(touching) == 1 {
-		return cited.WithLines(touching[0].Start, touching[0].End), nil
+// mayBeInHunks reports whether a quote could take a finding to lines that the diff shows.
+func mayBeInHunks(f *Finding, quote string, diff *source.Diff) bool {
+	_, err := diff.HunkLines(f.Place()).Follow(f.Place(), quote)
+	return !errors.Is(err, anchor.ErrQuoteNotFound)
+}
+
+// fileByQuote returns the one changed file, of those whose path ends in the finding's,
+// that has the quote on the cited lines while the file that it names does not. A
+// scan of a subfolder writes such paths.
+func fileByQuote(f *Finding, quote string, candidates []string, code *source.Code) (path string, ok bool) {
+	holds := func(in *source.Text, at source.Place) bool {
+		found, err := in.Follow(at, quote)
+		return err == nil && found == at
 	}
-	span, err := in.Quotes().Find(quote)
-	return cited.WithLines(span.Start, span.End), err
+	at := f.Place()
+	candidates = slices.DeleteFunc(slices.Clone(candidates), func(path string) bool {
+		there := source.At(path, at.Start, at.End)
+		return !holds(code.HunkLines(there), there)
+	})
+	if len(candidates) != 1 || holds(code.HunkLines(at), at) {
+		return "", false
+	}
+	named := code.File(code.Head, at.Path)
+	return candidates[0], !holds(named, at) && (named.State != source.FileUnknown || f.Unlinked)
 }
 
 func moveToQuote(f *Finding, to source.Place) {
 	sameLength := f.StartLine == 0 || f.Line-f.StartLine == to.End-to.Start
 	f.moveTo(to)
 	f.Reason = outcome.ReasonMovedToQuote
-	if f.Replacement != nil {
-		f.setFix(ReplacementFix(&f.Finding))
+	if f.Replacement == nil {
+		unplaceFix(f, suggest.Inexact)
+		return
 	}
-	if !sameLength || f.Replacement == nil {
+	if f.setFix(ReplacementFix(&f.Finding)); !sameLength {
 		f.Placement = f.Demoted(suggest.Inexact)
 	}
 }
@@ -68,25 +78,17 @@ func moveToQuote(f *Finding, to source.Place) {
 func loseLines(f *Finding, why outcome.Reason) {
 	f.moveTo(f.Place().WithLines(0, 0))
 	f.Reason = why
-	if f.Fix != nil {
-		f.Fix.Start, f.Fix.End = 0, 0
-	}
-	f.Placement = f.Demoted(suggest.RangeNarrowed)
+	unplaceFix(f, suggest.RangeNarrowed)
 }
 
-// checkFixAgainstQuote demotes a replacement that may be meant for just the
-// quoted part of its lines: one that does not keep what stands around the quote.
-func checkFixAgainstQuote(f *Finding, cited []anchor.Line, quote string) {
-	if f.Replacement == nil || f.Insert != "" {
-		return
+// unplaceFix keeps only the new text of a fix whose positions turn out to be of other code.
+func unplaceFix(f *Finding, why suggest.Demotion) {
+	switch {
+	case f.Replacement != nil:
+		f.setFix(&suggest.Fix{Text: *f.Replacement})
+	case len(f.Edits) > 0:
+		f.setFix(&suggest.Fix{Text: intake.EditTexts(f.Edits)})
+		f.Edits = nil
 	}
-	squeeze := func(s string) string { return strings.Join(strings.Fields(s), "") }
-	var code strings.Builder
-	for _, line := range cited {
-		code.WriteString(squeeze(line.Text))
-	}
-	before, after, _ := strings.Cut(code.String(), squeeze(quote))
-	if text := squeeze(*f.Replacement); !strings.HasPrefix(text, before) || !strings.HasSuffix(text, after) {
-		f.Placement = f.Demoted(suggest.Inexact)
-	}
+	f.Placement = f.Demoted(why)
 }

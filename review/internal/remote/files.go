@@ -20,6 +20,9 @@ func WithFiles[T any](ctx context.Context, pr *PR, stage func() (T, error)) (T, 
 		result, err := stage()
 		wishes := pr.Code.TakeWishes()
 		if len(wishes.Files)+len(wishes.Diffs) == 0 {
+			if damage := pr.Code.Damage(); damage != nil && pr.settings.Diff == nil {
+				return result, forgesFault(damage)
+			}
 			return result, cmp.Or(pr.Code.Damage(), err)
 		}
 		if err := pr.fetch(ctx, wishes); err != nil {
@@ -75,7 +78,7 @@ func (pr *PR) fetchDiff(ctx context.Context, r source.Range) (*source.Diff, erro
 	if err != nil {
 		return nil, err
 	}
-	return source.NewDiff(given)
+	return forgesDiff(given)
 }
 
 // withheld reports whether a read failed in a way that trying again will not mend.

@@ -95,7 +95,7 @@ func guardBase(ctx context.Context, pr *PR, s Subject, g Guards) (Admitted, erro
 	case err != nil:
 		return a, err
 	}
-	reviewed, err := source.NewDiff(&provider.Diff{Patch: text})
+	reviewed, err := forgesDiff(&provider.Diff{Patch: text})
 	if err != nil {
 		return a, err
 	}

@@ -2,6 +2,7 @@ package remote
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -143,7 +144,20 @@ func (pr *PR) readDiff(ctx context.Context) (*source.Diff, error) {
 	if err != nil {
 		return nil, err
 	}
-	return source.NewDiff(diff)
+	return forgesDiff(diff)
+}
+
+func forgesDiff(given *provider.Diff) (*source.Diff, error) {
+	diff, err := source.NewDiff(given)
+	if err != nil {
+		return nil, forgesFault(err)
+	}
+	return diff, nil
+}
+
+// forgesFault rewords a bad diff that the forge sent, which is no fault of the host's input.
+func forgesFault(badDiff error) error {
+	return &outcome.Error{Reason: outcome.ReasonUnavailable, Message: "the forge sent a diff that does not parse", Err: errors.Unwrap(badDiff)}
 }
 
 // citeThreadFiles adds the files of our earlier findings and of the named threads,

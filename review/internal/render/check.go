@@ -66,7 +66,7 @@ func Check(t *template.Template) error {
 
 // showsFindings runs each block that is given findings on a few, and looks for their words.
 func showsFindings(t *template.Template) error {
-	r, err := New(Layout{Templates: t}, noForge{}, ledger.Writer{}, nil)
+	r, err := New(Layout{Templates: t}, noForge, ledger.Writer{}, nil)
 	if err != nil {
 		return err
 	}

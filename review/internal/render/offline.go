@@ -7,15 +7,12 @@ import (
 )
 
 // noForge links to nothing, and masks nothing.
-type noForge struct{}
-
-func (noForge) Permalink(string, string, int, int) string { return "" }
-func (noForge) Redact(text string) string                 { return text }
+var noForge = Forge{Permalink: func(string, string, int, int) string { return "" }, Redact: func(text string) string { return text }, HTML: true}
 
 // Offline returns a renderer of the default layout that needs no pull request, for
 // findings that are masked already. It cuts each to about a third of maxBody.
 func Offline(maxBody int) *Renderer {
-	r, _ := New(Layout{Templates: DefaultTemplates}, noForge{}, ledger.Writer{MaxBody: maxBody}, nil) // the default templates always clone
+	r, _ := New(Layout{Templates: DefaultTemplates}, noForge, ledger.Writer{MaxBody: maxBody}, nil) // the default templates always clone
 	return r
 }
 

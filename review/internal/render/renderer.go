@@ -14,10 +14,13 @@ import (
 	"github.com/reviewpost/reviewpost/verdict"
 )
 
-// A Forge is what rendering needs of a [provider.Session].
-type Forge interface {
-	Permalink(commit, path string, start, end int) string
-	Redact(text string) string
+// A Forge is what rendering needs of a call's session and its secrets.
+type Forge struct {
+	Permalink func(commit, path string, start, end int) string
+	Redact    func(text string) string
+
+	// HTML is true when the forge renders harmless tags.
+	HTML bool
 }
 
 // A Renderer makes the bodies of one run on one pull request.
@@ -41,7 +44,7 @@ func New(layout Layout, forge Forge, marker ledger.Writer, vars map[string]strin
 		return nil, err
 	}
 	r := &Renderer{Marker: marker, layout: layout, forge: forge, vars: vars, inert: map[string]string{}}
-	r.layout.Templates = t.Funcs(r.funcs())
+	r.layout.Templates, r.layout.Policy.HTML = t.Funcs(r.funcs()), forge.HTML
 	return r, nil
 }
 

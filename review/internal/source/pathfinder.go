@@ -127,3 +127,6 @@ func (pf *PathFinder) rooted(spellings []string) []string {
 	}
 	return all
 }
+
+// EndingIn returns the changed files that are path under some more folders.
+func (pf *PathFinder) EndingIn(path string) []string { return pf.changed.tails[path] }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/reviewpost/reviewpost/anchor"
 	"github.com/reviewpost/reviewpost/dedup"
+	"github.com/reviewpost/reviewpost/suggest"
 	"github.com/reviewpost/reviewpost/verdict"
 )
 
@@ -29,6 +30,7 @@ type Text struct {
 	// These are made on first use.
 	keys        *dedup.Source
 	quotes      *anchor.Index
+	editor      *suggest.Editor
 	fingerprint string
 }
 
@@ -56,12 +58,35 @@ func (t *Text) KeyOf(p Place) dedup.Key {
 	return dedup.NewKey(&verdict.Finding{StartLine: p.Start, Line: p.End}, t.Keys())
 }
 
-// Quotes returns the lines prepared for finding quotes.
-func (t *Text) Quotes() *anchor.Index {
+// Follow returns the lines that a finding means when it cites at and quotes code. The
+// error is [anchor.ErrQuoteNotFound] or [anchor.ErrAmbiguous].
+func (t *Text) Follow(at Place, quote string) (Place, error) {
 	if t.quotes == nil {
 		t.quotes = anchor.NewIndex(t.Lines)
 	}
-	return t.quotes
+	span, err := t.quotes.Follow(anchor.Span{Start: at.Start, End: at.End}, quote)
+	return at.WithLines(span.Start, span.End), err
+}
+
+// Edit makes a linter's edits into a fix of whole lines.
+func (t *Text) Edit(edits []verdict.Edit) (suggest.Fix, error) {
+	if t.editor == nil {
+		t.editor = suggest.NewEditor(t.Lines)
+	}
+	return t.editor.Fix(edits)
+}
+
+// Join returns the known lines of p as text.
+func (t *Text) Join(p Place) string {
+	lines, _ := t.At(p)
+	if len(lines) == 1 {
+		return lines[0].Text
+	}
+	texts := make([]string, len(lines))
+	for i, l := range lines {
+		texts[i] = l.Text
+	}
+	return strings.Join(texts, "\n")
 }
 
 // Fingerprint changes when any of the lines does.

@@ -95,7 +95,9 @@ func (cache Cache) opener(f *place.Finding, p place.Placement, in Input) cached 
 		rec.Intended = &ledger.IntendedLine{Line: last.Number, Code: source.LineFingerprint(last.Text)}
 	}
 	c.Comment = r.Comment(f, p, r.Marker.Stamp(ledger.RoleFindings, rec), in.Ledger.Capabilities.Ranges)
-	c.body, c.excerpt = r.Marker.Seal(c.Text, c.Stamp), r.Excerpt(p.Anchor, in.Code.Diff)
+	if c.body = r.Marker.Seal(c.Text, c.Stamp); !f.Secret {
+		c.excerpt = r.Excerpt(p.Anchor, in.Code.Diff)
+	}
 	cache[key] = c
 	return c
 }
