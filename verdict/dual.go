@@ -300,7 +300,7 @@ func dualFinding(o *tree.Object, bucket string) Finding {
 		Severity: tree.Enum(o.Get("severity").Required(), severities),
 		Body:     o.Get("scenario").Required().Text(),
 	}
-	f.setFix(o.Get("fix").Required().Text())
+	f.Advice, f.Replacement = cutSuggestion(o.Get("fix").Required().Text())
 	start := o.Get("start_line")
 	f.setLines(start.AtLeast(1), o.Get("line").Required().AtLeast(1))
 	if f.StartLine > f.Line {
