@@ -42,6 +42,8 @@ type config struct {
 	rules         []Rule
 	matcher       dedup.Matcher
 	foreignLayout *regexp.Regexp
+	foreignMarker *regexp.Regexp
+	openOnly      bool
 
 	planning     plan.Settings
 	summary      SummaryMode

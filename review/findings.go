@@ -44,6 +44,7 @@ type PostedFinding struct {
 
 	Severity verdict.Severity `json:"severity"`
 	Blocks   bool             `json:"blocks,omitempty"`
+	Tags     []string         `json:"tags,omitempty"`
 
 	// Thread is the id of the finding's thread, if it has one.
 	Thread string `json:"thread,omitempty"`
@@ -58,7 +59,7 @@ func describeFindings(inThreads, others []*match.Earlier, code *source.Code) []P
 			continue
 		}
 		at, _ := match.Locate(e, code)
-		f := PostedFinding{ID: e.ID, Path: at.Path, Line: at.End, State: life.AsLeft(e).State, Severity: e.Severity, Blocks: e.Blocks}
+		f := PostedFinding{ID: e.ID, Path: at.Path, Line: at.End, State: life.AsLeft(e).State, Severity: e.Severity, Blocks: e.Blocks, Tags: e.Tags}
 		var known bool
 		if f.Title, f.Body, known = e.OwnWords(); e.Home == match.InThread {
 			if f.Thread = e.In.Thread.ID; !known {

@@ -44,6 +44,14 @@ func (it *Item) Posted() (runID string, ok bool) {
 	return it.earlier.In.Run, true
 }
 
+// Key returns the [PostedFinding.ID] that the finding has on the pull request already, or "".
+func (it *Item) Key() string {
+	if it.earlier == nil {
+		return ""
+	}
+	return it.earlier.ID
+}
+
 // Blocks reports whether the finding stands in the way of an approval.
 func (it *Item) Blocks() bool { return it.placed().Blocks() }
 

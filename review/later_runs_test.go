@@ -621,6 +621,6 @@ func TestHistoryGivesFindingsAtTheHeadsLines(t *testing.T) {
 		s.shift(3)
 		got := s.posted(f.Body)
 		got.Thread = ""
-		equal(s, "finding", got, review.PostedFinding{ID: id, Path: "a.go", Line: 43, State: review.StateOpen, Title: "Leak", Body: f.Body, Severity: verdict.Medium})
+		equal(s, "finding", fmt.Sprintf("%+v", got), fmt.Sprintf("%+v", review.PostedFinding{ID: id, Path: "a.go", Line: 43, State: review.StateOpen, Title: "Leak", Body: f.Body, Severity: verdict.Medium}))
 	})
 }

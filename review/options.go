@@ -120,12 +120,29 @@ func WithForeignLayout(layout *regexp.Regexp) Option {
 	return func(c *config) { c.foreignLayout = layout }
 }
 
+// WithForeignMarker takes over from a program that posted with the same account. A
+// comment of the account's that marker matches counts as this bot's in [Thread.Ours]
+// and [Thread.Replied], and actions on a thread that it started need no [WithOthersThreads].
+func WithForeignMarker(marker *regexp.Regexp) Option {
+	return func(c *config) { c.foreignMarker = marker }
+}
+
+// WithOpenThreadsOnly lets a finding reword only what is still open. By default a
+// rewording of a finding that was resolved, on the same code, gets no new thread.
+func WithOpenThreadsOnly() Option { return func(c *config) { c.openOnly = true } }
+
 // WithOwnThreadsOnly compares findings with this bot's threads alone, which
 // spares reading other people's where the forge makes that costly.
 func WithOwnThreadsOnly() Option { return func(c *config) { c.ownOnly = true } }
 
 // WithThumbsUp likes someone else's thread, once, when a finding repeats it.
 func WithThumbsUp() Option { return func(c *config) { c.planning.Threads.ThumbsUp = true } }
+
+// WithThumbsUpOnOwn is [WithThumbsUp], and also likes the account's own open threads
+// on code when a later run repeats them.
+func WithThumbsUpOnOwn() Option {
+	return Options(WithThumbsUp(), func(c *config) { c.planning.Threads.ThumbsUpOnOwn = true })
+}
 
 // WithSecrets masks these values too, wherever a verdict holds them. The token, keys
 // of well-known shapes and what a secret scanner's message gives away are always masked.

@@ -11,6 +11,10 @@ func WithMaxThreads(n int) Option {
 	}
 }
 
+// WithStrictOrder starts no thread before a more severe one. By default, on a forge
+// with reviews, line comments go last as one review; this may take several.
+func WithStrictOrder() Option { return func(c *config) { c.planning.Threads.StrictOrder = true } }
+
 // A SummaryMode says where the summary goes.
 type SummaryMode = summary.Mode
 
@@ -47,7 +51,7 @@ func WithSummaryPages(n int) Option {
 }
 
 // WithPreamble opens the summary with the host's own Markdown, which is posted
-// as it is.
+// as it is, apart from [WithASCII].
 func WithPreamble(text string) Option { return func(c *config) { c.layout.Preamble = text } }
 
 // WithMentions lets findings notify the people that they mention.

@@ -63,7 +63,7 @@ func read(ctx context.Context, req request) (*remote.PR, remote.Admitted, error)
 	}
 	settings := remote.Settings{
 		Ref: req.ref, Bot: botName(&req.cfg, req.in.Tool), Diff: req.cfg.diff, Cited: req.subject().Cited, Named: named,
-		OnlyMine: req.cfg.ownOnly && !req.cfg.planning.OthersThreads,
+		OnlyMine: req.cfg.ownOnly && !req.cfg.planning.OthersThreads, ForeignMarker: req.cfg.foreignMarker,
 	}
 	if namesNoTool(&req.cfg, req.in.Verdict) {
 		settings.Adopt = func(all ledger.Bodies) (string, bool) {
@@ -131,8 +131,12 @@ func firstPlan(ctx context.Context, req request, pr *remote.PR, admitted remote.
 	if !cfg.ownOnly {
 		others = match.OthersThreads(l)
 	}
+	candidates := survey.Board
+	if cfg.openOnly {
+		candidates = candidates.WithoutEnded()
+	}
 	question, err := remote.WithFiles(ctx, pr, func() (*match.Question, error) {
-		return survey.Board.Ask(located.Findings, others, cfg.foreignLayout, code), nil
+		return candidates.Ask(located.Findings, others, cfg.foreignLayout, code), nil
 	})
 	if err != nil {
 		return nil, err

@@ -55,10 +55,10 @@ func applyRules(ctx context.Context, req request, pr *remote.PR, located place.L
 // propose copies all that a rule may change.
 func propose(want *place.Wanted, board *match.Board, l *ledger.Ledger, code *source.Code) *Proposal {
 	p := &Proposal{
-		Verdict: want.Verdict, PullRequest: l.PullRequest, Self: l.Self, Diff: code.Map, Threads: describeThreads(l, board.Threads, code), Reviews: l.Reviews,
+		Verdict: want.Verdict, PullRequest: l.PullRequest, Self: l.Self, Capabilities: l.Capabilities, Diff: code.Map, Threads: describeThreads(l, board.Threads, code), Reviews: l.Reviews,
 		Marks: map[string][]string{}, Items: make([]*Item, len(want.Findings)),
 		Decision: want.Decision, Summary: want.Summary, Actions: slices.Clone(want.Actions), RunID: want.RunID, Vars: map[string]string{},
-		code: code, threadAt: ledger.ThreadsByID(l.Threads), actionVars: map[int]map[string]string{},
+		code: code, board: board, inThread: match.ByThread(board.Threads), threadAt: ledger.ThreadsByID(l.Threads), actionVars: map[int]map[string]string{},
 	}
 	for _, e := range board.Threads {
 		p.threadAt[e.ID] = p.threadAt[e.In.Thread.ID]

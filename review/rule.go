@@ -3,6 +3,7 @@ package review
 import (
 	"github.com/reviewpost/reviewpost/anchor"
 	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/review/internal/match"
 	"github.com/reviewpost/reviewpost/review/internal/place"
 	"github.com/reviewpost/reviewpost/review/internal/source"
 	"github.com/reviewpost/reviewpost/verdict"
@@ -21,12 +22,13 @@ type Rule func(*Proposal) error
 // A Proposal is what a verdict wants on a pull request.
 type Proposal struct {
 	// These describe the call. Changing them has no effect.
-	Verdict     *verdict.Verdict
-	PullRequest provider.PullRequest
-	Self        provider.Account
-	Diff        *anchor.Map
-	Threads     []Thread
-	Reviews     []provider.Review
+	Verdict      *verdict.Verdict
+	PullRequest  provider.PullRequest
+	Self         provider.Account
+	Capabilities provider.Capabilities
+	Diff         *anchor.Map
+	Threads      []Thread
+	Reviews      []provider.Review
 
 	// Marks lists the tags that this bot has stored, its findings' too, by run id.
 	Marks map[string][]string
@@ -57,6 +59,8 @@ type Proposal struct {
 	HoldApproval Reason
 
 	code       *source.Code
+	board      *match.Board
+	inThread   map[string][]*match.Earlier
 	threadAt   map[string]int
 	actionVars map[int]map[string]string
 }
@@ -97,6 +101,25 @@ func (p *Proposal) Thread(id string) *Thread {
 		return &p.Threads[i]
 	}
 	return nil
+}
+
+// Findings returns this bot's findings on the pull request, as [History.Findings] does.
+func (p *Proposal) Findings() []PostedFinding {
+	return describeFindings(p.board.Threads, p.board.Entries, p.code)
+}
+
+// WrittenSince reports whether the lines of a finding, or its file if it has none, were
+// written after this bot last reported what is in t. It is false where that cannot be told.
+func (p *Proposal) WrittenSince(it *Item, t *Thread) bool {
+	ours, f := p.inThread[t.ID], it.placed()
+	if len(ours) == 0 || t.Path == "" || f.Path == "" || p.code.IsHead(ours[0].Head) {
+		return false
+	}
+	if !f.Place().HasLines() {
+		return p.code.FileSince(ours[0].LastFile(), f.Path) == source.Different
+	}
+	change := p.code.Change(ours[0].LastFile(), source.FileID{Commit: f.Commit, Path: f.Path})
+	return change != nil && change.IsNew(f.Place())
 }
 
 // SetActionVar leaves plain text for the host in the [ActionResult.Vars] of Actions[i].

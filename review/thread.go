@@ -55,7 +55,7 @@ func describeThreads(l *ledger.Ledger, inThreads []*match.Earlier, code *source.
 	}
 	described := make([]Thread, len(l.Threads))
 	for i, raw := range l.Threads {
-		t := Thread{Thread: raw, Replied: answered[raw.ID], Open: !raw.Resolved}
+		t := Thread{Thread: raw, Ours: l.Inherits(raw.Comments[0]), Replied: answered[raw.ID] || slices.ContainsFunc(raw.Comments[1:], l.Inherits), Open: !raw.Resolved}
 		if root := l.Root(&raw); root != nil {
 			t.Bot, t.Ours = root.Bot, root.Bot == l.Bot
 		}

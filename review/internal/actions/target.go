@@ -79,7 +79,7 @@ func (ts targets) find(id string) (t target, refusal outcome.Reason) {
 	}
 
 	// Another bot name's thread is that bot's to look after.
-	if root := l.Root(t.thread); root != nil && root.Bot != l.Bot || root == nil && !ts.in.OthersThreads {
+	if root := l.Root(t.thread); root != nil && root.Bot != l.Bot || root == nil && !ts.in.OthersThreads && !l.Inherits(t.thread.Comments[0]) {
 		return t, outcome.ReasonNotAllowed
 	}
 	return t, ""

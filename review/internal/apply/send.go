@@ -42,6 +42,9 @@ func (s *sender) sendPhase(ctx context.Context, p *plan.Plan) (fatal error) {
 	s.total = len(s.written) + len(p.Steps)
 	var sub submission
 	for _, next := range p.Next() {
+		if next.AfterReview && len(sub.comments) > 0 {
+			break
+		}
 		switch {
 		case next.OnLines() && p.Ledger.Capabilities.HasReviews():
 			sub.comments = append(sub.comments, next)

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/reviewpost/reviewpost/provider"
@@ -18,6 +19,9 @@ type Ledger struct {
 
 	// Front is the body that holds this bot's stance, if any does.
 	Front *Body
+
+	// ForeignMarker, if set, matches the comments of a program that this bot took over from.
+	ForeignMarker *regexp.Regexp
 
 	roots   map[string]*Body
 	markers map[string]bool
@@ -68,6 +72,11 @@ func Read(snap *provider.Snapshot, bot string, cache Cache) (*Ledger, error) {
 
 // Root returns the first comment of t if the account marked it, under any bot name.
 func (l *Ledger) Root(t *provider.Thread) *Body { return l.roots[t.ID] }
+
+// Inherits reports whether the account wrote c through the program that this bot took over from.
+func (l *Ledger) Inherits(c provider.Comment) bool {
+	return l.ForeignMarker != nil && c.Author.Is(l.Self) && l.ForeignMarker.MatchString(c.Body) && Parse(c.Body) == nil
+}
 
 // Holds reports whether a body that this bot sent is on the pull request.
 func (l *Ledger) Holds(body string) bool { return l.markers[MarkerLine(body)] }

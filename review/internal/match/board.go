@@ -2,6 +2,7 @@ package match
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/reviewpost/reviewpost/review/internal/ledger"
 	"github.com/reviewpost/reviewpost/review/internal/place"
@@ -43,6 +44,12 @@ func (b *Board) Record(f *place.Finding, head string) ledger.Record {
 		rec.ID = e.ID
 	}
 	return rec
+}
+
+// WithoutEnded returns the board without the findings that are neither open nor reported again.
+func (b *Board) WithoutEnded() *Board {
+	ended := func(e *Earlier) bool { return e.By == nil && !e.Open() }
+	return &Board{Threads: slices.DeleteFunc(slices.Clone(b.Threads), ended), Entries: slices.DeleteFunc(slices.Clone(b.Entries), ended), Rows: b.Rows}
 }
 
 // ByThread indexes the findings of each thread by its id.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -33,6 +34,9 @@ type Settings struct {
 
 	// Adopt, if set, may choose another bot name once the account's bodies are known.
 	Adopt func(ledger.Bodies) (bot string, ok bool)
+
+	// ForeignMarker is [ledger.Ledger.ForeignMarker].
+	ForeignMarker *regexp.Regexp
 
 	// OnlyMine spares reading the threads of others, where that costs more.
 	OnlyMine bool
@@ -197,7 +201,7 @@ func citeThreadFiles(cited *source.PathSet, l *ledger.Ledger, named map[string]b
 func (pr *PR) Replay() error {
 	l, err := ledger.Read(pr.journal.replay(pr.seen), pr.settings.Bot, pr.parsed)
 	if err == nil {
-		pr.Ledger = l
+		pr.Ledger, l.ForeignMarker = l, pr.settings.ForeignMarker
 	}
 	return err
 }

@@ -95,7 +95,7 @@ func (r *Renderer) escape(s string) string { return markdown.Escape(r.folded(s))
 // Run completes the view of a run with what only the renderer knows.
 func (r *Renderer) Run(v view.Run) view.Run {
 	v.Failure = r.escape(v.Failure)
-	v.Bot, v.Preamble, v.Vars = r.escape(r.Marker.Bot), r.layout.Preamble, r.vars
+	v.Bot, v.Preamble, v.Vars = r.escape(r.Marker.Bot), r.folded(r.layout.Preamble), r.vars
 	return v
 }
 

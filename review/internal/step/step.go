@@ -71,6 +71,10 @@ type Step struct {
 	// together with the line comments or the vote, so that a run makes one review.
 	SharesReview bool
 
+	// AfterReview is true for a thread that must wait until the line comments planned
+	// before it have gone out as a review.
+	AfterReview bool
+
 	// IfDenied is set on a step that the token may lack the right to. A denial
 	// then becomes this note in the result, and no error.
 	IfDenied outcome.Reason

@@ -31,7 +31,11 @@ type Settings struct {
 	MaxThreads, MaxBatches int
 
 	// ThumbsUp likes someone else's thread that a finding repeats.
-	ThumbsUp bool
+	// ThumbsUpOnOwn likes the account's own too.
+	ThumbsUp, ThumbsUpOnOwn bool
+
+	// StrictOrder keeps a thread without lines behind the weightier line comments.
+	StrictOrder bool
 }
 
 // Limits implements [life.Limits].

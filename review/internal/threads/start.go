@@ -1,6 +1,7 @@
 package threads
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/reviewpost/reviewpost/provider"
@@ -49,25 +50,46 @@ type cached struct {
 func Start(in Input, s Settings, cache Cache) Started {
 	started := Started{Placements: allot(in, s.MaxThreads), unsealed: map[*step.Step]render.Comment{}}
 	if s.ThumbsUp {
-		started.List = likes(in)
+		started.List = likes(in, s.ThumbsUpOnOwn)
 	}
 	var batch []*place.Finding
-	for _, f := range in.Wanted.Ranked(started.Placements) {
+	ranked, strict := in.Wanted.Ranked(started.Placements), s.StrictOrder && in.Ledger.Capabilities.HasReviews()
+	if strict {
+		linesFirstAmongEquals(ranked, started.Placements)
+	}
+	var firstOnLines *place.Finding
+	for _, f := range ranked {
 		switch p := started.Placements[f.Index]; {
 		case in.Board.Rows[f.Index].Thread != nil || !p.Outcome.IsThread() || in.Feedback.Threads[f.Index].Sent != nil:
 		case p.Batched:
 			batch = append(batch, f)
 		default:
-			c := cache.opener(f, p, in)
+			c, onLines := cache.opener(f, p, in), p.Outcome == outcome.Inline
+			if onLines {
+				firstOnLines = cmp.Or(firstOnLines, f)
+			}
 			started.add(&step.Step{
 				ID: step.Finding(f.Index), Kind: step.KindComment, At: source.At(p.Anchor.Path, p.Anchor.Start(), p.Anchor.End()),
 				Excerpt: c.excerpt, Body: c.body, Anchor: p.Anchor, Informational: f.Kind == verdict.Praise,
-				Shows: map[int]place.Placement{f.Index: c.Shown},
+				Shows: map[int]place.Placement{f.Index: c.Shown}, AfterReview: strict && !onLines && firstOnLines != nil && f.Weight() < firstOnLines.Weight(),
 			}, c.Comment, in.Feedback)
 		}
 	}
 	started.addBatches(batch, in, s.MaxBatches)
 	return started
+}
+
+// linesFirstAmongEquals lets the line comments of one weight share the review of the weightier.
+func linesFirstAmongEquals(ranked []*place.Finding, placements []place.Placement) {
+	turn := func(f *place.Finding) int {
+		if placements[f.Index].Outcome == outcome.Inline {
+			return 0
+		}
+		return 1
+	}
+	slices.SortStableFunc(ranked, func(a, b *place.Finding) int {
+		return cmp.Or(cmp.Compare(b.Weight(), a.Weight()), cmp.Compare(turn(a), turn(b)))
+	})
 }
 
 // add plans a thread. The findings of one that the host struck are withheld.
@@ -147,7 +169,7 @@ func (s *Started) SayingReviewed(commit string, marker ledger.Writer, caps provi
 	last := -1
 	for i, thread := range s.Steps {
 		// Where line comments go out together, they go last.
-		if thread.Kind == step.KindComment && (last < 0 || thread.OnLines() || !s.Steps[last].OnLines() || !caps.HasReviews()) {
+		if thread.Kind == step.KindComment && (last < 0 || thread.OnLines() || thread.AfterReview || !s.Steps[last].OnLines() || !caps.HasReviews()) {
 			last = i
 		}
 	}
@@ -157,28 +179,6 @@ func (s *Started) SayingReviewed(commit string, marker ledger.Writer, caps provi
 		from.Stamp.Reviewed = commit
 		thread.Body = marker.Seal(from.Text, from.Stamp)
 		list.Steps[last] = &thread
-	}
-	return list
-}
-
-// likes gives a thumbs-up to the threads of others that findings repeat, unless the
-// summary shows that an earlier run met them already.
-func likes(in Input) (list step.List) {
-	liked := map[string]bool{}
-	for _, row := range in.Board.Rows {
-		if row.Original == nil || row.Original.Theirs == nil {
-			continue
-		}
-		t := row.Original.Theirs
-		switch first := t.Comments[0]; {
-		case first.Liked || first.Author.Is(in.Ledger.Self) || liked[t.ID]:
-		case row.Entry != nil && (row.Entry.Entry == nil || row.Entry.Entry.RepeatOf == first.URL):
-		case !in.Ledger.Capabilities.Like:
-			list.Note(outcome.ReasonCannotLike)
-		default:
-			liked[t.ID] = true
-			list.Add(step.On(t, step.KindLike), in.Feedback)
-		}
 	}
 	return list
 }
