@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/reviewpost/reviewpost/review"
+	"github.com/reviewpost/reviewpost/suggest"
 	"github.com/reviewpost/reviewpost/verdict"
 )
 
@@ -20,6 +21,9 @@ type ADKConfig struct {
 	// thread actions and the approval.
 	ThreadsOnly bool
 }
+
+// DemotionNotAnIssue is why [ADK] shows no fix with a question.
+const DemotionNotAnIssue suggest.Demotion = "not_an_issue"
 
 // minFix is the fewest characters that count as a suggestion.
 const minFix = 8
@@ -66,12 +70,24 @@ func (cfg ADKConfig) sortFindings(p *review.Proposal) error {
 		it.Group = categories[level]
 		setLabel(it, "level", level)
 		validate(p, it)
+		if it.Kind != verdict.Issue && p.Verdict.Format == verdict.ADK {
+			showBodyOnly(it)
+		}
 	}
 
 	p.Vars[varSummary] = brief(p.Summary, 600)
 	hasIssue := slices.ContainsFunc(live(p), func(it *review.Item) bool { return it.Kind != verdict.Praise })
 	summarizeOnlyIf(p, !cfg.ThreadsOnly && (hasIssue || p.Decision != verdict.Comment))
 	return nil
+}
+
+// showBodyOnly leaves out the impact and the fix of a question or an appreciation.
+// Only the workflow's own reviewers know that those go unread.
+func showBodyOnly(it *review.Item) {
+	setLabel(it, "body_only", "true")
+	if _, offered := it.Suggestion(); offered {
+		it.Demote(DemotionNotAnIssue)
+	}
 }
 
 // categories maps the workflow's severities to what the author is told.

@@ -28,8 +28,11 @@ func anyOf(patterns ...string) *regexp.Regexp {
 }
 
 var (
-	reservation = anyOf(`\b(?:but|however|except|unless)\b`, `\?\s*$`)
-	quotedLine  = regexp.MustCompile(`(?m)^\s*>.*$`)
+	reservation = anyOf(
+		`\b(?:but|however|except|unless)\b`, `\?\s*$`,
+		`(?:\bnot|\bnever|n['’]t)\s+(?:yet\s+|been\s+)*(?:offline|agreed|aligned|synced|discussed|deferred|tracked|filed|logged|out[- ]of)\b`,
+	)
+	quotedLine = regexp.MustCompile(`(?m)^\s*>.*$`)
 
 	acceptable = []struct {
 		kind    ReplyKind
@@ -37,7 +40,7 @@ var (
 	}{
 		{ReplyOffline, anyOf(
 			`\b(?:agreed|aligned|synced|discussed)\b[^.\n]{0,20}?\b(?:offline|in (?:the|a|our) (?:meeting|call)|on (?:slack|discord))\b`,
-			`\b(?:offline|out[- ]of[- ]band) (?:agreement|alignment|conversation)\b`,
+			`\b(?:offline|out[- ]of[- ]band)[- ](?:agreed|agreement|aligned|alignment|conversation)\b`,
 			promise+`[^.\n]{0,40}\b(?:follow[- ]?up|separate) (?:pr|pull request)\b`,
 			`\bout[- ]of[- ]scope\b`, `\bskip(?:ping)? for now\b`, `\bdeferred\b`,
 			`\b(?:thanks|sounds good)\b[\s\pP]*(?:closing|resolving)\b`,
@@ -51,9 +54,9 @@ var (
 )
 
 // AcceptableReply returns how a reply settles its thread, or "" if it does not.
-// One that has a reservation ("but", "however", "except", "unless") or ends in a
-// question never does, and what it merely quotes does not count. [ADK] leaves a
-// settled thread as it is.
+// One that has a reservation ("but", "however", "except", "unless"), denies it ("not
+// agreed") or ends in a question never does, and what it merely quotes does not count.
+// [ADK] leaves a settled thread as it is.
 func AcceptableReply(text string) ReplyKind {
 	text = quotedLine.ReplaceAllString(text, "")
 	if reservation.MatchString(text) {

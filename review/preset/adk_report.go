@@ -2,7 +2,6 @@ package preset
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/reviewpost/reviewpost/review"
@@ -28,8 +27,8 @@ type Audit struct {
 	Findings []FindingAudit `json:"findings"`
 	Threads  []ThreadAudit  `json:"threads"`
 
-	// ApproveReady is true when the verdict has no blocker, shown or not, and no
-	// thread needs reopening. It grants nothing.
+	// ApproveReady is true when the verdict has no blocker, shown or not, no earlier
+	// one is open, and no thread needs reopening. It grants nothing.
 	ApproveReady bool `json:"approve_ready"`
 }
 
@@ -65,9 +64,7 @@ func ADKAudit(res *review.Result) Audit {
 	_, checked := res.Vars[varSummary]
 	a := Audit{
 		Input: len(res.Findings), DroppedAnchorIDs: []string{}, DroppedNoFixIDs: []string{}, Findings: []FindingAudit{}, Threads: []ThreadAudit{},
-		ApproveReady: checked && res.Vars[varReopens] == "" && !slices.ContainsFunc(res.Findings, func(f review.FindingResult) bool {
-			return f.Blocker && f.Reason != review.ReasonOutOfScope
-		}),
+		ApproveReady: checked && res.Vars[varReopens] == "" && !leavesBlocker(res),
 	}
 	for _, f := range res.Findings {
 		row := FindingAudit{ID: f.ID, Posted: wasPosted(f) || f.Outcome == review.Duplicate, AnchorReason: review.Reason(f.Vars[varAnchorFault]), FixReason: review.Reason(f.Vars[varFixFault])}

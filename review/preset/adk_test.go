@@ -101,7 +101,7 @@ func TestADKVerifiesThreadActions(t *testing.T) {
 		v.HeadSHA = s.pr.Push(fakeforge.Edit{Write: fakeforge.Files{"shop/cart.go": strings.Replace(content, "pct, _", "pct, err", 1)}})
 		v.Actions = []verdict.Action{act(verdict.Resolve, byBot), act(verdict.Resolve, old)}
 		threads := preset.ADKAudit(s.post(v, review.WithOthersThreads())).Threads
-		equal(s, "reasons", fmt.Sprint(threads[0].Reason, " ", threads[1].Reason), "by_bot outdated")
+		equal(s, "reasons", fmt.Sprint(threads[0].Reason, " ", threads[1].Reason), "by_bot ")
 	})
 }
 
@@ -151,17 +151,73 @@ func TestAcceptableReply(t *testing.T) {
 		preset.ReplyOffline: {
 			"Agreed offline.", "DISCUSSED in the meeting", "We aligned on Slack", "synced in the call", "Out-of-band agreement with the owners",
 			"I'll handle it in a follow-up PR", "Will do in a separate PR.", "Out of scope", "skipping for now", "Deferred.", "Thanks, closing", "Sounds good. Resolving.",
-			"> But why?\n\nOut of scope.",
+			"offline-aligned", "Offline aligned with the team.", "aligned-offline", "> But why?\n\nOut of scope.",
 		},
 		preset.ReplyJira:   {"Tracked in SHOP-12", "filed as ab1-3.", "see PROJ-1234", "I will fix this in OPS-9", "Follow-up: OPS-9"},
 		preset.ReplySynced: {"Synced with @alice", "spoke to @bo", "per @carol"},
 		"": {
 			"", "Fixed.", "Agreed offline, but it still fails", "Out of scope?", "Deferred unless you object", "However, tracked in SHOP-1", "Thanks!", "SHOP-12",
 			"Tracked. SHOP-12 is unrelated", "Tracked " + strings.Repeat("x ", 25) + "SHOP-12", "synced with alice", "> Out of scope\n\nNo, it is in.", "a paper @ home",
+			"This is not offline-aligned.", "We haven't agreed offline.", "Not out of scope.", "It was never tracked in SHOP-1",
 		},
 	} {
 		for _, text := range texts {
 			equal(t, text, preset.AcceptableReply(text), want)
 		}
 	}
+}
+
+func TestADKResolvesAThreadWhoseCodeWasRewritten(t *testing.T) {
+	onEveryForge(t, "adk", func(s *scene) {
+		s.post(adkVerdict("request_changes", "blocker long.go 5 5 Close it first."))
+		ours, theirs := s.saying("Check y1."), s.comment("long.go", 5, "This leaks.")
+		v := adkVerdict("approve")
+		v.HeadSHA, v.Actions = s.edit("step(5)", "mended(5)"), []verdict.Action{act(verdict.Resolve, ours), act(verdict.Resolve, theirs)}
+		res := s.post(v, review.WithApproval(), review.WithOthersThreads())
+		equal(s, "resolved", fmt.Sprint(s.thread(ours.ID).Resolved, s.thread(theirs.ID).Resolved), fmt.Sprint(s.caps().Resolve, s.caps().Resolve))
+		equal(s, "vote", s.vote(), provider.EventApprove)
+		equal(s, "ready", preset.ADKAudit(res).ApproveReady, true)
+	})
+}
+
+func TestADKReopensAnOutdatedThreadAndDoesNotApprove(t *testing.T) {
+	onEveryForge(t, "adk", func(s *scene) {
+		t := s.comment("long.go", 5, "This leaks.")
+		v := adkVerdict("approve")
+		v.HeadSHA, v.Actions = s.edit("step(5)", "stillLeaks(5)"), []verdict.Action{act(verdict.Reopen, t)}
+		s.pr.Resolve(fakeforge.Author, t.ID)
+		equal(s, "why not", s.post(v, review.WithApproval(), review.WithOthersThreads()).EventReason, preset.ReasonOpenThread)
+		equal(s, "reopened", !s.thread(t.ID).Resolved, s.caps().Resolve)
+		equal(s, "vote", s.vote(), "")
+	})
+}
+
+func TestADKIsNotReadyOverAnUnknownReopenOrAnEarlierBlocker(t *testing.T) {
+	onGitHub(t, "adk", func(s *scene) {
+		v := adkVerdict("approve")
+		v.Actions = []verdict.Action{{Thread: "77777", Do: verdict.Reopen}}
+		equal(s, "why not", s.post(v, review.WithApproval()).EventReason, preset.ReasonOpenThread)
+
+		s.post(adkVerdict("request_changes", "blocker long.go 5 5 Close it first."))
+		equal(s, "ready", preset.ADKAudit(s.post(adkVerdict("approve"))).ApproveReady, false)
+	})
+}
+
+func TestADKShowsNoImpactOrFixForPraiseAndQuestions(t *testing.T) {
+	onGitHub(t, "adk", func(s *scene) {
+		v := s.verdict(question(1, "Why twice?"), at(2, "Neat."))
+		v.Findings[1].Kind = verdict.Praise
+		for i := range v.Findings {
+			v.Findings[i].Impact, v.Findings[i].Advice, v.Findings[i].Replacement = "It costs.", "Do it once.", new("once()")
+		}
+		s.post(v)
+		s.shows("Why twice?\n\nIt costs.\n\nDo it once.")
+		s.hides("### Why this matters", "### Suggested fix")
+
+		s.open(shop(true))
+		v.Format = verdict.ADK
+		equal(s, "suggestion", s.post(v).Findings[0].Suggestion, false)
+		s.shows("Why twice?\n\nCould you fill me in", "Neat.")
+		s.hides("Why this matters", "It costs.", "Suggested", "Do it once.", "once()")
+	})
 }

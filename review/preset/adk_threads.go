@@ -17,20 +17,21 @@ const nearHunk = 5
 // verifyActions leaves alone each thread whose resolving or reopening the pull
 // request does not bear out, and flags the threads that the verdict omits.
 func (cfg ADKConfig) verifyActions(p *review.Proposal) error {
-	named := map[string]bool{}
+	named := namedThreads(p)
 	for i, a := range p.Actions {
 		t := p.Thread(a.Thread)
 		if t == nil {
+			if a.Do == verdict.Reopen {
+				holdForReopening(p)
+			}
 			continue
 		}
-		named[t.ID] = true
 		if a.Do != verdict.Resolve && a.Do != verdict.Reopen {
 			continue
 		}
 		why := doubt(p, t, a.Do)
 		if why == "" && a.Do == verdict.Reopen {
-			// This holds whoever reopens the thread, and in whichever run.
-			p.HoldApproval, p.Vars[varReopens] = ReasonOpenThread, "true"
+			holdForReopening(p)
 		}
 		switch {
 		case why != "":
@@ -57,6 +58,11 @@ func (cfg ADKConfig) verifyActions(p *review.Proposal) error {
 	return nil
 }
 
+// holdForReopening keeps back the approval, whether or not this run can reopen the thread.
+func holdForReopening(p *review.Proposal) {
+	p.HoldApproval, p.Vars[varReopens] = ReasonOpenThread, "true"
+}
+
 // doubt returns what speaks against an action, or "".
 func doubt(p *review.Proposal, t *review.Thread, do verdict.Verb) review.Reason {
 	settles := func(c provider.Comment) bool { return !c.Author.Is(p.Self) && AcceptableReply(c.Body) != "" }
@@ -66,14 +72,10 @@ func doubt(p *review.Proposal, t *review.Thread, do verdict.Verb) review.Reason 
 		return ReasonByBot
 	case slices.ContainsFunc(t.Comments[1:], settles):
 		return ReasonAcceptableReply
-	case do == verdict.Resolve && file.Status == anchor.Deleted:
+	case do == verdict.Reopen, t.Outdated, t.CodeChanged, file.Status == anchor.Deleted, isNearHunk(p.Diff, t):
 		return ""
-	case t.Outdated:
-		return ReasonOutdated
-	case do == verdict.Resolve && !isNearHunk(p.Diff, t):
-		return ReasonUnverified
 	}
-	return ""
+	return ReasonUnverified
 }
 
 func isNearHunk(diff *anchor.Map, t *review.Thread) bool {

@@ -94,13 +94,19 @@ func markRound(p *review.Proposal) error {
 	// A review that this library posted is reconciled instead, which finishes a
 	// run that was cut short.
 	i := slices.IndexFunc(p.Reviews, func(r provider.Review) bool {
-		return leftByWorkflow(p, r.Author, r.Body, dedup.HTMLComment.Hide(marker))
+		return r.Author.Is(p.Self) && strings.Contains(r.Body, "<!-- "+marker+" -->") && !byLibrary(r.Body)
 	})
 	if i < 0 {
 		return nil
 	}
 	p.Vars[varReviewID] = p.Reviews[i].ID
 	return refuse(review.ReasonAlreadyPosted, "%s is the review of this round", p.Reviews[i].URL)
+}
+
+// byLibrary reports whether this library posted a body, under any bot name.
+func byLibrary(body string) bool {
+	_, _, err := dedup.Unmark(body)
+	return err == nil
 }
 
 func (cfg DualConfig) decide(p *review.Proposal) error {

@@ -260,3 +260,19 @@ func TestDualIsPartialAfterARepair(t *testing.T) {
 		s.shows("It isn't checked.")
 	})
 }
+
+func TestDualShowsProseAndThenASuggestion(t *testing.T) {
+	onGitHub(t, "dual", func(s *scene) {
+		v := must(verdict.ParseDual(dualYAML("FINDINGS_FOUND", "reviewer_b: {model: b, outcome: findings}\n"+
+			"unique_to_a: [{file: long.go, line: 1, severity: low, scenario: Wrong., fix: \"Count from zero.\\n\\n```suggestion\\nstep(0)\\n```\"}]")))
+		equal(s, "suggestions", preset.DualResultOf(s.post(v)).SuggestionBlocks, 1)
+		s.shows("**[low]** Wrong.\n\n**Fix:** Count from zero.\n\n```suggestion\nstep(0)\n```")
+	})
+}
+
+func TestDualFoldsThePreamble(t *testing.T) {
+	onGitHub(t, "dual", func(s *scene) {
+		s.post(s.verdict(at(1, "Wrong.")), review.WithPreamble("Round two — it’s `“kept”`, @lead."))
+		s.shows("Round two -- it's `“kept”`, @lead.")
+	})
+}

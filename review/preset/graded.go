@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/review"
 	"github.com/reviewpost/reviewpost/verdict"
 )
@@ -34,8 +35,7 @@ var (
 	gradedTrim   = regexp.MustCompile(`(?s)^[^\n]*\*\*(CRITICAL|HIGH|MEDIUM|LOW|PRAISE)\*\*[^\n]*|^[^\n]*\[QUESTION\].*?\*\*Question:\*\*|\n\n\*\*(Suggestion|Why this matters):\*\*.*`)
 
 	bracketed      = regexp.MustCompile(`^\[(.+)\]$`)
-	summaryHeading = regexp.MustCompile(`^\s*(# PR Review:|## Re-Review Summary:)`)
-	sentenceBreak  = regexp.MustCompile(`[\p{Ll}\d)]{2}[.!?]\s+\p{Lu}`)
+	summaryHeading = regexp.MustCompile(`(?m)^ {0,3}#{1,6} +(PR Review|Re-Review Summary)\b`)
 )
 
 // Graded is post-pr-review: prefixed comments with a severity and a blocker tag,
@@ -44,8 +44,22 @@ var (
 func Graded(cfg GradedConfig) review.Option {
 	return review.Options(
 		review.WithRule(cfg.headSummary), review.WithRule(gradeFindings), review.WithRule(askQuestions),
-		review.WithSummary(review.SummaryAsReply), withLayout(gradedLayout), review.WithForeignLayout(gradedTrim),
+		review.WithStrictOrder(), review.WithSummary(review.SummaryAsReply), withLayout(gradedLayout), review.WithForeignLayout(gradedTrim),
 	)
+}
+
+// GradedMergeStrategy returns the strategy that a post-pr-review file asks for, as
+// [review.Poster.Merge] takes it. The default is to squash.
+func GradedMergeStrategy(v *verdict.Verdict) provider.MergeStrategy {
+	switch cmp.Or(v.Graded, &verdict.GradedDetails{}).MergeStrategy {
+	case "noFastForward":
+		return provider.MergeCommit
+	case "rebase":
+		return provider.Rebase
+	case "rebaseMerge":
+		return provider.RebaseMerge
+	}
+	return provider.Squash
 }
 
 func (cfg GradedConfig) headSummary(p *review.Proposal) error {
@@ -57,10 +71,11 @@ func (cfg GradedConfig) headSummary(p *review.Proposal) error {
 		p.Vars["bracketed"] = m[1]
 	}
 	p.Vars[varVerdict] = cmp.Or(string(g.Verdict), strings.ToUpper(string(p.Decision)))
+	p.Summary = withoutPrefix(withoutPrefix(p.Summary, g.BotPrefix), p.Vars[varPrefix])
 
 	switch {
 	case g.SmallDelta:
-		if n := len(sentenceBreak.FindAllString(g.SmallDeltaSummary, -1)) + 1; n > maxDeltaSentences {
+		if n := countSentences(g.SmallDeltaSummary); n > maxDeltaSentences {
 			return refuse(review.ReasonMalformed, "smallDeltaSummary has %d sentences; the most is %d", n, maxDeltaSentences)
 		}
 		p.Summary, p.Vars["heading"] = g.SmallDeltaSummary, "small-delta"
@@ -76,6 +91,18 @@ func (cfg GradedConfig) headSummary(p *review.Proposal) error {
 		p.Vars["heading"] = g.ReviewType
 	}
 	return nil
+}
+
+// withoutPrefix takes off a prefix, bold or not, that the reviewer has put before its own text.
+func withoutPrefix(text, prefix string) string {
+	prefix = strings.TrimSpace(prefix)
+	for _, form := range []string{prefix, "**" + prefix + "**"} {
+		rest, found := strings.CutPrefix(strings.TrimSpace(text), form)
+		if trimmed := strings.TrimSpace(rest); prefix != "" && found && (rest == "" || trimmed != rest) {
+			return trimmed
+		}
+	}
+	return text
 }
 
 func gradeFindings(p *review.Proposal) error {

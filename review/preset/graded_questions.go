@@ -61,36 +61,67 @@ func askQuestions(p *review.Proposal) error {
 	return nil
 }
 
-// findAsked reports, for each question, whether an earlier run asked much the
-// same in the same file. A closed thread counts only while its code is unchanged.
+// findAsked reports, for each question, whether an earlier run asked much the same in
+// the same file. An answer holds only for the code that it was given about.
 func findAsked(p *review.Proposal, questions []*review.Item) ([]bool, error) {
+	var open, answered []*review.Thread
+	for i := range slices.Backward(p.Threads) {
+		t := &p.Threads[i]
+		byWorkflow := t.Bot == "" && t.Comments[0].Author.Is(p.Self) && strings.Contains(t.Comments[0].Body, p.Vars[varPrefix])
+		switch {
+		case !byWorkflow && (!t.Ours || t.RunID == p.RunID), questionIn(t) == "":
+		case t.Open:
+			open = append(open, t)
+		case !t.CodeChanged:
+			answered = append(answered, t)
+		}
+	}
+	waiting, err := askedIn(open, questions)
+	if err != nil {
+		return nil, err
+	}
+	answers, err := askedIn(answered, questions)
+	if err != nil {
+		return nil, err
+	}
+	repeats := make([]bool, len(questions))
+	for i, it := range questions {
+		repeats[i] = waiting[i] != nil || answers[i] != nil && !isAboutNewCode(p, it, answers[i])
+	}
+	return repeats, nil
+}
+
+// isAboutNewCode compares a question with the thread that answered it. The workflow's
+// own threads do not say when they were asked, so for them any other line is new.
+func isAboutNewCode(p *review.Proposal, it *review.Item, answered *review.Thread) bool {
+	if answered.Bot == "" {
+		return it.Line != answered.Line
+	}
+	return p.WrittenSince(it, answered)
+}
+
+// askedIn returns, for each question, the first of the threads that asks it, or nil.
+func askedIn(threads []*review.Thread, questions []*review.Item) ([]*review.Thread, error) {
 	start := func(q dedup.Item) dedup.Item {
 		return dedup.Item{Path: q.Path, Body: letters(brief(strings.ReplaceAll(q.Body, "\u200b", ""), questionStart))}
 	}
-	var earlier []dedup.Item
-	starts := map[dedup.Item]bool{}
-	for i := range p.Threads {
-		t := &p.Threads[i]
-		ours := t.Ours && t.RunID != p.RunID || t.Bot == "" && leftByWorkflow(p, t.Comments[0].Author, t.Comments[0].Body, p.Vars[varPrefix])
-		if !ours || !t.Open && t.CodeChanged {
-			continue
-		}
-		if words := questionIn(t); words != "" {
-			q := dedup.Item{Path: strings.ToLower(t.Path), Body: words}
-			earlier, starts[start(q)] = append(earlier, q), true
-		}
+	earlier, byStart := make([]dedup.Item, len(threads)), map[dedup.Item]*review.Thread{}
+	for i, t := range slices.Backward(threads) {
+		earlier[i] = dedup.Item{Path: strings.ToLower(t.Path), Body: questionIn(t)}
+		byStart[start(earlier[i])] = t
 	}
-
 	asked := make([]dedup.Item, len(questions))
 	for i, it := range questions {
 		asked[i] = dedup.Item{Path: strings.ToLower(it.Path), Body: dedup.Text(&it.Finding)}
 	}
 	partners, err := dedup.Match(context.Background(), asked, earlier)
-	repeats := make([]bool, len(partners))
+	found := make([]*review.Thread, len(partners))
 	for i, j := range partners {
-		repeats[i] = j >= 0 || starts[start(asked[i])]
+		if found[i] = byStart[start(asked[i])]; found[i] == nil && j >= 0 {
+			found[i] = threads[j]
+		}
 	}
-	return repeats, err
+	return found, err
 }
 
 // questionIn returns the question that a thread asks, or "". Where no marker gives

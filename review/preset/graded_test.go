@@ -3,6 +3,7 @@ package preset_test
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -223,4 +224,108 @@ func TestTransitions(t *testing.T) {
 	} {
 		holds(t, fmt.Sprint(m.Check()), want)
 	}
+}
+
+func TestGradedAsksAnAnsweredQuestionAgainOfNewCodeOnly(t *testing.T) {
+	const asked = "Who closes the file handle?"
+	onEveryForge(t, "graded", func(s *scene) {
+		s.post(s.verdict(question(3, asked)))
+		s.edit("step(60)\n", "step(60)\nopen(1)\n")
+		s.expect(s.post(s.verdict(question(61, asked))), "withheld:already_asked")
+
+		s.pr.Resolve(fakeforge.Author, s.saying("[QUESTION]").ID)
+		s.expect(s.post(s.verdict(question(80, asked))), "withheld:already_asked")
+		s.expect(s.post(s.verdict(question(61, asked))), "inline")
+
+		s.pr.Resolve(fakeforge.Author, s.saying("[QUESTION]").ID)
+		s.expect(s.post(s.verdict(question(61, "Who closes the file handle, then?"))), "withheld:already_asked")
+	})
+}
+
+func TestGradedAsksAgainOfAChangedFileOrAnotherLineThanTheWorkflowDid(t *testing.T) {
+	const asked = "Who closes the file handle?"
+	onGitHub(t, "graded", func(s *scene) {
+		t := s.pr.Comment(fakeforge.Bot, fakeforge.Position{Path: "long.go", Line: 7}, "[reviewpost] [QUESTION]\n\n**Question:** "+asked)
+		s.pr.Resolve(fakeforge.Author, t.ID)
+		s.expect(s.post(s.verdict(question(7, asked))), "withheld:already_asked")
+		s.expect(s.post(s.verdict(question(50, asked))), "inline")
+
+		s.open(shop(true))
+		s.post(s.verdict(question(3, asked)))
+		s.pr.Resolve(fakeforge.Author, s.saying("[QUESTION]").ID)
+		s.expect(s.post(s.verdict(question(0, asked))), "withheld:already_asked")
+		s.edit("step(60)", "open(60)")
+		s.expect(s.post(s.verdict(question(0, asked))), "file")
+	})
+}
+
+func TestGradedCountsSentences(t *testing.T) {
+	onGitHub(t, "graded", func(s *scene) {
+		for text, tooLong := range map[string]bool{
+			"It weighs Total vs. Sum now. Fine. Done.":                false,
+			"See Fig. Two, cf. Total, as Dr. Wu said. Fine. Done.":    false,
+			"Carts, coupons, etc. All fine (i.e. Total). Done. Good.": false,
+			"It prints `Bad code. Try again. Sorry.` now. Fine.":      false,
+			"It uses `Total`. `Sum` is gone. It is OK. Done.":         true,
+			"One (small).\nTwo \"big.\" Three. Four":                  true,
+		} {
+			v := sample(smallDelta)
+			v.Graded.SmallDeltaSummary = text
+			_, err := s.try(v)
+			equal(s, text, err != nil, tooLong)
+		}
+	})
+}
+
+func TestGradedDoublesNeitherHeadingNorPrefix(t *testing.T) {
+	for _, summary := range []string{
+		"[Bo's bot]\n\n# PR Review: Coupons\n\nFine.", "[Bo's bot] # PR Review: Coupons\n\nFine.", "**[Bo's bot]**\n# PR Review: Coupons\n\nFine.",
+		"## PR Review: Coupons\n\nFine.", "Thanks.\n\n# PR Review: Coupons\n\nFine.", "[Bo's bot]\nFine.",
+	} {
+		onGitHub(t, "graded", func(s *scene) {
+			v := sample(initial)
+			v.Findings, v.Graded.BotPrefix, v.Summary = nil, "[Bo's bot]", summary
+			s.post(v)
+			body := s.saying("Fine.").Comments[0].Body
+			equal(s, "prefixes and headings in "+body, fmt.Sprint(strings.Count(body, "Bo's bot"), strings.Count(body, "# PR Review:")), "1 1")
+		})
+	}
+}
+
+func TestGradedPostsTheWorstFirstWhereverItGoes(t *testing.T) {
+	onEveryForge(t, "graded", func(s *scene) {
+		f := func(severity verdict.Severity, path string, line int) finding {
+			return finding{Severity: severity, Path: path, Line: line, Body: fmt.Sprintf("Rated %s at `%s%d`.", severity, path, line)}
+		}
+		v := s.verdict(f(verdict.Low, "", 0), f(verdict.Low, "long.go", 1), f(verdict.Medium, "long.go", 0),
+			f(verdict.High, "", 0), f(verdict.High, "long.go", 3), f(verdict.Critical, "long.go", 2))
+		v.Decision = verdict.RequestChanges
+		s.post(v)
+		var order []string
+		for _, t := range s.pr.Threads()[:len(v.Findings)] {
+			order = append(order, strings.Split(t.Comments[0].Body, "**")[1])
+		}
+		equal(s, "order", strings.Join(order, " "), "CRITICAL HIGH HIGH MEDIUM LOW LOW")
+		equal(s, "vote", s.vote(), provider.EventRequestChanges)
+		if s.caps().HasReviews() {
+			// GitHub wraps a file comment in a review without a body.
+			equal(s, "reviews", len(slices.DeleteFunc(s.pr.Reviews(), func(r fakeforge.Review) bool { return r.Body == "" })), 2)
+		}
+	})
+}
+
+func TestGradedMergesByEachStrategyOfItsFile(t *testing.T) {
+	for word, want := range map[string]provider.MergeStrategy{
+		"": provider.Squash, "squash": provider.Squash, "noFastForward": provider.MergeCommit, "rebase": provider.Rebase, "rebaseMerge": provider.RebaseMerge,
+	} {
+		on(t, everyforge.AzureDevOps, "graded", func(s *scene) {
+			v := sample(smallDelta)
+			v.Graded.MergeStrategy = word
+			equal(s, "strategy", preset.GradedMergeStrategy(v), want)
+			equal(s, "why not approved", s.whyNotApproved(v), "")
+			equal(s, "merging by "+word, s.poster().Merge(s.Context(), s.pr.Ref(), v.HeadSHA, preset.GradedMergeStrategy(v)), nil)
+			equal(s, "state", s.pr.Info().State, provider.Merged)
+		})
+	}
+	equal(t, "another format's", preset.GradedMergeStrategy(&verdict.Verdict{}), provider.Squash)
 }

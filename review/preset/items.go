@@ -2,10 +2,7 @@ package preset
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/reviewpost/reviewpost/dedup"
-	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/review"
 	"github.com/reviewpost/reviewpost/verdict"
 )
@@ -34,14 +31,17 @@ func commentInsteadOfSummary(p *review.Proposal) {
 	}
 }
 
-// leftByWorkflow reports whether the account wrote sign in a body without this
-// library, as the workflow itself would have.
-func leftByWorkflow(p *review.Proposal, author provider.Account, body, sign string) bool {
-	if !author.Is(p.Self) || !strings.Contains(body, sign) {
-		return false
+// namedThreads returns the ids of the threads, and of the findings without one, that the actions name.
+func namedThreads(p *review.Proposal) map[string]bool {
+	named := map[string]bool{}
+	for _, a := range p.Actions {
+		if t := p.Thread(a.Thread); t != nil {
+			named[t.ID] = true
+		} else {
+			named[a.Thread] = true
+		}
 	}
-	_, _, err := dedup.Unmark(body)
-	return err != nil
+	return named
 }
 
 // summarizeOnlyIf posts a summary whatever there is to say, or else drops the

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reviewpost/reviewpost/dedup"
 	"github.com/reviewpost/reviewpost/review"
 	"github.com/reviewpost/reviewpost/verdict"
 )
@@ -32,31 +31,45 @@ var (
 	//go:embed layouts/plain.tmpl
 	plainLayout string
 	plainTrim   = regexp.MustCompile(`(?m)^(<!-- |\[//\]: # \()` + plainMarker + `.*$`)
+
+	workflowMarker = regexp.MustCompile(`<!-- ` + plainMarker + `((?: [^\s>]+)*) -->`)
+	endsInMarker   = regexp.MustCompile(workflowMarker.String() + `\s*$`)
 )
 
-// Plain is review-pr: comments with no label or footer, low findings withheld, and
-// nothing at all on a clean change. A post only ever comments. To approve, ask a
-// person and call [review.Poster.Approve], which holds back while a finding is
-// unposted or one of the bot's threads is open.
+// Plain is review-pr: one review of comments with no label or footer, low findings
+// withheld, and nothing at all on a clean change. A post only ever comments. To approve,
+// ask a person and call [review.Poster.Approve], which holds back while a finding is
+// unposted or one of the bot's threads is open. Threads that the workflow itself
+// marked, on the same account, count as the bot's.
 func Plain() review.Option {
 	return review.Options(
 		review.WithRule(judgeOnce), review.WithRule(postChangedCriteria), review.WithRule(speakPlainly),
-		review.WithSummary(review.SummaryInReview), withLayout(plainLayout), review.WithForeignLayout(plainTrim),
+		review.WithSummary(review.SummaryInReview), withLayout(plainLayout), review.WithForeignLayout(plainTrim), review.WithForeignMarker(endsInMarker),
 	)
 }
 
 func isJudgment(it *review.Item) bool { return slices.Contains(it.Tags, TagJudgment) }
 
-func criteria(tags []string) []string {
-	return slices.DeleteFunc(slices.Clone(tags), func(tag string) bool { return !strings.HasPrefix(tag, TagCriterion) })
+// isInherited reports whether the workflow itself started a thread, on this account.
+func isInherited(t *review.Thread) bool { return t.Ours && t.Bot == "" }
+
+// markerTokens returns what the workflow's markers in a body add to the bare one.
+func markerTokens(body string) (tokens []string) {
+	for _, m := range workflowMarker.FindAllStringSubmatch(body, -1) {
+		tokens = append(tokens, strings.Fields(m[1])...)
+	}
+	return tokens
 }
 
 // judgeOnce withholds judgment once any other run has passed some.
 func judgeOnce(p *review.Proposal) error {
-	marker := dedup.HTMLComment.Hide(plainMarker + " " + TagJudgment)
 	judged := slices.ContainsFunc(p.Threads, func(t review.Thread) bool {
-		return t.Bot == "" && leftByWorkflow(p, t.Comments[0].Author, t.Comments[0].Body, marker)
+		return isInherited(&t) && slices.Contains(markerTokens(t.Comments[0].Body), TagJudgment)
 	})
+	for _, r := range p.Reviews {
+		// A body of this library's ends in a marker of its own, and is in Marks.
+		judged = judged || r.Author.Is(p.Self) && endsInMarker.MatchString(r.Body) && slices.Contains(markerTokens(r.Body), TagJudgment)
+	}
 	for run, tags := range p.Marks {
 		judged = judged || run != p.RunID && slices.Contains(tags, TagJudgment)
 	}
@@ -73,76 +86,6 @@ func judgeOnce(p *review.Proposal) error {
 	return nil
 }
 
-// postChangedCriteria withholds a criterion that fails as it did before, wherever
-// it is now anchored, and resolves the threads of one that passes.
-func postChangedCriteria(p *review.Proposal) error {
-	open := map[string][]*review.Thread{}
-	for i := range p.Threads {
-		if t := &p.Threads[i]; t.Open && t.RunID != p.RunID {
-			for _, tag := range criteria(t.Tags) {
-				open[tag] = append(open[tag], t)
-			}
-		}
-	}
-	// The verdict's own action on a thread comes first, and so does a failure.
-	handled := map[*review.Thread]bool{}
-	for _, a := range p.Actions {
-		handled[p.Thread(a.Thread)] = true
-	}
-	act := func(t *review.Thread, do verdict.Verb) {
-		if !handled[t] {
-			handled[t], p.Actions = true, append(p.Actions, verdict.Action{Thread: t.ID, Do: do})
-		}
-	}
-
-	passed := map[string]bool{}
-	for _, it := range live(p) {
-		_, posted := it.Posted()
-		for _, tag := range criteria(it.Tags) {
-			if it.Kind == verdict.Praise {
-				it.Withhold(ReasonPassed)
-				passed[tag] = true
-			} else if i := slices.IndexFunc(open[tag], func(t *review.Thread) bool { return sameSubstance(it, t) }); i >= 0 && !posted {
-				it.Withhold(ReasonUnchanged)
-				act(open[tag][i], verdict.Leave)
-			}
-		}
-	}
-	for i := range p.Threads {
-		t := &p.Threads[i]
-		if tags := criteria(t.Tags); len(tags) > 0 && t.Open && t.RunID != p.RunID && !slices.ContainsFunc(tags, func(tag string) bool { return !passed[tag] }) {
-			act(t, verdict.Resolve)
-		}
-	}
-	return nil
-}
-
-// sameSubstance is false for a failure that has begun to block.
-func sameSubstance(it *review.Item, t *review.Thread) bool {
-	if it.Blocks() && !t.Blocks {
-		return false
-	}
-	said, says := t.Words, dedup.Text(&it.Finding)
-	if said == "" {
-		said, says = plainTrim.ReplaceAllString(t.Comments[0].Body, ""), criterionNames(it)+says
-	}
-	return strings.HasPrefix(letters(said), letters(says)) || dedup.Same(dedup.Item{Body: says}, dedup.Item{Body: said})
-}
-
-// criterionNames returns what must open a comment for it to name its criteria.
-func criterionNames(it *review.Item) string {
-	var ids []string
-	for _, tag := range criteria(it.Tags) {
-		if id := strings.TrimPrefix(tag, TagCriterion); !strings.Contains(dedup.Text(&it.Finding), id) {
-			ids = append(ids, id)
-		}
-	}
-	if len(ids) == 0 {
-		return ""
-	}
-	return strings.Join(ids, ", ") + ":"
-}
-
 func speakPlainly(p *review.Proposal) error {
 	for _, it := range live(p) {
 		tokens := criteria(it.Tags)
@@ -155,7 +98,11 @@ func speakPlainly(p *review.Proposal) error {
 		setLabel(it, "criteria", criterionNames(it))
 		setLabel(it, "tokens", strings.Join(tokens, "\n"))
 	}
-	commentInsteadOfSummary(p)
+	if p.Capabilities.HasReviews() {
+		keepToOneReview(p)
+	} else {
+		commentInsteadOfSummary(p)
+	}
 
 	items := live(p)
 	if !slices.ContainsFunc(items, func(it *review.Item) bool { return isNew(p, it) }) {
@@ -165,10 +112,31 @@ func speakPlainly(p *review.Proposal) error {
 
 	unposted := slices.ContainsFunc(items, func(it *review.Item) bool { _, posted := it.Posted(); return !posted })
 	unfinished := slices.ContainsFunc(p.Threads, func(t review.Thread) bool {
-		return t.Open && (t.Kind != "" && t.Kind != verdict.Praise || t.Replied && t.Path != "")
+		return t.Open && (t.Kind != "" && t.Kind != verdict.Praise || (t.Replied || isInherited(&t)) && t.Path != "")
 	})
-	if unposted || unfinished {
+	if unposted || unfinished || repeatsOpenEntry(p, items) {
 		p.HoldApproval = ReasonOpenThread
 	}
 	return nil
+}
+
+// repeatsOpenEntry reports whether the verdict still has a finding that stands open in
+// a review's body, where no thread says whether it was dealt with.
+func repeatsOpenEntry(p *review.Proposal, items []*review.Item) bool {
+	listed := map[string]bool{}
+	for _, it := range items {
+		if outcome, _ := it.Outcome(); outcome == review.InSummary && it.Kind != verdict.Praise && it.Key() != "" {
+			listed[it.Key()] = true
+		}
+	}
+	return len(listed) > 0 && slices.ContainsFunc(p.Findings(), func(f review.PostedFinding) bool { return listed[f.ID] && f.State == review.StateOpen })
+}
+
+// keepToOneReview moves to the review's body whatever a review cannot carry as a comment.
+func keepToOneReview(p *review.Proposal) {
+	for _, it := range live(p) {
+		if outcome, why := it.Outcome(); outcome != review.Inline {
+			it.ToSummary(why)
+		}
+	}
 }

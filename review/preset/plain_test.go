@@ -22,9 +22,13 @@ func TestPlainOnlyCommentsAndMarksEveryBody(t *testing.T) {
 		v := s.verdict(at(1, "Leaks."), at(2, "Typo."), at(3, "Hangs."), question(4, "Why?"), finding{Body: "No tests."})
 		v.Findings[0].Severity, v.Findings[1].Severity, v.Decision = verdict.Critical, verdict.Low, verdict.RequestChanges
 		v.Findings[2].Severity, v.Findings[2].Blocker, v.Findings[3].Severity = verdict.Low, true, verdict.Low
-		s.expect(s.post(v), "inline withheld:low_severity inline inline general")
+		unplaced, threads := "general", 4
+		if s.caps().HasReviews() {
+			unplaced, threads = "summary", 3
+		}
+		s.expect(s.post(v), "inline withheld:low_severity inline inline "+unplaced)
 		equal(s, "vote", s.vote(), "")
-		equal(s, "threads", len(s.pr.Threads()), 4)
+		equal(s, "threads", len(s.pr.Threads()), threads)
 
 		later := s.verdict()
 		later.Actions = []verdict.Action{act(verdict.FalsePositiveOrStale, s.pr.Threads()[0])}
@@ -93,6 +97,10 @@ func TestPlainPassesJudgmentOnce(t *testing.T) {
 	for by, want := range map[fakeforge.Account]string{fakeforge.Bot: "withheld", fakeforge.Reviewer: "inline"} {
 		onGitHub(t, "plain", func(s *scene) {
 			s.pr.Comment(by, fakeforge.Position{}, "Is this needed?\n\n<!-- manifest-dev:review-pr judgment -->")
+			s.expect(s.post(s.verdict(judgment(9, "Why not a flag?"))), want)
+
+			s.open(shop(true))
+			s.pr.Review(by, provider.EventComment, "Is this needed?\n\n<!-- manifest-dev:review-pr judgment -->")
 			s.expect(s.post(s.verdict(judgment(9, "Why not a flag?"))), want)
 		})
 	}
@@ -178,4 +186,99 @@ func TestLinkedPRs(t *testing.T) {
 	}
 	got := preset.LinkedPRs(provider.Ref{Owner: "acme", Repo: "shop", Number: 7}, provider.PullRequest{URL: hub, Description: "Depends on #1"}, "https://github.com/acme/api/pull/2")
 	equal(t, "with a bundle", fmt.Sprint(got), "[acme/api#2 acme/shop#1]")
+}
+
+const workflowMarker = "\n\n<!-- manifest-dev:review-pr -->"
+
+func TestPlainTakesOverTheWorkflowsThreads(t *testing.T) {
+	onEveryForge(t, "plain", func(s *scene) {
+		start := func(by fakeforge.Account, line int, body string) fakeforge.Thread {
+			return s.pr.Comment(by, fakeforge.Position{Path: "long.go", Line: line}, body)
+		}
+		marked, unmarked := start(fakeforge.Bot, 1, "Leaks."+workflowMarker), start(fakeforge.Bot, 2, "Said by hand.")
+		pasted, quoted := start(fakeforge.Reviewer, 3, "Hangs."+workflowMarker), start(fakeforge.Bot, 4, "It writes"+workflowMarker+"\n\nlast.")
+		var ours []bool
+		for _, t := range s.history().Threads {
+			ours = append(ours, t.Ours)
+		}
+		equal(s, "ours", fmt.Sprint(ours), "[true false false false]")
+
+		v := s.verdict()
+		equal(s, "while it is open", s.whyNotApproved(v), preset.ReasonOpenThread)
+		for _, t := range []fakeforge.Thread{marked, unmarked, pasted, quoted} {
+			v.Actions = append(v.Actions, act(verdict.AddressedByValidReply, t))
+		}
+		var refused []bool
+		for _, a := range s.post(v).Actions {
+			refused = append(refused, a.Reason == review.ReasonNotAllowed)
+		}
+		equal(s, "actions refused", fmt.Sprint(refused), "[false true true true]")
+		if !s.caps().Resolve {
+			s.pr.Resolve(fakeforge.Author, marked.ID)
+		}
+		equal(s, "resolved", s.thread(marked.ID).Resolved, true)
+		equal(s, "once it is resolved", s.whyNotApproved(s.verdict()), "")
+	})
+}
+
+func TestPlainDoesNotApproveOverAThreadThatTheWorkflowAnswered(t *testing.T) {
+	onGitHub(t, "plain", func(s *scene) {
+		t := s.comment("long.go", 1, "Is this safe?")
+		s.pr.Reply(fakeforge.Bot, t.ID, "It races."+workflowMarker)
+		// Nothing could ever resolve this one.
+		s.pr.Comment(fakeforge.Bot, fakeforge.Position{}, "No tests."+workflowMarker)
+		equal(s, "while it is open", s.whyNotApproved(s.verdict()), preset.ReasonOpenThread)
+		s.pr.Resolve(fakeforge.Reviewer, t.ID)
+		equal(s, "once it is resolved", s.whyNotApproved(s.verdict()), "")
+	})
+}
+
+func TestPlainFollowsTheWorkflowsCriteria(t *testing.T) {
+	onGitHub(t, "plain", func(s *scene) {
+		const fails = "AC-1.2: An expired coupon is still accepted at checkout."
+		t := s.pr.Comment(fakeforge.Bot, fakeforge.Position{Path: "long.go", Line: 1}, fails+"\n\n<!-- manifest-dev:review-pr ac=AC-1.2 -->")
+		f := tagged(preset.TagCriterion+"AC-1.2", at(50, fails))
+		s.expect(s.post(s.verdict(f)), "withheld:criterion_unchanged")
+		f.Kind = verdict.Praise
+		s.post(s.verdict(f))
+		equal(s, "resolved", s.thread(t.ID).Resolved, true)
+	})
+}
+
+func TestPlainIsOneReviewWhereTheForgeHasThem(t *testing.T) {
+	onEveryForge(t, "plain", func(s *scene) {
+		v := s.verdict(at(1, "Leaks."), at(0, "Too long."), finding{Path: "shop/invoice.go", Line: 8, Body: "Overcharges."},
+			tagged(preset.TagJudgment, finding{Body: "Who asked for coupons?"}))
+		res := s.post(v)
+		if !s.caps().HasReviews() {
+			equal(s, "in a summary", res.Count(review.InSummary), 0)
+			return
+		}
+		s.expect(res, "inline summary summary summary")
+		equal(s, "reviews and threads", fmt.Sprint(len(s.pr.Reviews()), len(s.pr.Threads())), "1 1")
+		holds(s.T, s.pr.Reviews()[0].Body, "Too long.", "Overcharges.", "Who asked for coupons?", "<!-- manifest-dev:review-pr judgment -->")
+		s.hides("More on")
+
+		v.RunID = "next"
+		equal(s, "posted again", s.post(v).Posted, false)
+		s.pr.Resolve(fakeforge.Author, s.saying("Leaks.").ID)
+		equal(s, "while the body's findings are reported", s.whyNotApproved(v), preset.ReasonOpenThread)
+		equal(s, "once they are not", s.whyNotApproved(s.verdict()), "")
+		s.expect(s.post(s.verdict(tagged(preset.TagJudgment, finding{Body: "Why not a flag?"}))), "withheld:already_asked")
+	})
+}
+
+func TestPlainFollowsACriterionWithoutALine(t *testing.T) {
+	onEveryForge(t, "plain", func(s *scene) {
+		f := tagged(preset.TagCriterion+"AC-3", finding{Body: "An expired coupon is still accepted at checkout.", Severity: verdict.High})
+		s.post(s.verdict(f))
+		f.Body = "At checkout, an expired coupon is still accepted."
+		res := s.post(s.verdict(f))
+		s.expect(res, "withheld:criterion_unchanged")
+		equal(s, "posted", res.Posted, false)
+
+		f.Kind, f.Body = verdict.Praise, "Holds."
+		s.post(s.verdict(f))
+		equal(s, "once it passes", s.whyNotApproved(s.verdict()), "")
+	})
 }

@@ -28,7 +28,6 @@ const (
 	ReasonOmitted         review.Reason = "omitted"
 	ReasonAcceptableReply review.Reason = "acceptable_reply"
 	ReasonByBot           review.Reason = "by_bot"
-	ReasonOutdated        review.Reason = "outdated"
 	ReasonAlreadySo       review.Reason = "already_so"
 	ReasonUnverified      review.Reason = "unverified"
 )

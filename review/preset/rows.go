@@ -24,6 +24,12 @@ func wasPosted(f review.FindingResult) bool {
 	return slices.Contains([]review.Outcome{review.Inline, review.OnFile, review.General, review.InSummary}, f.Outcome)
 }
 
+// leavesBlocker reports whether the verdict has a blocker, shown or not, or an earlier one is still open.
+func leavesBlocker(res *review.Result) bool {
+	return res.Open != nil && res.Open.Blockers > 0 ||
+		slices.ContainsFunc(res.Findings, func(f review.FindingResult) bool { return f.Blocker && f.Reason != review.ReasonOutOfScope })
+}
+
 func countWrites(res *review.Result, kind review.StepKind) (n int) {
 	for _, s := range res.Writes {
 		if s.Kind == kind {

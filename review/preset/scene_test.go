@@ -232,3 +232,36 @@ func many(n int, like finding) []finding {
 	}
 	return all
 }
+
+// edit pushes a commit that replaces some text in long.go.
+func (s *scene) edit(old, new string) string {
+	content, _ := s.pr.File("long.go")
+	return s.pr.Push(fakeforge.Edit{Write: fakeforge.Files{"long.go": strings.Replace(content, old, new, 1)}})
+}
+
+// saying returns the newest thread whose first comment holds text.
+func (s *scene) saying(text string) fakeforge.Thread {
+	s.Helper()
+	for _, t := range slices.Backward(s.pr.Threads()) {
+		if strings.Contains(t.Comments[0].Body, text) {
+			return t
+		}
+	}
+	s.Fatalf("no thread says %q\n%s", text, s.pr)
+	return fakeforge.Thread{}
+}
+
+func (s *scene) caps() provider.Capabilities {
+	session := must(must(s.forge.NewProvider(s.server.Config())).Open(s.Context(), s.pr.Ref()))
+	return must(session.Snapshot(s.Context(), provider.Query{})).Capabilities
+}
+
+func (s *scene) history(opts ...review.Option) *review.History {
+	return must(s.poster(opts...).History(s.Context(), s.pr.Ref()))
+}
+
+// whyNotApproved calls Approve, and returns "" if that approved.
+func (s *scene) whyNotApproved(v *verdict.Verdict) review.Reason {
+	res, _ := s.poster().Approve(s.Context(), s.pr.Ref(), v)
+	return res.EventReason
+}

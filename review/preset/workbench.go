@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/reviewpost/reviewpost/anchor"
 	"github.com/reviewpost/reviewpost/dedup"
@@ -52,15 +53,15 @@ var (
 
 // Workbench is workflow-pr-review-post: comments on added lines, one general
 // comment for all other findings, and a review that counts them. A finding that
-// matches an open thread by [dedup.MatchJaccard] gives it a thumbs-up instead. It
-// never requests changes.
+// matches anyone's open thread by [dedup.MatchJaccard] gives it a thumbs-up instead.
+// It never requests changes.
 func Workbench(cfg WorkbenchConfig) (review.Option, error) {
 	if err := cfg.check(); err != nil {
 		return nil, err
 	}
 	return review.Options(
-		review.WithRule(cfg.sign), review.WithRule(cfg.decide), review.WithRule(placeOnAddedLinesOrInBatch),
-		review.WithSummary(review.SummaryInReview), review.WithThumbsUp(),
+		review.WithRule(cfg.sign), review.WithRule(cfg.decide), review.WithRule(placeOnAddedLinesOrInBatch), review.WithRule(reopenRepeats),
+		review.WithSummary(review.SummaryInReview), review.WithOpenThreadsOnly(), review.WithThumbsUpOnOwn(),
 		withLayout(workbenchLayout), review.WithForeignLayout(workbenchTrim), review.WithMatcher(dedup.MatchJaccard),
 	), nil
 }
@@ -158,9 +159,36 @@ func placeOnAddedLinesOrInBatch(p *review.Proposal) error {
 	return nil
 }
 
+// reopenRepeats keeps a resolved thread from silencing the very finding that it holds.
+// The workflow would post a copy; reopening says as much, and says it once.
+func reopenRepeats(p *review.Proposal) error {
+	settled := sync.OnceValue(func() map[string]bool {
+		ids := map[string]bool{}
+		for _, f := range p.Findings() {
+			ids[f.ID] = f.State == review.StateSettled
+		}
+		return ids
+	})
+	named := namedThreads(p)
+	for _, it := range live(p) {
+		t := p.Thread(it.Key())
+		if t == nil || t.Open || t.Path == "" || t.RunID == p.RunID || named[t.ID] {
+			continue
+		}
+		// A finding that was retired, or has become more severe, reopens without an action.
+		escalated := it.Severity.Rank() > t.Severity.Rank() || it.Blocks() && !t.Blocks
+		if !escalated && settled()[it.Key()] {
+			p.Actions = append(p.Actions, verdict.Action{Thread: t.ID, Do: verdict.Reopen})
+		}
+	}
+	return nil
+}
+
 // WorthFollowUp reports whether a review under [Workbench] leaves the author
-// something to address: it did not decide to approve, or it has a finding on the
-// pull request, new or repeated.
+// something to address: it did not decide to approve, something held the approval
+// back, or it has a finding on the pull request, new or repeated. An approval that
+// the account or the host may not give leaves nothing.
 func WorthFollowUp(res *review.Result) bool {
-	return res.Decision == verdict.Comment || len(rows(res.Findings).posted())+res.Count(review.Duplicate) > 0
+	held := !slices.Contains([]review.Reason{"", review.ReasonNotAllowed, review.ReasonOwnPullRequest}, res.EventReason)
+	return res.Decision == verdict.Comment || held || leavesBlocker(res) || len(rows(res.Findings).posted())+res.Count(review.Duplicate) > 0
 }

@@ -60,7 +60,7 @@ func TestWorkbenchMatchesWithinFiveLinesAndLikes(t *testing.T) {
 		equal(s, "likes", len(s.thread(near.ID).Comments[0].Likes), 1)
 
 		v.RunID = "next"
-		equal(s, "writes in the next run", len(s.post(v).Writes), 1)
+		equal(s, "writes in the next run: three likes and the review", len(s.post(v).Writes), 4)
 		s.shows("Posted 0 inline comment(s) and 0 PR-level note(s), deduped 4.")
 	})
 }
@@ -156,4 +156,58 @@ func TestWorthFollowUp(t *testing.T) {
 	equal(t, "a clean approval", with(verdict.Approve, review.Withheld), false)
 	equal(t, "an approval with a note", with(verdict.Approve, review.General), true)
 	equal(t, "an approval with a repeat", with(verdict.Approve, review.Duplicate), true)
+}
+
+func TestWorthFollowUpWhenAnApprovalIsHeld(t *testing.T) {
+	onGitHub(t, "workbench", func(s *scene) {
+		clean := s.verdict()
+		clean.Decision = verdict.Approve
+		equal(s, "without leave to approve", preset.WorthFollowUp(s.post(clean)), false)
+		hold := review.WithRule(func(p *review.Proposal) error { p.HoldApproval = "unsigned"; return nil })
+		equal(s, "held by a rule", preset.WorthFollowUp(s.post(clean, review.WithApproval(), hold)), true)
+
+		s.post(s.verdict(many(1, finding{Severity: verdict.High})...))
+		clean.RunID = "next"
+		equal(s, "held by an earlier blocker", preset.WorthFollowUp(s.post(clean, review.WithApproval())), true)
+		equal(s, "an earlier blocker, without leave", preset.WorthFollowUp(s.post(clean)), true)
+	})
+}
+
+func TestWorkbenchLetsNoResolvedThreadSilenceAFinding(t *testing.T) {
+	onEveryForge(t, "workbench", func(s *scene) {
+		s.post(s.verdict(at(10, "alpha beta gamma"), at(30, "one two three")))
+		reworded, repeated := s.saying("alpha"), s.saying("one two")
+		s.pr.Resolve(fakeforge.Author, reworded.ID)
+		s.pr.Resolve(fakeforge.Author, repeated.ID)
+
+		v := s.verdict(at(11, "alpha beta gamma delta"), at(30, "one two three"))
+		s.expect(s.post(v), "inline duplicate")
+		equal(s, "resolved", fmt.Sprint(s.thread(reworded.ID).Resolved, s.thread(repeated.ID).Resolved), fmt.Sprint(true, !s.caps().Resolve))
+
+		s.pr.Resolve(fakeforge.Author, repeated.ID)
+		equal(s, "the same run again", s.post(v).Posted, false)
+	})
+}
+
+func TestWorkbenchLikesAnyAuthorsThread(t *testing.T) {
+	onEveryForge(t, "workbench", func(s *scene) {
+		s.post(s.verdict(at(10, "alpha beta gamma"), at(30, "one two three")))
+		s.post(s.verdict(at(50, "red green blue")), review.WithBotName("second"))
+		s.pr.Comment(fakeforge.Bot, fakeforge.Position{Path: "long.go", Line: 70}, "north south east")
+		threads := []fakeforge.Thread{s.saying("alpha"), s.saying("one two"), s.saying("red green"), s.saying("north")}
+		likes := func() (n int) {
+			for _, t := range threads {
+				n += len(s.thread(t.ID).Comments[0].Likes)
+			}
+			return n
+		}
+		equal(s, "likes from the runs that started them", likes(), 0)
+
+		v := s.verdict(at(10, "alpha beta gamma"), at(31, "one two three four"), at(50, "red green blue"), at(70, "north south east"))
+		for _, run := range []string{"next", "last"} {
+			v.RunID = run
+			s.expect(s.post(v), strings.Repeat("duplicate ", 4))
+			equal(s, "likes", likes(), map[bool]int{true: 4}[s.caps().Like])
+		}
+	})
 }

@@ -1,0 +1,17 @@
+package preset
+
+import "regexp"
+
+var (
+	codeSpan = regexp.MustCompile("``.+?``|`[^`]+`")
+
+	// abbreviation also matches initials and dotted forms, such as "e.g." and "U.S.".
+	abbreviation = regexp.MustCompile(`(?i)(?:^|[\s(\[])(?:vs|cf|etc|viz|approx|incl|excl|resp|fig|eq|sec|ver|rev|al|mrs?|ms|dr|prof|inc|ltd|(?:\pL\.)*\pL)\.`)
+	sentenceEnd  = regexp.MustCompile(`[.!?]["'”’)*_]*\s+["'“‘(*_]*\p{Lu}`)
+)
+
+// countSentences counts too few where it is in doubt, since too many refuse a post.
+func countSentences(text string) int {
+	text = abbreviation.ReplaceAllString(codeSpan.ReplaceAllString(text, "Code"), " ")
+	return len(sentenceEnd.FindAllString(text, -1)) + 1
+}
