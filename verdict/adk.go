@@ -84,6 +84,7 @@ func adkFinding(o *tree.Object) Finding {
 	f.Body = o.Get("body").Required().Text()
 	f.Impact = o.Get("impact_if_unfixed").Text()
 	f.setFix(o.Get("suggestion").Text())
+	f.takeSuggestion()
 	f.setLabel(LabelSeverity, severity)
 	f.setLabel(LabelConfidence, o.Get("confidence").Name())
 	if first, last := o.Get("line_start").Required().AtLeast(1), o.Get("line_end").Required().AtLeast(1); first <= last {

@@ -78,9 +78,7 @@ func (v *Verdict) include(part *Verdict) {
 	if part.Format != v.Format || !part.Format.Linter() {
 		v.Format = ""
 	}
-	if part.Decision != Approve && v.Decision != RequestChanges {
-		v.Decision = cmp.Or(part.Decision, Comment)
-	}
+	v.Decision = stricter(v.Decision, cmp.Or(part.Decision, Comment))
 }
 
 // addAll adds names to a set, or the fallback if there are none.

@@ -16,9 +16,9 @@
 // makes one review of several.
 //
 // A reader keeps every finding or refuses the input. It forgives how files are
-// saved and typed: a byte order mark, UTF-16, a code fence around a model's
-// answer, letter case, extra keys. It refuses what it could only guess at, such
-// as a repeated key, a misspelt one or a second document. A refusal is an
+// saved and typed, and finds the verdict in a model's prose or an API's reply. A
+// field that it cannot read is named in [Verdict.Notes]. It refuses what it could
+// only guess at, such as a repeated key or a second verdict. A refusal is an
 // [*Error] with a stable [Reason] and the path and position of each bad field.
 // [Limits] bound the input.
 //

@@ -24,6 +24,9 @@ type document struct {
 	// textBytes is the size of the findings so far.
 	textBytes int
 
+	// unreadDecision says that the input has a decision in words that are not known.
+	unreadDecision bool
+
 	// refusal is an error that only a reader can word, such as [Incomplete].
 	refusal *Error
 }

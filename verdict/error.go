@@ -115,3 +115,13 @@ func errorOf(e *tree.Error) *Error {
 	}
 	return public
 }
+
+func malformed(message string) *Error { return malformedAt(0, message) }
+
+func malformedAt(line int, message string) *Error {
+	return &Error{Reason: Malformed, Problems: []Problem{{Line: line, Message: message}}}
+}
+
+func incomplete(why string) *Error {
+	return &Error{Reason: Incomplete, Code: "reviewer_error", Message: why}
+}

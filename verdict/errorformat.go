@@ -24,7 +24,7 @@ var (
 	// ruleColumn matches a rule that is set off from its message, as ESLint's is.
 	ruleColumn = regexp.MustCompile(`^(.*\S)\s{2,}([\w@./-]+)$`)
 
-	fileName = regexp.MustCompile(`^[^"<>{}]*[\pL\d_+-]$`)
+	entryFile = regexp.MustCompile(`^[^"<>{}]*[\pL\d_+-]$`)
 
 	entryLevels = map[rune]string{'e': "error", 'w': "warning", 'i': "info", 'n': "note", 'c': "convention", 'r': "refactor"}
 )
@@ -60,7 +60,7 @@ func readErrorformat(d *document) {
 // isAboutAFile weighs an entry. A pattern also matches a time or an address, and one
 // as loose as "%m %f" the words of a crash and any other tool's output.
 func isAboutAFile(e *errorformat.Entry) bool {
-	if !fileName.MatchString(e.Filename) || console.IsTimeOrHost(e.Filename) {
+	if !entryFile.MatchString(e.Filename) || console.IsTimeOrHost(e.Filename) {
 		return false
 	}
 	if e.Lnum > 0 {

@@ -30,7 +30,7 @@ findings:
 }
 
 func ExampleError() {
-	_, err := verdict.Parse([]byte(`{"findings": [{"path": "shop/cart.go", "lnie": 49, "body": ""}]}`))
+	_, err := verdict.Parse([]byte(`{"findings": [{"path": "shop/cart.go", "line": 49, "body": ""}], "head_sha": "main"}`))
 	if e, ok := errors.AsType[*verdict.Error](err); ok {
 		fmt.Println(e.Reason)
 		for _, p := range e.Problems {
@@ -39,6 +39,6 @@ func ExampleError() {
 	}
 	// Output:
 	// malformed_verdict
-	// line 1, column 48: findings[0].lnie: unknown key; did you mean "line"?
 	// line 1, column 60: findings[0].body: is required
+	// line 1, column 78: head_sha: want a commit hash of 7 to 64 hex digits; got "main"
 }

@@ -15,7 +15,7 @@ func (d *document) recordFailure(why string) { d.verdict.Failure = cmp.Or(d.verd
 // refuseAsIncomplete is for a failed run that has nothing to post.
 func (d *document) refuseAsIncomplete(why string) {
 	if d.err() == nil {
-		d.refusal = &Error{Reason: Incomplete, Code: "reviewer_error", Message: why}
+		d.refusal = incomplete(why)
 	}
 }
 
@@ -31,6 +31,26 @@ func (d *document) checkEnding() {
 		d.refuseAsIncomplete(why)
 	}
 	d.recordFailure(why)
+}
+
+// checkSilence records a review whose lack of findings its own words belie.
+func (d *document) checkSilence() {
+	switch v := &d.verdict; {
+	case len(v.Findings) > 0 || len(v.Actions) > 0:
+	case v.Decision == RequestChanges:
+		d.recordFailure("the reviewer requests changes, but lists no findings")
+	case d.unreadDecision:
+		d.recordFailure("the reviewer lists no findings, and its decision was not understood")
+	default:
+		d.recordFailure(apologyIn(v.Summary))
+	}
+}
+
+// declaresOutcome reports whether a verdict fails or rejects in this package's own
+// words. Its writer then wants that posted, though it has no findings.
+func (d *document) declaresOutcome() bool {
+	o := d.header()
+	return o.Look("failure").Present() || o.Look("decision").Scalar() == string(RequestChanges)
 }
 
 // excerpt shortens a tool's words for [Verdict.Failure]. It hides what may be a
@@ -79,10 +99,13 @@ const unexplainedFailure = "the reviewer reports that it failed"
 var failureFlags = map[string][]string{
 	"reviewcompleted": {"false"},
 	"completed":       {"false"},
+	"success":         {"false"},
+	"ok":              {"false"},
+	"failed":          {"true"},
 	"iserror":         {"true"},
 	"incomplete":      {"true"},
 	"truncated":       {"true"},
-	"status":          {"error", "failed", "partial", "incomplete", "skipped", "timeout", "completedwitherrors"},
+	"status":          {"error", "fail", "failed", "failure", "aborted", "cancelled", "canceled", "timedout", "partial", "incomplete", "skipped", "timeout", "completedwitherrors"},
 }
 
 // flagsFailure reports whether v is a mapping with one of the failureFlags.

@@ -19,7 +19,7 @@ func TestWhatASilentVerdictProves(t *testing.T) {
 		`{findings: [], failure: false}`:          {List: true},
 		`{findings: [], failures: 0}`:             {List: true},
 		`decision: comment`:                       {},
-		`summary: rate limit exceeded`:            {SummaryOnly: true},
+		`summary: Adds coupons.`:                  {SummaryOnly: true},
 		`{"findings": null}`:                      {SummaryOnly: true},
 		`actions: [{thread: 1, do: resolve}]`:     {SummaryOnly: true},
 		`{"version": "2.1.0", "runs": []}`:        {List: true, Linter: true},
@@ -53,11 +53,11 @@ func TestARunThatDidNotFinishSaysWhy(t *testing.T) {
 		`{runs: [{results: [], invocations: [{executionSuccessful: false}]}, {results: [{}]}]}`:  "the tool reports that its run failed",
 		`{runs: [{results: []}], inlineExternalProperties: [{results: [{}]}]}`:                   "the log has results outside its runs, which were not read",
 		`failure: "timed\nout"`:                                                                  "timed out",
-		`{findings: [], analysis_summary: {review_completed: false}}`:                            "the reviewer reports that it failed",
-		`{findings: [], status: Partial}`:                                                        "the reviewer reports that it failed",
+		`{findings: [x], analysis_summary: {review_completed: false}}`:                           "the reviewer reports that it failed",
+		`{findings: [x], status: Partial}`:                                                       "the reviewer reports that it failed",
 		`{findings: [], status: success, tests: {status: failed}}`:                               "",
 		`{findings: [], failure: true}`:                                                          "the reviewer reports that it failed",
-		`{findings: [], error: {message: overloaded}}`:                                           "overloaded",
+		`{findings: [x], error: {message: overloaded}}`:                                          "overloaded",
 	} {
 		equal(t, []string{input, parse(t, input).Failure}, []string{input, want})
 	}

@@ -1,10 +1,6 @@
 package verdict
 
-import (
-	"cmp"
-
-	"github.com/reviewpost/reviewpost/verdict/internal/tree"
-)
+import "cmp"
 
 // A Finding is one thing that a reviewer has to say. Only Body is required.
 type Finding struct {
@@ -178,16 +174,7 @@ func (s Severity) Rank() int {
 
 // severityOf ranks a word from a format that has words of its own.
 func severityOf(word string) Severity {
-	switch tree.Fold(word) {
-	case "critical", "blocker", "fatal", "fatalerror":
-		return Critical
-	case "high", "major", "error":
-		return High
-	case "low", "minor", "nit", "nitpick", "info", "note", "none", "notice", "hint", "style", "convention", "refactor", "suggestion":
-		return Low
-	default:
-		return Medium
-	}
+	return cmp.Or(severityWords[bareWord(word)], Medium)
 }
 
 // Insert says on which side of a finding's lines new code goes.

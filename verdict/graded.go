@@ -120,6 +120,7 @@ func gradedFinding(o *tree.Object) Finding {
 	}
 	f.setFix(o.Get("suggestion").Text())
 	f.setFix(o.Get("suggestedPath").Text())
+	f.takeSuggestion()
 	f.setLabel(LabelSeverity, strings.ToUpper(string(f.Severity)))
 	f.setLabel(LabelRequiredOutcome, o.Get("requiredOutcome").Text())
 	f.setLabel(LabelDoneWhen, o.Get("doneWhen").Text())

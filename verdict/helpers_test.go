@@ -77,6 +77,15 @@ func refuse(t *testing.T, input string, reason verdict.Reason, texts ...string) 
 	return refusal(t, err, reason, texts...)
 }
 
+// complaints returns the error that input gives, or else its notes.
+func complaints(input string) string {
+	v, err := verdict.Parse([]byte(input))
+	if err != nil {
+		return err.Error()
+	}
+	return strings.Join(v.Notes, "\n")
+}
+
 func equal[T any](t *testing.T, got, want T) {
 	t.Helper()
 	if diff := cmp.Diff(want, got); diff != "" {

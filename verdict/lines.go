@@ -4,11 +4,7 @@ import "github.com/reviewpost/reviewpost/verdict/internal/console"
 
 // isLines looks for a diagnostic, or for nothing but a tool's word that all is well.
 func isLines(text string) bool {
-	found := false
-	account := console.Scan(text, func(console.Diagnostic) bool {
-		found = true
-		return false
-	})
+	found, account := console.Survey(text)
 	return found || account.AllClear && account.Unread == nil
 }
 

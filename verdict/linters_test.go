@@ -111,3 +111,20 @@ func TestAToolHasOneNameCleanOrNot(t *testing.T) {
 		}
 	}
 }
+
+func TestRealCompilerOutput(t *testing.T) {
+	for name, want := range map[string]string{
+		"gcc":         "a.c:5,a.c:5,a.c:6,my dir/h.h:1 failed",
+		"gxx":         "b.cpp:3,b.cpp:3,b.cpp:4,b.cpp:4",
+		"cppcheck":    "b.cpp:3,b.cpp:4,b.cpp:4,b.cpp:4,b.cpp:4,b.cpp:5,nofile:0",
+		"javac":       "A.java:3,A.java:3,A.java:3,A.java:4 failed",
+		"rustc":       "w.rs:1,w.rs:2,w.rs:3",
+		"rustc-error": "e.rs:1,e.rs:1 failed",
+		"tsc":         "a.ts:1,a.ts:4",
+		"tsc-pretty":  "a.ts:1,a.ts:4",
+	} {
+		v := parse(t, readFile(t, "testdata/compilers/"+name+".text"))
+		got := strings.Join(places(v), ",") + strings.Replace(v.Failure, "a syntax or compile error stopped the analysis", " failed", 1)
+		equal(t, got, want)
+	}
+}

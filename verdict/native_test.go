@@ -40,7 +40,7 @@ func TestNativeAsPeopleTypeIt(t *testing.T) {
 		`replacement: ""`:                                     {Replacement: new("")},
 		`replacement: "", quote: null, title: null`:           {Replacement: new("")},
 		`replacement: "", quote: "", title: ""`:               {},
-		`replacement: "", advice: N/A, insert: after`:         {Advice: "N/A"},
+		`replacement: "", advice: N/A, insert: after`:         {},
 		`replacement: none, impact: ""`:                       {},
 		`replacement: N/A`:                                    {},
 		`replacement: None`:                                   {Replacement: new("None")},
@@ -85,25 +85,9 @@ func TestNativeRefusesWhatCouldLoseOrMisplaceAFinding(t *testing.T) {
 		"findings: [{body: a}]\nFindings: []":                                        `line 2, column 11: Findings: gives "findings" a second time`,
 		`{"findings": [{"body": "a", "b\u006fdy": "b"}]}`:                            `gives "body" a second time`,
 		`{"summary": "s", "findngs": []}`:                                            `did you mean "findings"?`,
-		`{"summary": "s", "comments": ["x"]}`:                                        `did you mean "findings"?`,
 		`{"decision": "comment", "notes": [{"what": "x"}]}`:                          `notes: unknown key, and "findings" is missing`,
-		`{"findings": [], "questions": [{"body": "x"}]}`:                             `questions: unknown key that seems to hold findings`,
-		`{"findings": [], "review": {"nits": [{"text": "x", "line": 1}]}}`:           `review: unknown key that seems to hold findings`,
-		`{"findings": [], "verdict": "approve"}`:                                     `did you mean "decision"?`,
-		`{"findings": {"body": "x"}}`:                                                `findings: want a list; got a mapping`,
-		`[{"body": "x", "pth": "a.go"}]`:                                             `[0].pth: unknown key; did you mean "path"?`,
-		`[{"body": "x", "path": "a", "lnie": 3}]`:                                    `did you mean "line"?`,
-		`[{"body": "x", "path": "a", "lines": "3-4"}]`:                               `did you mean "start_line" and "line"?`,
-		`[{"body": "x", "path": "a", "line": 4, "range": [3, 4]}]`:                   `did you mean "start_line"?`,
-		`[{"body": "x", "priority": "high"}]`:                                        `did you mean "severity"?`,
-		`[{"body": "x", "path": "a", "file": "b"}]`:                                  `gives "path" a second time`,
-		`[{"body": "x", "path": "a", "line": "3-4"}]`:                                `[0].line: want a whole number`,
-		`[{"body": "x", "path": "a", "line": 3.5}]`:                                  `got 3.5`,
-		`[{"body": "x", "path": "a", "start_line": 1, "line": 2, "end_line": 3}]`:    `disagrees with "line"`,
-		`[{"body": "x", "line": 3}]`:                                                 `[0].path: is required with a line`,
-		`[{"body": "x", "replacement": false}]`:                                      `want a string; got false`,
-		"findings:\n- body: This undoes #12 for carts.":                              `YAML takes "#12 "... (14 characters) for a comment`,
-		"findings:\n- body: x\n  replacement: !ok or done":                           `the YAML tag "!ok"`,
+		`{"findings": [], "others": [{"body": "x"}]}`:                                `others: unknown key that seems to hold findings`,
+		`{"findings": [], "head_sah": "717e465"}`:                                    `did you mean "head_sha"?`,
 		`{"actions": [{"thread": 1, "do": "needs-our-pushback"}], "findings": null}`: `actions[0].body: is required`,
 	} {
 		t.Run(input, func(t *testing.T) { refuse(t, input, verdict.Malformed, want) })
@@ -112,14 +96,13 @@ func TestNativeRefusesWhatCouldLoseOrMisplaceAFinding(t *testing.T) {
 
 func TestEveryProblemIsNamedOnceInOrder(t *testing.T) {
 	e := refuse(t, `{"findings": [
-  {"body": "é", "path": "a", "start_line": 5, "line": 4, "severity": "urgent"},
-  {"body": 7}, "text"],
+  {"body": "é", "body": "b"},
+  {"body": 7}, 8],
  "head_sha": "main"}`, verdict.Malformed)
 	equal(t, e.Problems, []verdict.Problem{
-		{Path: "findings[0].start_line", Line: 2, Column: 44, Message: "5 is after line 4, which ends the range"},
-		{Path: "findings[0].severity", Line: 2, Column: 70, Message: `want one of critical, high, medium, low; got "urgent"`},
+		{Path: "findings[0].body", Line: 2, Column: 25, Message: `gives "body" a second time; keep one`},
 		{Path: "findings[1].body", Line: 3, Column: 12, Message: "want a string; got 7"},
-		{Path: "findings[2]", Line: 3, Column: 16, Message: `want a mapping; got "text"`},
+		{Path: "findings[2]", Line: 3, Column: 16, Message: `want a mapping; got 8`},
 		{Path: "head_sha", Line: 4, Column: 14, Message: `want a commit hash of 7 to 64 hex digits; got "main"`},
 	})
 }

@@ -13,6 +13,9 @@ type settings struct {
 
 	// patterns are the errorformat to read with.
 	patterns []string
+
+	// envelopes counts the replies that were opened to reach the text being read.
+	envelopes int
 }
 
 // WithLimits replaces the default limits by the non-zero fields of l.

@@ -2,11 +2,13 @@ package verdict
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"io"
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/reviewdog/errorformat/fmts"
 
@@ -72,6 +74,9 @@ func readNamed(text string, s settings) (*Verdict, *Error) {
 	if err != nil {
 		return nil, err
 	}
+	if other := d.recognise(); r.format == Native && (other.linter || other.format == Dual || other.format == Graded) {
+		return nil, malformed(fmt.Sprintf("want the native format, but the input looks like %s", other.format))
+	}
 	if r.linter && len(d.Roots) == 0 && !blank(text) {
 		return nil, malformed(fmt.Sprintf("want %s, but the input looks like %s", r.format, looksLike(text)))
 	}
@@ -84,17 +89,49 @@ func readUnnamed(text string, s settings) (*Verdict, *Error) {
 	if opensAsToolOutput(text) {
 		return readText(textReader(text), text, s)
 	}
-	d, err := load(text, s)
-	if err == nil && (blank(text) || d.Root().JSON() != "" || isJSON(text) || d.Root().Kind == tree.List || d.recognise().format != Native || hasVerdictKey(text)) {
-		return d.read(d.recognise())
-	}
-	if err != nil && (err.Reason == LimitExceeded || isJSON(text) || hasVerdictKey(text) || strings.Contains(text, "\x00") || hasLine(text, "```")) {
-		return nil, err
+	if v, err := readReview(text, s); v != nil || err != nil {
+		return v, err
 	}
 	if r := textReader(text); r.read != nil {
 		return readText(r, text, s)
 	}
 	return nil, malformed(notVerdict(looksLike(text)))
+}
+
+// readReview reads JSON or YAML, alone or within an answer. It returns neither a
+// verdict nor an error for text that was not meant as either.
+func readReview(text string, s settings) (*Verdict, *Error) {
+	d, err := load(text, s)
+	switch {
+	case err == nil && d.standsAlone():
+		return d.readAnswerOrEnvelope()
+	case err != nil && (err.Reason == LimitExceeded || !utf8.ValidString(text) || strings.Contains(text, "\x00")):
+		if err.Reason == LimitExceeded || isJSON(text) || hasVerdictKey(text) || strings.Contains(text, "\x00") {
+			return nil, err
+		}
+		return nil, nil
+	}
+	v, answerErr := readAnswer(text, s)
+	if v == nil && answerErr == nil && (isJSON(text) || hasVerdictKey(text) || hasLine(text, "```")) {
+		return nil, err
+	}
+	return v, answerErr
+}
+
+// standsAlone tells a document from prose that happens to be valid YAML.
+func (d *document) standsAlone() bool {
+	root := d.Root()
+	switch {
+	case blank(d.text), root.IsJSON(), isJSON(d.text), root.Kind == tree.Text && json.Valid([]byte(d.text)):
+		return true
+	case root.Kind == tree.List:
+		return root.First().Kind == tree.Mapping && hasVerdictKey(d.text)
+	}
+	o := d.header()
+	if o.Has("findings") || d.recognise().format != Native {
+		return true
+	}
+	return !introducesJSON.MatchString(d.text) && (d.isReview() || o.Has("head_sha", "error"))
 }
 
 // load reads JSON or YAML. Tools print banners and totals around their JSON.
@@ -141,6 +178,10 @@ func (d *document) read(r reader) (*Verdict, *Error) {
 	r.read(d)
 	v := &d.verdict
 	v.dropNoise()
+	v.Notes = d.Notes()
+	if !r.linter && r.format != Dual {
+		d.checkSilence()
+	}
 	v.Format, v.Linter, v.Tool, v.Decision = r.format, r.linter, cmp.Or(r.tool, v.Tool), cmp.Or(v.Decision, Comment)
 	if r.linter && r.format != SARIF && v.Findings == nil {
 		v.Findings = []Finding{}
@@ -151,12 +192,11 @@ func (d *document) read(r reader) (*Verdict, *Error) {
 		d.validate()
 	}
 	d.checkEnding()
+	if r.format == Native && v.Failure != "" && len(v.Findings)+len(v.Actions) == 0 && !d.declaresOutcome() {
+		d.refuseAsIncomplete(v.Failure)
+	}
 	if err := d.err(); err != nil {
 		return nil, err
 	}
 	return new(*v), nil // A copy, which does not keep the document alive.
-}
-
-func malformed(message string) *Error {
-	return &Error{Reason: Malformed, Problems: []Problem{{Message: message}}}
 }

@@ -17,6 +17,9 @@ var (
 	// commandStart matches the first line of a diff, of XML or of a CI system's commands.
 	commandStart = regexp.MustCompile(`^\s*(diff |--- \S.*\n\+\+\+ |Index: |<\?xml|<checkstyle|::[a-z]|##vso\[)`)
 
+	// introducesJSON matches words and a colon before JSON, which are valid YAML too.
+	introducesJSON = regexp.MustCompile(`(?m)^[A-Z][^:\n]*:\s*(\[\s*)?\{\s*"`)
+
 	xmlRoot = regexp.MustCompile(`^\s*(?:<[?!][^>]*>\s*)*<([A-Za-z][\w:-]{0,30})`)
 )
 

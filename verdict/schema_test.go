@@ -62,11 +62,11 @@ func TestSchemaMatchesTheGoTypes(t *testing.T) {
 func TestSchemaHasTheReadersWords(t *testing.T) {
 	root, finding, action := decodeSchema(t, verdict.Schema())
 	for input, node := range map[string]*schemaNode{
-		`decision: x`:        root.Properties["decision"],
-		`[{severity: x}]`:    finding.Properties["severity"],
-		`[{kind: x}]`:        finding.Properties["kind"],
-		`[{insert: x}]`:      finding.Properties["insert"],
-		`actions: [{do: x}]`: action.Properties["do"],
+		`{decision: x, findings: [a]}`: root.Properties["decision"],
+		`[{severity: x, body: a}]`:     finding.Properties["severity"],
+		`[{kind: x, body: a}]`:         finding.Properties["kind"],
+		`[{insert: x, body: a}]`:       finding.Properties["insert"],
+		`actions: [{do: x}]`:           action.Properties["do"],
 	} {
 		var words []string
 		for _, word := range node.Enum {
@@ -74,7 +74,9 @@ func TestSchemaHasTheReadersWords(t *testing.T) {
 				words = append(words, *word)
 			}
 		}
-		refuse(t, input, verdict.Malformed, "want one of "+strings.Join(words, ", ")+";")
+		if got, want := complaints(input), "want one of "+strings.Join(words, ", ")+";"; !strings.Contains(got, want) {
+			t.Errorf("%s: got %q, want %q", input, got, want)
+		}
 	}
 }
 

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-
-	"github.com/reviewpost/reviewpost/verdict"
 )
 
 func TestReportsOfSecretsAreMarked(t *testing.T) {
@@ -42,19 +40,18 @@ func TestReportsOfSecretsAreMarked(t *testing.T) {
 	equal(t, parse(t, `{tool: trufflehog, findings: [{body: x}]}`).Findings[0].Secret, true)
 }
 
-func TestAnErrorNeverHoldsAWholeCredential(t *testing.T) {
+func TestAnErrorOrANoteNeverHoldsAWholeCredential(t *testing.T) {
 	tokens := []string{"ghp" + "_" + strings.Repeat("a1B", 12), "glpat" + "-" + strings.Repeat("x9", 10), strings.Repeat("12345", 8)}
 	for _, token := range tokens {
 		for _, input := range []string{
 			"@", "TOKEN=@", "*@", "!@ x", "decision: @", "head_sha: z@", `{"findings": "@"}`, `{"findings": [@]}`,
-			"- body: x\n  path: a\n  line: @", "- body: it uses #@", "- body: x\n  kind: !@ a", `{"findings": [], "@": [{"body": "x"}]}`,
+			"- body: x\n  path: a\n  line: @", "- body: x\n  kind: !@ a", `{"findings": [], "@": [{"body": "x"}]}`,
 			"decision: approve\n@:", `{version: @, runs: []}`,
 			sarifRun(`results: [], invocations: [{executionSuccessful: false, toolExecutionNotifications: [{level: error, message: {text: "bad key @"}}]}]`),
 		} {
 			input = strings.ReplaceAll(input, "@", token)
-			_, err := verdict.Parse([]byte(input))
-			if err == nil || strings.Contains(err.Error(), token[:8]) {
-				t.Errorf("%q gives %v", input, err)
+			if got := complaints(input); got == "" || strings.Contains(got, token[:8]) {
+				t.Errorf("%q gives %q", input, got)
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/reviewpost/reviewpost/internal/markdown"
@@ -36,13 +37,26 @@ func cutSuggestion(text string) (prose string, code *string) {
 	return text, nil
 }
 
-// setFix takes a field that is exactly one suggestion fence as a replacement,
-// and anything else as prose.
+// suggestedChange is the body of a finding that has only a fix.
+const suggestedChange = "Suggested change."
+
+// setFix takes a suggestion fence that closes a field as the replacement, and the
+// rest as advice.
 func (f *Finding) setFix(text string) {
-	if prose, code := cutSuggestion(text); code != nil && prose == "" && f.Replacement == nil {
-		f.Replacement = code
-	} else {
-		f.Advice = paragraphs(f.Advice, text)
+	if prose, code := cutSuggestion(text); code != nil && f.Replacement == nil {
+		text, f.Replacement = prose, code
+	}
+	f.Advice = paragraphs(f.Advice, text)
+}
+
+// takeSuggestion takes a suggestion fence that closes the body as the replacement,
+// unless f has one.
+func (f *Finding) takeSuggestion() {
+	if f.Replacement != nil || !strings.Contains(f.Body, "suggestion") {
+		return
+	}
+	if prose, code := cutSuggestion(f.Body); code != nil {
+		f.Body, f.Replacement = cmp.Or(prose, suggestedChange), code
 	}
 }
 

@@ -25,10 +25,13 @@ var standIns = map[string][]string{
 	"head_sha": {"sha", "head", "commit", "commitid", "commitsha"},
 }
 
+// findingStandIns are the stand-ins that the native reader has no synonym for.
+var findingStandIns = map[string][]string{"replacement": {"patch", "edits"}}
+
 // refuseStrayFindings reports each unknown key that seems to hold findings.
 func refuseStrayFindings(o *tree.Object) {
-	for _, v := range o.Unused() {
-		if holdsFindings(v, 3) {
+	for key, v := range o.Unused() {
+		if !setAsideKey.MatchString(bareWord(key)) && holdsFindings(v, 3) {
 			v.Fail(`unknown key that seems to hold findings; put them in the top-level list "findings"`)
 		}
 	}
@@ -47,12 +50,12 @@ func holdsFindings(v tree.Value, levels int) bool {
 		}
 	case v.Kind == tree.Mapping:
 		o := v.Object()
-		says := o.Has("message", "comment", "description", "issue", "title", "text")
-		if o.Has("body") || says && o.Has("line", "start_line", "line_start", "line_number", "location", "severity") {
+		placed := o.Has(lineKeys...) || o.Has(placeKeys...) || o.Has("start_line", "line_start", "severity")
+		if o.Has("body") || placed && hasText(o) {
 			return true
 		}
-		for _, child := range o.Unused() {
-			if holdsFindings(child, levels-1) {
+		for key, child := range o.Unused() {
+			if !setAsideKey.MatchString(bareWord(key)) && holdsFindings(child, levels-1) {
 				return true
 			}
 		}

@@ -57,11 +57,9 @@ func workbenchFinding(o *tree.Object) Finding {
 	case issue.Present():
 		f.Body = issue.Required().Text()
 	default:
-		f.Body, f.Replacement = cutSuggestion(body.Required().Text())
-		if f.Replacement != nil && f.Body == "" {
-			f.Body = "Suggested change."
-		}
+		f.Body = body.Required().Text()
 	}
+	f.takeSuggestion()
 	f.setFix(o.Get("fix").Text())
 	return f
 }

@@ -21,9 +21,9 @@ func checkNeverPrinted(t *testing.T, env map[string]string, secret string) {
 		stdin  string
 		args   []string
 	}{
-		{2, `{"findings": [{"body": "x", "severity": "§"}]}`, offline},
-		{2, `{"findings": [{"body": "x", "severity": "it is set to the value §"}]}`, offline},
-		{2, `{"findings": [{"body": "x", "line": "§"}]}`, offline},
+		{0, `{"findings": [{"body": "x", "severity": "§"}]}`, offline},
+		{0, `{"findings": [{"body": "x", "severity": "it is set to the value §"}]}`, offline},
+		{0, `{"findings": [{"body": "x", "line": "§"}]}`, offline},
 		{2, "findings: *§", offline},
 		{2, "§", offline},
 		{0, `{"summary": "§", "findings": [{"path": "§.go", "line": 1, "title": "§", "body": "Remove §."}]}`, offline},

@@ -28,7 +28,7 @@ var (
 	// tally matches totals that are not zero, and other signs that there are diagnostics.
 	tally = anyOf(
 		`(?i)^[^"{}<>]{0,60}\b[1-9]\d* (\w+ )?`+problemWords+`\b[^"{}<>]*$|^(total errors|.*issues) found: [1-9]`,
-		`^\* [\w-]+: \d+$|^exit status 1$|^error: (aborting due to|could not compile) |^Your code has been rated at -?\d\.`,
+		`^\d+ +[A-Z]+\d{3} |^[1-9]\d*$|^\* [\w-]+: \d+$|^exit status 1$|^error: (aborting due to|could not compile) |^Your code has been rated at -?\d\.`,
 		`^would reformat |^\d+ files? would be reformatted|^Oh no! `,
 	)
 
@@ -46,7 +46,7 @@ var (
 		`^# \[?[\w./@-]+( \[[\w./@-]+\])?\]?$|^go: (downloading|finding|extracting) |^> \S|^\$ \S|^\+ \S|^npm (warn|WARN|notice) |^yarn run |^Done in |^\[INFO\]`,
 		`^g?make(\[\d+\])?: (Entering|Leaving|Nothing)|^\[ *\d+(%|/\d+)\] |^(gcc|g\+\+|cc|c\+\+|clang|clang\+\+|javac) .*-\w|^(BUILD SUCCESSFUL|Build succeeded|Time Elapsed)`,
 		`^\s*(Compiling|Checking|Finished|Downloading|Downloaded|Updating|Locking|Blocking|Inspecting|Scanning|Scanned|Linting|Analy[sz]ing|Running|Processing|Finding|Starting audit|Audit done|Done processing|Skipped \d+)\b`,
-		`^\d+/\d+ files checked|^\d+ warnings? generated\.$|^Suppressed \d+ warnings|^Use -header-filter|^All done!|^[.CWEF]+$|^Offenses:$|^Errors +Files$`,
+		`^ *\d+/\d+ \S|^\d+ warnings? generated\.$|^Suppressed \d+ warnings|^Use -header-filter|^All done!|^[.CWEF]+$|^Offenses:$|^Errors +Files$`,
 		// Remarks with no place.
 		`^(\S+: )?(?i:warning|note|info|help|hint): |^level=(warning|info) |^(WARN|INFO)\b|^\(node:\d+\) |^\(Use .node --trace`,
 		// Advice, headings and rules.

@@ -80,4 +80,6 @@ func CutLine(text string) (line, rest string) {
 	return strings.TrimRight(line, " \t\r"), rest
 }
 
-func indented(line string) bool { return line != "" && (line[0] == ' ' || line[0] == '\t') }
+func indentation(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
+
+func indented(line string) bool { return indentation(line) > 0 }

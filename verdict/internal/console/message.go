@@ -20,7 +20,7 @@ var (
 
 	ruleFirst = regexp.MustCompile(`^(?:(` + codePattern + `):? |\[([A-Za-z][\w./-]*)(?:\([\w-]+\))?(?:, [\w.]*)?\]:? |([a-z]+(?:-[a-z]+)+|[A-Z]\w+(?:/[A-Z]\w+)+): |\(([A-Z]\d{3})\) )(?:\[\*\] )?`)
 
-	ruleLast = regexp.MustCompile(`^(?:\[(?:(Error|Warning)/)?(-W[\w=+,#-]+|[A-Za-z@][\w@./:,()-]*)\]|\(([a-z@][\w@./-]{2,}|[A-Z]+\d+|[A-Z][a-z]+[A-Z]\w+)\))$`)
+	ruleLast = regexp.MustCompile(`^(?:\[(?:((?i:error|warning))/)?(-W[\w=+,#-]+|[A-Za-z@][\w@./:,()-]*)\]|\(([a-z@][\w@./-]{2,}|[A-Z]+\d+|[A-Z][a-z]+[A-Z]\w+)\))$`)
 
 	// project is what MSBuild adds to every message.
 	project = regexp.MustCompile(` \[[^\[\]]+\.\w+proj(::[^\[\]]*)?\]$`)
@@ -42,7 +42,7 @@ func ParseMessage(text string) Diagnostic {
 		}
 	}
 	if i := strings.LastIndexByte(d.Message, ' '); i > 0 && d.Rule == "" {
-		if m := ruleLast.FindStringSubmatch(d.Message[i+1:]); m != nil {
+		if m := ruleLast.FindStringSubmatch(d.Message[i+1:]); m != nil && !isArgument(d.Message[:i]) {
 			d.Level, d.Rule, d.Message = cmp.Or(d.Level, levelOf(m[1])), m[2]+m[3], d.Message[:i]
 			if strings.EqualFold(d.Rule, "error") || strings.EqualFold(d.Rule, "warning") {
 				d.Level, d.Rule = levelOf(d.Rule), ""
@@ -51,6 +51,11 @@ func ParseMessage(text string) Diagnostic {
 	}
 	d.Message = strings.TrimSpace(d.Message)
 	return d
+}
+
+// isArgument reports whether what follows these words is a value and not a rule.
+func isArgument(words string) bool {
+	return strings.HasSuffix(words, ":") || strings.HasSuffix(words, " word")
 }
 
 func (d *Diagnostic) cutLevel() {

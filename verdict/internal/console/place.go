@@ -96,8 +96,7 @@ func ParseLine(line string) (Diagnostic, bool) {
 	if d.Level == "" {
 		d.Level = levelOf(level)
 	}
-	// An indented place without a level belongs to the diagnostic above it.
-	return d, d.Level != "" || !indented(line)
+	return d, true
 }
 
 // stackFrame matches what follows a place in Go's and Ruby's stack traces.

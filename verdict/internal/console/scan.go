@@ -18,8 +18,9 @@ var (
 	// row matches a diagnostic below the name of its file, as ESLint prints it.
 	row = regexp.MustCompile(`^\s+(\d{1,9}):\d+:?\s+(?:(error|warning|info|suggestion|✖|⚠)\s+)?(\S.*?)(?:\s{2,}([\w@./-]+))?$`)
 
-	// lintNote matches how rustc names the check behind a diagnostic.
-	lintNote = regexp.MustCompile("^note: `(?:#\\[(?:warn|deny|forbid)\\(|-[DW] )([\\w:-]+)")
+	// lintNote matches how rustc names a check. It does so only at the check's first
+	// diagnostic, so the name would come and go as a rule.
+	lintNote = regexp.MustCompile("^note: `(?:#\\[(?:warn|deny|forbid)\\(|-[DW] )")
 
 	// lintLink matches the page of a Clippy check, which every diagnostic of it cites.
 	lintLink = regexp.MustCompile(`^help: for further information visit \S+rust-clippy\S+#(\w+)`)
@@ -46,8 +47,14 @@ type scanner struct {
 	open     *Diagnostic
 	openedAt int
 
+	// indentation is that of the last diagnostic that stood on one line.
+	indentation int
+
 	// heading is the file whose rows are being read.
 	heading string
+
+	// linting says that rustc has got as far as its lints, which may be errors too.
+	linting bool
 
 	emit    func(Diagnostic) bool
 	stopped bool
@@ -63,6 +70,15 @@ func Scan(text string, emit func(Diagnostic) bool) Account {
 	return s.Account
 }
 
+// Survey reports whether text has a diagnostic, and accounts for it if it has none.
+func Survey(text string) (found bool, a Account) {
+	a = Scan(text, func(Diagnostic) bool {
+		found = true
+		return false
+	})
+	return found, a
+}
+
 func (s *scanner) next() (line string) {
 	line, s.rest = CutLine(s.rest)
 	s.number++
@@ -72,7 +88,7 @@ func (s *scanner) next() (line string) {
 // begin ends the open diagnostic, and opens d.
 func (s *scanner) begin(d *Diagnostic) {
 	if s.open != nil && !s.stopped {
-		s.open.Fatal = s.open.StopsAnalysis()
+		s.open.Fatal = s.open.StopsAnalysis() && (!s.linting || s.open.Rule != "")
 		s.stopped = !s.emit(*s.open)
 	}
 	s.open, s.openedAt = d, s.number
@@ -88,7 +104,7 @@ func (s *scanner) read(line string) {
 		// Source, which may itself look like a diagnostic.
 	case s.readLine(line), s.readHeading(line, below):
 	case s.open != nil && s.readDetail(line):
-	case s.Accept(line):
+	case s.Unread != nil && s.open == nil, s.Accept(line):
 	case s.open != nil && s.number == s.openedAt+1 && strings.HasSuffix(s.open.Path, ".go") && !IsTrouble(line):
 		// golangci-lint prints source without a caret when it has no column.
 	default:
@@ -106,12 +122,15 @@ func (s *scanner) readLine(line string) bool {
 	switch {
 	case !ok:
 		return false
+	case s.open != nil && d.Level == "" && indentation(line) > s.indentation:
+		return false // It continues the diagnostic above it.
 	case s.open != nil && strings.HasPrefix(s.open.Message, ": # "):
 		// golangci-lint puts the compiler's whole output in one message.
 		s.open.Fatal, s.open.Rule, s.openedAt = true, cmp.Or(d.Rule, s.open.Rule), s.number
 		s.addDetail(line)
 	default:
 		s.take(d)
+		s.indentation = indentation(line)
 	}
 	return true
 }
@@ -185,7 +204,7 @@ func (s *scanner) readDetail(line string) bool {
 	case !remark && (!indented(line) || s.Accept(line)):
 		return indented(line)
 	case lintNote.MatchString(text):
-		s.open.Rule = cmp.Or(s.open.Rule, strings.ReplaceAll(lintNote.FindStringSubmatch(text)[1], "-", "_"))
+		s.linting = true
 	case lintLink.MatchString(text):
 		s.open.Rule = "clippy::" + lintLink.FindStringSubmatch(text)[1]
 	case !remark && IsTrouble(line):

@@ -11,6 +11,7 @@ package tree
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -40,6 +41,12 @@ type Document struct {
 	more     int
 	reported map[string]bool
 
+	// forgiving is set during Forgive. Notes are the first faults that were forgiven,
+	// and forgiven counts them all.
+	forgiving bool
+	notes     []string
+	forgiven  int
+
 	// fatal ends the reading.
 	fatal *Error
 }
@@ -62,7 +69,7 @@ func Decode(data []byte, l Limits) (string, *Error) {
 	if len(data) > l.InputBytes {
 		return "", l.tooLarge()
 	}
-	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // These decoders never fail.
+	text, _, _ := transform.Append(unicode.BOMOverride(transform.Nop), make([]byte, 0, len(data)), data) // These decoders never fail.
 	return string(text), nil
 }
 
@@ -72,12 +79,13 @@ func Empty(l Limits) *Document { return &Document{limits: l, reported: map[strin
 // Load takes off a code fence around the whole input, and checks its encoding and
 // syntax.
 func Load(input string, l Limits) (*Document, *Error) {
-	text, _, err := transform.Bytes(encoding.UTF8Validator, []byte(input))
+	text := []byte(input)
+	valid, _, err := encoding.UTF8Validator.Transform(text, text, true)
 	d := Empty(l)
 	d.text = text
 	const advice = "; save the input as UTF-8, or as UTF-16 with a byte order mark"
 	if err != nil {
-		return nil, d.faultAt(len(text), "the bytes here are not valid UTF-8"+advice)
+		return nil, d.faultAt(valid, "the bytes here are not valid UTF-8"+advice)
 	}
 	if i := bytes.IndexByte(text, 0); i >= 0 {
 		return nil, d.faultAt(i, "text cannot hold a NUL byte"+advice)
@@ -103,6 +111,28 @@ func (d *Document) Root() Value {
 	}
 	return d.Roots[0]
 }
+
+// Forgive runs read, whose faults become notes and not problems. A key that is
+// given twice stays a problem, since it may be all that is left of another item.
+func (d *Document) Forgive(read func()) {
+	before := d.forgiving
+	d.forgiving = true
+	read()
+	d.forgiving = before
+}
+
+// Forgiven counts the faults that have been forgiven.
+func (d *Document) Forgiven() int { return d.forgiven }
+
+// Notes words the first faults that were forgiven, and counts the rest.
+func (d *Document) Notes() []string {
+	if more := d.forgiven - len(d.notes); len(d.notes) == maxNotes && more > 0 {
+		return append(slices.Clip(d.notes), fmt.Sprintf("and %d more", more))
+	}
+	return d.notes
+}
+
+const maxNotes = 20
 
 // Stop ends the reading with e, unless it has ended already or e is nil. Lists
 // then yield no more items.

@@ -91,13 +91,23 @@ func (o *Object) Get(key string, synonyms ...string) Value {
 			found.node, seen = m.node, true
 		case m.merged, m.Kind == Null && !o.doc.Strict:
 		default:
-			o.child(*m).Fail(fmt.Sprintf("gives %q a second time; keep one", key))
+			o.child(*m).refuse(fmt.Sprintf("gives %q a second time; keep one", key))
 		}
 	}
 	if found.Kind == Null {
 		o.absent = append(o.absent, key)
 	}
 	return found
+}
+
+// Look returns the value under a key, without counting that as a use of it.
+func (o *Object) Look(key string) Value {
+	for _, m := range o.members {
+		if o.doc.spells(m.key, key) {
+			return o.child(m)
+		}
+	}
+	return o.Null()
 }
 
 // Has reports whether any of the keys is there, even as null.

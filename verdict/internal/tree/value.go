@@ -42,6 +42,9 @@ type node struct {
 // JSON returns a JSON value as it is written, and nothing for YAML.
 func (n node) JSON() string { return string(n.raw) }
 
+// IsJSON reports whether n was written as JSON, and not as YAML.
+func (n node) IsJSON() bool { return n.raw != nil }
+
 // Scalar returns the text of any scalar, and "" for null, a list or a mapping. It
 // never records a problem.
 func (n node) Scalar() string {
@@ -105,6 +108,28 @@ func (v Value) Path() string {
 // Fail reports a problem with v, unless v or its parent has one already.
 func (v Value) Fail(message string) {
 	d := v.doc
+	if !d.forgiving {
+		v.refuse(message)
+		return
+	}
+	if d.forgiven++; len(d.notes) < maxNotes {
+		if note := strings.TrimPrefix(v.Path()+": "+message, ": "); !slices.Contains(d.notes, note) {
+			d.notes = append(d.notes, note)
+		}
+	}
+}
+
+// Key returns the name under which v was asked for, or found.
+func (v Value) Key() string { return v.key }
+
+// Null returns an absent value of the same document.
+func (v Value) Null() Value {
+	v.node = node{offset: v.offset, yaml: v.yaml}
+	return v
+}
+
+func (v Value) refuse(message string) {
+	d := v.doc
 	if len(d.problems) == MaxProblems {
 		d.more++
 		return
@@ -138,6 +163,9 @@ func (v Value) Required() Value {
 // taken as written.
 func (v Value) Text() string {
 	if v.Kind == Text && v.yaml != nil && !v.doc.Strict && cutByComment(v.yaml) {
+		if v.doc.forgiving {
+			return v.yaml.Value + " " + v.yaml.LineComment
+		}
 		v.Fail("YAML takes " + Quote(v.yaml.LineComment) + " for a comment; put the text in quotes, or a space after the #")
 	}
 	asWritten := v.yaml != nil && !v.doc.Strict && (v.Kind == Bool || v.Kind == Integer || v.Kind == Fraction)

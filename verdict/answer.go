@@ -1,0 +1,166 @@
+package verdict
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/reviewpost/reviewpost/verdict/internal/answer"
+	"github.com/reviewpost/reviewpost/verdict/internal/console"
+	"github.com/reviewpost/reviewpost/verdict/internal/tree"
+)
+
+var (
+	// yamlOpening matches the first key of a verdict in YAML that has no fence.
+	yamlOpening = regexp.MustCompile(`^(findings|issues|comments|review|code_suggestions|decision|verdict|summary|head_sha|tool):(\s|$)`)
+
+	// reviewKey matches a key that shows a broken piece to have been meant as a review.
+	reviewKey = regexp.MustCompile(`(?im)(["'{,]|^[ -]*)(\w*findings|\w*issues|\w*comments|\w*suggestions|reviews?|decision|verdict|summary|severity|(relevant_)?file|path|line)["']?\s*:`)
+
+	citedLine = regexp.MustCompile(`(?i)\blines? \d|\.[a-z]+:\d`)
+
+	// apology matches a model that says that it did not review the change.
+	apology = regexp.MustCompile(`(?i)\b(I|we)( am|'m| was| were)? (can ?not|can't|could ?not|couldn't|unable to|not able to|wasn't able to|do not have access to|don't have access to) ` +
+		`((access|read|review|see|open|retrieve|fetch|load|complete|finish|perform|analy[sz]e) )?(the|this|your) (whole |full |entire )?(diff|review|changes?|code|files?|pull request|PR|repository)\b|` +
+		`^\W*(error:|(the )?(code )?(review|analysis) (failed|aborted|skipped|timed out|incomplete|could not be|was not)|(unable to|could not|cannot|failed to) (review|access|analy[sz]e|fetch|parse)\b|rate limit (exceeded|reached))|` +
+		`\bno (diff|code|changes) (was|were) (provided|supplied|attached)\b`)
+)
+
+// readAnswer reads the one verdict that stands in a model's text. It returns
+// neither a verdict nor an error if there is none.
+func readAnswer(text string, s settings) (*Verdict, *Error) {
+	parts := answer.Split(text, yamlOpening.MatchString)
+	if parts.CutOff {
+		return nil, incomplete("the answer seems cut off: it ends inside its reasoning")
+	}
+	if len(parts.Pieces) > s.limits.Findings {
+		return nil, errorOf(s.limits.TooMany("pieces of JSON or YAML"))
+	}
+	piece, err := onlyVerdict(parts.Pieces, s)
+	if err != nil || piece.Text == "" || piece.Quoted {
+		return nil, err
+	}
+	d, err := loadPiece(piece, s)
+	if err != nil {
+		return nil, err
+	}
+	v, err := d.readAnswerOrEnvelope()
+	if err == nil && len(v.Findings) == 0 && len(v.Actions) == 0 {
+		if why := doubtAbout(parts.Prose, v.Decision); why != "" {
+			return nil, incomplete(why)
+		}
+	}
+	return v, err
+}
+
+// doubtAbout says why the words around a verdict with no findings belie it.
+func doubtAbout(prose string, decision Decision) string {
+	if found, _ := console.Survey(prose); found || decision != Approve && citedLine.MatchString(prose) {
+		return "the verdict has no findings, but the text around it seems to have some"
+	}
+	return apologyIn(prose)
+}
+
+func apologyIn(prose string) string {
+	if words := apology.FindString(strings.ReplaceAll(prose, "’", "'")); words != "" {
+		return "the reviewer says: " + excerpt(words)
+	}
+	return ""
+}
+
+// onlyVerdict picks the piece that is a review, which is zero if none is. Findings
+// that stand alone make a list.
+func onlyVerdict(pieces []answer.Piece, s settings) (answer.Piece, *Error) {
+	var found answer.Piece
+	var loose []string
+	for _, piece := range pieces {
+		loaded, fault := tree.Load(piece.Text, s.limits)
+		if fault != nil || piece.Broken || piece.CutOff {
+			if fault != nil && fault.OverLimit || reviewKey.MatchString(piece.Text) || piece.CutOff && found.Text != "" {
+				return answer.Piece{}, brokenPiece(piece, s)
+			}
+			continue
+		}
+		switch d := newDocument(loaded, piece.Text, s); {
+		case d.recognise().linter, d.recognise().format == Dual:
+			return answer.Piece{}, nil // These are read as they stand, or not at all.
+		case isLoneFinding(d.header()) && d.Root().IsJSON():
+			loose = append(loose, piece.Text)
+		case !d.isReview():
+		case found.Text == "" || withoutSpace(found.Text) == withoutSpace(piece.Text) && found.Quoted:
+			found = piece
+		case withoutSpace(found.Text) != withoutSpace(piece.Text):
+			return answer.Piece{}, malformedAt(piece.Line, "a second document starts here, and differs from the first; want one verdict")
+		}
+	}
+	switch {
+	case loose != nil && found.Text != "":
+		return answer.Piece{}, malformedAt(found.Line, "a finding stands outside this verdict; want one verdict")
+	case loose != nil:
+		return answer.Piece{Text: "[" + strings.Join(loose, ",") + "]", Line: 1}, nil
+	}
+	return found, nil
+}
+
+// isReview tells a review from the other data that an answer may quote.
+func (d *document) isReview() bool {
+	if root := d.Root(); root.Kind == tree.List {
+		return !root.First().Present() || holdsFindings(root, 4) || d.envelope() != nil
+	}
+	o := d.header()
+	if d.Root().Kind != tree.Mapping {
+		return false
+	}
+	for key, v := range o.All() {
+		if _, named := findingList(key); named && v.Kind == tree.List {
+			return true
+		}
+	}
+	return o.Has(decisionKeys...) || o.Has("findings", "summary", "actions", "failure", "approved") ||
+		holdsFindings(o.Value, 4) || len(scopesOf(o)) > 1 || d.envelope() != nil
+}
+
+// loadPiece keeps the line numbers of the whole answer.
+func loadPiece(piece answer.Piece, s settings) (*document, *Error) {
+	return load(strings.Repeat("\n", piece.Line-1)+piece.Text, s)
+}
+
+func brokenPiece(piece answer.Piece, s settings) *Error {
+	_, err := loadPiece(piece, s)
+	switch {
+	case err != nil && err.Reason == LimitExceeded:
+		return err
+	case piece.CutOff:
+		return malformedAt(piece.Line, "the answer seems cut off: the document that starts here does not end")
+	}
+	return cmp.Or(err, malformedAt(piece.Line, "the document that starts here is not valid JSON"))
+}
+
+// readAnswerOrEnvelope reads a document in the format that it is recognised to have.
+func (d *document) readAnswerOrEnvelope() (*Verdict, *Error) {
+	const mostEnvelopes = 3
+	open := d.envelope()
+	if open == nil || d.envelopes == mostEnvelopes {
+		return d.read(d.recognise())
+	}
+	text, failure := open(d)
+	if err := d.err(); err != nil {
+		return nil, err
+	}
+	inner := d.settings
+	inner.envelopes++
+	v, err := readReview(text, inner)
+	switch {
+	case failure != "" && (v == nil || len(v.Findings) == 0):
+		return nil, incomplete(failure)
+	case blank(text):
+		return nil, incomplete("the model's answer is empty")
+	case v == nil:
+		return nil, cmp.Or(err, malformed(fmt.Sprintf("the model's answer holds no verdict: it looks like %s", looksLike(text))))
+	case v.Linter:
+		return nil, malformed("the model's answer is a linter's report; want a verdict")
+	}
+	v.Failure = cmp.Or(failure, v.Failure)
+	return v, nil
+}

@@ -1,0 +1,253 @@
+package verdict_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/reviewpost/reviewpost/verdict"
+)
+
+// A labelledAnswer gives each finding's path and last line, which is null on the old side.
+type labelledAnswer struct {
+	Findings   [][2]json.RawMessage
+	NeverClean bool `json:"never_clean"`
+}
+
+func labelledAnswers(t testing.TB) map[string]labelledAnswer {
+	var all map[string]labelledAnswer
+	if err := json.Unmarshal([]byte(readFile(t, "testdata/answers/expected.json")), &all); err != nil {
+		t.Fatal(err)
+	}
+	return all
+}
+
+func TestAnswersAsTheyCome(t *testing.T) {
+	for name, want := range labelledAnswers(t) {
+		t.Run(name, func(t *testing.T) {
+			input := readFile(t, "testdata/answers/"+name)
+			if want.NeverClean {
+				if v, err := verdict.Parse([]byte(input)); err == nil {
+					t.Errorf("got %+v", v)
+				}
+				return
+			}
+			v := parse(t, input)
+			roundTrip(t, v)
+			equal(t, []any{len(v.Findings), v.Failure, len(v.Notes), v.SummaryOnly, v.Linter}, []any{len(want.Findings), "", 0, false, false})
+			for i, f := range v.Findings {
+				line := fmt.Sprint(f.Line)
+				switch {
+				case f.Side == verdict.OldSide:
+					line = "null"
+				case f.Line == 0 && f.Quote != "": // Planning finds the line.
+					line = string(want.Findings[i][1])
+				}
+				equal(t, fmt.Sprintf("%q %s", strings.TrimPrefix(f.Path, "/ci/repo/"), line), fmt.Sprintf("%s %s", want.Findings[i][0], want.Findings[i][1]))
+			}
+		})
+	}
+}
+
+// A cut that is read at all must have left every finding whole.
+func TestNoPrefixOfAJSONAnswerLosesAFinding(t *testing.T) {
+	for name, want := range labelledAnswers(t) {
+		if want.NeverClean || strings.HasPrefix(name, "pr-agent") {
+			continue
+		}
+		input := readFile(t, "testdata/answers/"+name)
+		for n := 0; n < len(input); n += 3 {
+			if v, err := verdict.Parse([]byte(input[:n])); err == nil && v.Failure == "" && len(v.Findings) != len(want.Findings) {
+				t.Fatalf("%s, cut at %d, gives %+v", name, n, v)
+			}
+		}
+	}
+}
+
+const (
+	oneFinding = `{"findings": [{"path": "a.py", "line": 3, "body": "x"}]}`
+	approval   = `{"decision": "approve", "findings": []}`
+)
+
+func TestTheVerdictIsFoundWhereItStands(t *testing.T) {
+	const inYAML = "findings:\n- path: a.py\n  line: 3\n  body: x\n"
+	text := fmt.Sprintf("%q", oneFinding)
+	for _, input := range []string{
+		"Review: " + oneFinding + " Done.",
+		"<review>\n" + oneFinding + "\n</review>",
+		oneFinding + "\n```",
+		"```json\n" + oneFinding,
+		"The config {\"a\": 1} and ${{ x }} [1] are fine.\n```json\n" + oneFinding + "\n```\nAgain:\n" + oneFinding,
+		"[THINK]" + approval + " {[/THINK]" + oneFinding,
+		approval + "\n</think>\n" + oneFinding,
+		"```python\nfixture = " + approval + "\n```\n```\n" + oneFinding + "\n```",
+		"I looked at it.\n\n```yaml\n" + inYAML + "```\nBye.",
+		"I looked at it.\nHere:\n\n" + inYAML + "```",
+		`{"path": "a.py", "line": 3, "body": "x"}`,
+		text,
+		`{"role": "assistant", "content": [{"type": "thinking", "thinking": "{}"}, {"type": "text", "text": ` + text + `}], "stop_reason": "end_turn"}`,
+		`{"role": "assistant", "content": [{"type": "tool_use", "input": ` + oneFinding + `}], "stop_reason": "tool_use"}`,
+		`{"choices": [{"message": {"content": null, "tool_calls": [{"function": {"arguments": ` + text + `}}]}}]}`,
+		`{"model": "m", "response": ` + text + `, "done": true}`,
+		"Loaded cached credentials.\n" + `{"response": ` + text + `}`,
+		`{"review": {"files": [{"file": "a.py", "comments": [{"line": 3, "text": "x"}]}, {"file": "b.py", "comments": []}]}}`,
+		`{"issues": {"a.py": [{"line": 3, "issue": "x"}]}, "false_positives": [{"body": "y"}]}`,
+		`{"issues": ["a.py:3: x"]}`,
+		`{"by_topic": {"logic": [{"where": "a.py:3", "what": "x"}], "tests": []}, "walkthrough": [{"file": "a.py", "description": "y"}]}`,
+		`Sure: {'findings': [{'file': "a.py", 'line': 3, 'message': 'x', 'fix': None, 'title': 'It\'s "so"'}]}`,
+	} {
+		v := parse(t, input)
+		equal(t, []string{input, brief(v), v.Failure, string(v.Decision)}, []string{input, "a.py:3-3 medium x", "", "comment"})
+	}
+}
+
+func TestWhatIsNoCleanReviewIsRefusedWithItsCause(t *testing.T) {
+	text := fmt.Sprintf("%q", approval)
+	for input, want := range map[string]string{
+		"<think>\n" + approval:                                                                 "ends inside its reasoning",
+		"<think>" + approval + "</think>":                                                      "not a verdict",
+		approval + "\nBut:\n" + `{"decision": "requ`:                                           "cut off",
+		approval + "\nBut:\n" + oneFinding:                                                     "a second document",
+		approval + "\n```yaml\nfindings: [x]\n```":                                             "a second document",
+		"```yaml\ndecision: approve\nsummary: It is":                                           "cut off",
+		"I would say `" + approval + "` if it were.":                                           "not a verdict",
+		"I couldn't access the diff.\n" + approval:                                             "I couldn't access the diff",
+		"a.py:3 leaks.\n\n" + approval + "\nSo.\nBut":                                          "",
+		`{"findings": []} Also, line 3 leaks.`:                                                 "seems to have some",
+		`{"verdict": "reject", "issues": []}`:                                                  "lists no findings",
+		`{"verdict": "hmm", "issues": []}`:                                                     "not understood",
+		`{"approved": false, "comments": []}`:                                                  "lists no findings",
+		`{"success": false, "issues": []}`:                                                     "it failed",
+		`{"verdict": "approve", "summary": "Review failed: too long", "issues": []}`:           "Review failed",
+		`{"findings": {"count": 2}}`:                                                           "want a list",
+		`{"status": "skipped", "comments": []}`:                                                "it failed",
+		`{"issues": [], "errors": ["timeout"]}`:                                                "it failed",
+		`{"results": [], "version": "1"}`:                                                      "not a verdict",
+		`{"type": "error", "error": {"message": "busy"}}`:                                      "busy",
+		`{"choices": [{"message": {"content": ` + text + `}, "finish_reason": "length"}]}`:     "finish_reason is length",
+		`{"role": "assistant", "content": [{"text": ` + text + `}], "stop_reason": "refusal"}`: "refusal",
+		`{"response": ` + text + `, "error": {"message": "quota"}}`:                            "quota",
+		`{"type": "result", "subtype": "error_max_turns", "result": ` + text + `}`:             "error_max_turns",
+		`{"type": "result", "subtype": "success", "result": ""}`:                               "empty",
+		`{"type": "result", "result": "0 issues."}`:                                            "holds no verdict",
+		`{"type": "item.completed", "item": {"type": "agent_message", "text": ` + text + `}}`:  "the events end",
+		"Here:\n```yaml\n" + sample(t, "dual-verdict-converged.yaml") + "```":                  "",
+	} {
+		v, err := verdict.Parse([]byte(input))
+		if err == nil && (v.Failure == "" || len(v.Findings) == 0) || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gives %+v, %v; want %q", input, v, err, want)
+		}
+	}
+	cut := parse(t, fmt.Sprintf(`{"choices": [{"message": {"content": %q}, "finish_reason": "length"}]}`, oneFinding))
+	equal(t, []string{brief(cut), cut.Failure}, []string{"a.py:3-3 medium x", "the model stopped early: choices.finish_reason is length"})
+	equal(t, parse(t, "{decision: request_changes, summary: Split it.}").Failure, "the reviewer requests changes, but lists no findings")
+}
+
+func TestMendingLeavesCodeAlone(t *testing.T) {
+	for written, want := range map[string]string{
+		`x = "a" + "b"`:            `x = "a" + "b"`,
+		`d = {"a": "b", "c": "d"}`: `d = {"a": "b", "c": "d"}`,
+		`f("a", x["b"])`:           `f("a", x["b"])`,
+		`\bid\d+\.\"`:              `\bid\d+\."`,
+		"a // b,}\n\t/* c */ ```":  "a // b,}\n\t/* c */ ```",
+		`print(\"a.\\n\\nB\")`:     `print("a.\n\nB")`,
+		`</think> {\"a\": []}`:     `</think> {"a": []}`,
+	} {
+		v := parse(t, `Here: {"findings": [{"body": "x", "replacement": "`+written+`", "title": "t",},]}`)
+		equal(t, []string{*v.Findings[0].Replacement, v.Findings[0].Title}, []string{want, "t"})
+	}
+	refuse(t, `{"findings": [{"body": "x" "path": "a.py"}]}`, verdict.Malformed, "not valid JSON")
+}
+
+func TestFieldsAsModelsWriteThem(t *testing.T) {
+	type finding = verdict.Finding
+	for fields, want := range map[string]finding{
+		`"path": "a.py#L3-L4"`:                                      {Path: "a.py", StartLine: 3, Line: 4},
+		`"path": "C:\\a b.py:3:9"`:                                  {Path: `C:\a b.py`, Line: 3},
+		`"location": "a.py (lines 3 to 4)"`:                         {Path: "a.py", StartLine: 3, Line: 4},
+		`"file": "a.py", "line": [3, 4, 5]`:                         {Path: "a.py", StartLine: 3, Line: 5},
+		`"file": "a.py", "line": 4, "range": [3, 4]`:                {Path: "a.py", StartLine: 3, Line: 4},
+		`"file": "a.py", "start": {"line": 3}, "end": {"line": 4}`:  {Path: "a.py", StartLine: 3, Line: 4},
+		`"file": "a.py", "old_line": 3`:                             {Path: "a.py", Line: 3, Side: verdict.OldSide},
+		`"file": "N/A", "line": "n/a", "same_as": "none"`:           {},
+		`"severity": "High (data loss)", "kind": "bug"`:             {Severity: verdict.High},
+		`"severity": "❓ Question"`:                                  {Kind: verdict.Question},
+		`"kind": "nit"`:                                             {Severity: verdict.Low},
+		`"improved_code": "", "existing_code": "y"`:                 {Quote: "y"},
+		`"improved_code": "y", "score": 0`:                          {Replacement: new("y"), Suppressed: "the reviewer scored it 0, which means wrong"},
+		"\"fix\": \"Do:\\n```suggestion\\ny\\n```\"":                {Advice: "Do:", Replacement: new("y\n")},
+		"\"impact\": \"A.\\\\n\\\\nB `a.\\\\n\\\\nb` lacks \\\\n\"": {Impact: "A.\n\nB `a.\\n\\nb` lacks \\n"},
+	} {
+		want.Body = "x"
+		want.SetDefaults()
+		v := parse(t, `{"findings": [{"body": "x", `+fields+`}]}`)
+		equal(t, []any{fields, v.Findings, len(v.Notes)}, []any{fields, []finding{want}, 0})
+	}
+	equal(t, brief(parse(t, "findings:\n- body: It undoes #12 here.\n- body: `a` fails: twice")), ":0-0 medium It undoes #12 here.\n:0-0 medium `a` fails: twice")
+}
+
+func TestAFieldThatCannotBeReadCostsThatField(t *testing.T) {
+	for fields, want := range map[string]struct {
+		place, note string
+		keepsFix    bool
+	}{
+		`"line": 3, "severity": "spicy"`:                   {"a:3-3", "severity: want one of", true},
+		`"line": 3, "priority": 1`:                         {"a:3-3", "priority: want one of", true},
+		`"line": 3, "tags": [""]`:                          {"a:3-3", "tags: is required", true},
+		`"line": "near the top"`:                           {"a:0-0", "line: want a whole number", false},
+		`"line": 4, "start_line": "?"`:                     {"a:4-4", "start_line: want", false},
+		`"line": 4, "strat_line": 3`:                       {"a:4-4", `did you mean "start_line"?`, false},
+		`"line": 4, "insert": "above"`:                     {"a:4-4", "insert: want one of", false},
+		`"line": "4-3"`:                                    {"a:3-4", "ends before it starts", false},
+		`"lines": [3, 9, 20]`:                              {"a:3-3", "several places", false},
+		`"position": 7`:                                    {"a:0-0", "counts lines of the diff", false},
+		`"line": 3, "file": "b"`:                           {"a:3-3", "a second file", false},
+		`"start_line": 1, "start_side": "LEFT", "line": 3`: {"a:3-3", "start_side", false},
+	} {
+		v := parse(t, `[{"body": "x", "path": "a", "replacement": "y", `+fields+`}]`)
+		f := v.Findings[0]
+		equal(t, []any{fields, brief(v), f.Replacement != nil, strings.HasSuffix(f.Advice, "    y")}, []any{fields, want.place + " medium x", want.keepsFix, !want.keepsFix})
+		if len(v.Notes) != 1 || !strings.Contains(v.Notes[0], want.note) {
+			t.Errorf("%s has the notes %q, want %q", fields, v.Notes, want.note)
+		}
+	}
+	for _, value := range []string{"false", "[]", "{}"} {
+		equal(t, parse(t, `[{"body": "x", "replacement": `+value+`}]`).Findings[0].Replacement, nil)
+	}
+	many := parse(t, "["+strings.Repeat(`{"body": "x", "line": 1},`, 29)+`{"body": "x"}]`).Notes
+	equal(t, many[20:], []string{"and 9 more"})
+}
+
+func FuzzAnswer(f *testing.F) {
+	for name := range labelledAnswers(f) {
+		f.Add([]byte(readFile(f, "testdata/answers/"+name)))
+	}
+	fuzz(f, verdict.Native, verdict.Parse)
+}
+
+// BenchmarkAnswer shows the same rate at each size, for the inputs that could make
+// the reader go over text again.
+func BenchmarkAnswer(b *testing.B) {
+	for _, in := range []struct{ name, before, repeated, after string }{
+		{"prose", "", "Some words on the change, with [brackets] and {braces}.\n", oneFinding},
+		{"one line", "Here ", `{ [ {x} "`, "\n" + oneFinding},
+		{"fences", "Here\n", "```\nx\n```\n", oneFinding},
+		{"open fences", "Here\n", "```\n~~~\n", oneFinding},
+		{"reasoning", "", "<think>" + approval + "</think>", oneFinding},
+		{"mended", `Here {"findings": [`, `{"body": "` + strings.Repeat("a \"b\" \\d\n", 200) + `",},`, "]}"},
+		{"cut off", `Here {"findings": [{"body": "`, `a "b" `, ""},
+	} {
+		for _, mebibytes := range []int{1, 8, 63} {
+			b.Run(fmt.Sprintf("%s/%dMiB", in.name, mebibytes), func(b *testing.B) {
+				data := []byte(in.before + strings.Repeat(in.repeated, mebibytes<<20/len(in.repeated)) + in.after)
+				b.SetBytes(int64(len(data)))
+				for b.Loop() {
+					if v, err := verdict.Parse(data); err == nil && len(v.Findings) == 0 {
+						b.Fatal("read as a clean review")
+					}
+				}
+			})
+		}
+	}
+}

@@ -1,0 +1,212 @@
+package verdict
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/reviewpost/reviewpost/verdict/internal/tree"
+)
+
+// priorityTag is how Codex starts a title.
+var priorityTag = regexp.MustCompile(`^\[(P[0-3])\]\s*`)
+
+// hasText reports whether o has a key for a finding's words.
+func hasText(o *tree.Object) bool {
+	for _, keys := range [...][]string{bodyKeys, everyday.body, {"title", "suggestion"}} {
+		if slices.ContainsFunc(keys, func(key string) bool { return o.Has(key) && o.Look(key).Kind == tree.Text }) {
+			return true
+		}
+	}
+	return false
+}
+
+// isLoneFinding reports whether o is a finding with no verdict around it.
+func isLoneFinding(o *tree.Object) bool {
+	placed := o.Has(lineKeys...) || o.Has(firstLineKeys...) || o.Has("lines", "location", "severity")
+	return o.Has(pathKeys...) && placed && hasText(o) && !o.Has("findings", "comments", "issues", "error") && !o.Has(decisionKeys...)
+}
+
+// nativeFinding reads a finding. A field that cannot be read is noted and left out.
+func (d *document) nativeFinding(o *tree.Object, shared Finding) Finding {
+	var f Finding
+	sure := true
+	d.Forgive(func() {
+		f = nativeFields(o)
+		f.readProse(o)
+		f.readRank(o)
+		f.readCode(o)
+		f = f.within(shared)
+		faults := d.Forgiven()
+		f.Insert = tree.Enum(firstOf(o, "insert"), inserts)
+		f.setPlace(nativePlace(o), o)
+		o.RefuseLookalikes(findingStandIns)
+		sure = d.Forgiven() == faults
+	})
+	f.takeSuggestion()
+	if f.Replacement != nil && !sure {
+		// The fix was written for lines, or a side of them, that are not known.
+		f.Advice, f.Replacement = paragraphs(f.Advice, codeBlock(*f.Replacement)), nil
+	}
+	if f.Replacement == nil {
+		f.Insert = ""
+	}
+	if blank(f.Body) {
+		f.promoteToBody()
+	}
+	if blank(f.Body) {
+		o.Get("body").Text() // Names the fault, if it has one.
+	}
+	return f
+}
+
+func nativeFields(o *tree.Object) Finding {
+	f := Finding{
+		ID:          firstOf(o, "id").Name(),
+		SameAs:      firstOf(o, "same_as").Name(),
+		General:     firstOf(o, "general").Bool(),
+		Blocker:     firstOf(o, "blocker", "blocking", "is_blocker", "is_blocking").Bool(),
+		Group:       firstOf(o, "group").Text(),
+		Rule:        firstOf(o, "rule").Name(),
+		HelpURL:     helpURL(firstOf(o, "help_url").Text()),
+		Fingerprint: firstOf(o, "fingerprint").Name(),
+	}
+	if tags := firstOf(o, "tags"); tags.Present() {
+		f.Tags = validTags(tags)
+	}
+	if !o.Has("body") { // A linter's own JSON has this shape too.
+		f.Fatal = isFatalRule(o.Look("code").Scalar()) || isFatalRule(o.Look("symbol").Scalar())
+	}
+	return f
+}
+
+func validTags(list tree.Value) []string {
+	tags := list.Texts()
+	c := checker{report: func(_ field, message string) {
+		list.Fail(message)
+		tags = nil
+	}}
+	c.tags(tags)
+	return tags
+}
+
+// keysOf returns the keys of a field, with its everyday ones if they count in o.
+func keysOf(o *tree.Object, everyday []string, keys ...string) []string {
+	if o.Has("body") {
+		return keys
+	}
+	return slices.Concat(keys, everyday)
+}
+
+func (f *Finding) readProse(o *tree.Object) {
+	all := func(keys []string) string {
+		var texts []string
+		for _, v := range each(o, keys) {
+			if text := proseOf(v); !slices.Contains(texts, text) {
+				texts = append(texts, text)
+			}
+		}
+		return paragraphs(texts...)
+	}
+	f.Body = all(keysOf(o, everyday.body, bodyKeys...))
+	if body := o.Get("body"); f.Body == "" && body.Kind == tree.Text {
+		f.Body = body.Text() // A placeholder, if that is all there is.
+	}
+	f.Title = proseOf(firstOf(o, keysOf(o, everyday.title, "title")...))
+	f.Impact = all(keysOf(o, everyday.impact, "impact"))
+	f.Category = proseOf(firstOf(o, keysOf(o, everyday.category, "category")...))
+	if !o.Has("body") { // A block scalar of YAML ends in a newline.
+		f.Title, f.Category = strings.TrimSpace(f.Title), strings.TrimSpace(f.Category)
+	}
+}
+
+// promoteToBody makes a body of the only words that a finding has.
+func (f *Finding) promoteToBody() {
+	for _, text := range [...]*string{&f.Title, &f.Advice, &f.Impact} {
+		if !blank(*text) {
+			f.Body, *text = *text, ""
+			return
+		}
+	}
+	if f.Replacement != nil {
+		f.Body = suggestedChange
+	}
+}
+
+// readRank reads the severity and the kind, whose words models mix up.
+func (f *Finding) readRank(o *tree.Object) {
+	severity, kind := firstOf(o, severityKeys...), firstOf(o, "kind")
+	word := rankWord(severity.Scalar())
+	if severity.Kind == tree.Integer && o.Has("code_location") {
+		word = "p" + word // Only Codex says which end of its scale is the worst.
+	}
+	f.Severity, f.Kind = severityWords[word], kindWords[bareWord(kind.Scalar())]
+	if severity.Present() && f.Severity == "" && kindWords[word] == "" {
+		severity.Fail(tree.WantOneOf(severities, severity.Describe()))
+	}
+	if kind.Present() && f.Kind == "" && severityWords[bareWord(kind.Scalar())] == "" {
+		kind.Fail(tree.WantOneOf(kinds, kind.Describe()))
+	}
+	f.Kind, f.Severity = cmp.Or(f.Kind, kindWords[word]), cmp.Or(f.Severity, severityWords[bareWord(kind.Scalar())])
+	for _, v := range each(o, keysOf(o, everyday.severity)) {
+		f.Severity = cmp.Or(f.Severity, severityWords[rankWord(v.Scalar())])
+	}
+	f.Kind = cmp.Or(f.Kind, kindWords[bareWord(firstOf(o, keysOf(o, everyday.kind)...).Scalar())])
+	if m := priorityTag.FindStringSubmatch(f.Title); m != nil && o.Has("code_location") {
+		f.Title, f.Severity = f.Title[len(m[0]):], cmp.Or(f.Severity, severityWords[bareWord(m[1])])
+	}
+	if score := o.Get("score"); o.Has("improved_code") && strings.TrimSpace(score.Scalar()) != "" {
+		f.readScore(score)
+	}
+}
+
+// rankWord returns the word of a severity, which may have a gloss: "High (data loss)".
+func rankWord(text string) string {
+	if word := bareWord(text); severityWords[word] != "" {
+		return word
+	}
+	if i := strings.IndexAny(strings.ReplaceAll(text, " - ", " ( "), "(:"); i > 0 {
+		text = text[:i]
+	}
+	return strings.TrimSuffix(strings.TrimSuffix(bareWord(text), "severity"), "priority")
+}
+
+// readScore reads pr-agent's score, from 0 for a wrong suggestion to 10 for a vital one.
+func (f *Finding) readScore(score tree.Value) {
+	switch n := score.Int(); {
+	case strings.TrimSpace(score.Scalar()) == "0":
+		f.Suppressed = "the reviewer scored it 0, which means wrong"
+	case n >= 9:
+		f.Severity = cmp.Or(f.Severity, High)
+	case n > 0 && n <= 4:
+		f.Severity = cmp.Or(f.Severity, Low)
+	}
+}
+
+// readCode reads the quote and the fix.
+func (f *Finding) readCode(o *tree.Object) {
+	f.Quote = firstOf(o, keysOf(o, everyday.quote, quoteKeys...)...).Text()
+	if v := o.Get("replacement"); v.Present() {
+		// What could not be read is empty too, and must not delete the lines.
+		if code := v.Text(); code == v.Scalar() && v.Kind != tree.List && v.Kind != tree.Mapping && v.Kind != tree.Tagged &&
+			code != "N/A" && (!isPlaceholder(code) || !hasPlaceholderBeside(o, "replacement")) {
+			f.Replacement = &code
+		}
+	}
+	if code := firstOf(o, codeKeys...).Text(); f.Replacement == nil && code != "" {
+		f.Replacement = &code
+	}
+	for _, v := range each(o, keysOf(o, everyday.advice, adviceKeys...)) {
+		f.setFix(proseOf(v))
+	}
+}
+
+// helpURL drops a link that a browser should not follow, which is no reason to
+// refuse a review.
+func helpURL(link string) string {
+	if link = strings.TrimSpace(link); link == "" || !isWebURL(link) {
+		return ""
+	}
+	return link
+}
