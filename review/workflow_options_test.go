@@ -36,7 +36,7 @@ func TestStrictOrderMarksTheReviewWholeOnlyInItsLastWrite(t *testing.T) {
 			s.must(err)
 			return h.LastReviewed
 		}
-		s.server.OnRequest(func(r fakeforge.Request) fakeforge.Fault {
+		s.server.OnRequest(func(fakeforge.Request) fakeforge.Fault {
 			if len(s.pr.Threads()) > 0 {
 				return fakeforge.Refused
 			}

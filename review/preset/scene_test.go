@@ -234,9 +234,9 @@ func many(n int, like finding) []finding {
 }
 
 // edit pushes a commit that replaces some text in long.go.
-func (s *scene) edit(old, new string) string {
+func (s *scene) edit(old, with string) string {
 	content, _ := s.pr.File("long.go")
-	return s.pr.Push(fakeforge.Edit{Write: fakeforge.Files{"long.go": strings.Replace(content, old, new, 1)}})
+	return s.pr.Push(fakeforge.Edit{Write: fakeforge.Files{"long.go": strings.Replace(content, old, with, 1)}})
 }
 
 // saying returns the newest thread whose first comment holds text.
