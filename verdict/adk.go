@@ -71,7 +71,7 @@ func readADK(d *document) {
 		readADKAction(d, item.Required().Object())
 	}
 	o.RefuseLookalikes(standIns)
-	refuseStrayFindings(o)
+	d.refuseStrayFindings(o)
 }
 
 func adkFinding(o *tree.Object) Finding {

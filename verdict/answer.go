@@ -74,7 +74,7 @@ func apologyIn(prose string) string {
 func onlyVerdict(pieces []answer.Piece, s settings) (answer.Piece, *Error) {
 	var found answer.Piece
 	var loose []string
-	for _, piece := range pieces {
+	for i, piece := range pieces {
 		loaded, fault := tree.Load(piece.Text, s.limits)
 		if fault != nil || piece.Broken || piece.CutOff {
 			if fault != nil && fault.OverLimit || reviewKey.MatchString(piece.Text) || piece.CutOff && found.Text != "" {
@@ -85,6 +85,8 @@ func onlyVerdict(pieces []answer.Piece, s settings) (answer.Piece, *Error) {
 		switch d := newDocument(loaded, piece.Text, s); {
 		case d.recognise().linter, d.recognise().format == Dual:
 			return answer.Piece{}, nil // These are read as they stand, or not at all.
+		case streamOf(d.header()) != nil && found.Text == "" && loose == nil:
+			return joinPieces(pieces[i:]), nil
 		case isLoneFinding(d.header()) && d.Root().IsJSON():
 			loose = append(loose, piece.Text)
 		case !d.isReview():
@@ -103,10 +105,19 @@ func onlyVerdict(pieces []answer.Piece, s settings) (answer.Piece, *Error) {
 	return found, nil
 }
 
+// joinPieces makes one stream of the events among a tool's notices.
+func joinPieces(events []answer.Piece) answer.Piece {
+	var text strings.Builder
+	for _, event := range events {
+		text.WriteString(event.Text + "\n")
+	}
+	return answer.Piece{Text: text.String(), Line: events[0].Line}
+}
+
 // isReview tells a review from the other data that an answer may quote.
 func (d *document) isReview() bool {
 	if root := d.Root(); root.Kind == tree.List {
-		return !root.First().Present() || holdsFindings(root, 4) || d.envelope() != nil
+		return !root.First().Present() || holdsFindings(root) || d.envelope() != nil
 	}
 	o := d.header()
 	if d.Root().Kind != tree.Mapping {
@@ -118,7 +129,7 @@ func (d *document) isReview() bool {
 		}
 	}
 	return o.Has(decisionKeys...) || o.Has("findings", "summary", "actions", "failure", "approved") ||
-		holdsFindings(o.Value, 4) || len(scopesOf(o)) > 1 || d.envelope() != nil
+		holdsFindings(o.Value) || len(scopesOf(o)) > 1 || d.envelope() != nil
 }
 
 // loadPiece keeps the line numbers of the whole answer.

@@ -94,6 +94,12 @@ func TestTheVerdictIsFoundWhereItStands(t *testing.T) {
 		`{"review": {"files": [{"file": "a.py", "comments": [{"line": 3, "text": "x"}]}, {"file": "b.py", "comments": []}]}}`,
 		`{"issues": {"a.py": [{"line": 3, "issue": "x"}]}, "false_positives": [{"body": "y"}]}`,
 		`{"issues": ["a.py:3: x"]}`,
+		`{"a.py": [{"line": 3, "issue": "x"}], "b.py": []}`,
+		`{"bugs": [{"affected_file": "a.py", "affected_lines": [3], "description": "x"}]}`,
+		`{"issues": [{"file": "a.py", "line": "~3", "description": "x"}]}`,
+		`{findings: [{file: "a.py", line: 3, message: "x"}]}` + "\n\nBye.",
+		`{"output": ` + text + `, "exit_code": 0}`,
+		"Reading the prompt...\n" + `{"type": "turn.started"}` + "\n" + `{"type": "item.completed", "item": {"type": "agent_message", "text": ` + text + "}}\n" + `{"type": "turn.completed"}`,
 		`{"by_topic": {"logic": [{"where": "a.py:3", "what": "x"}], "tests": []}, "walkthrough": [{"file": "a.py", "description": "y"}]}`,
 		`Sure: {'findings': [{'file': "a.py", 'line': 3, 'message': 'x', 'fix': None, 'title': 'It\'s "so"'}]}`,
 	} {
@@ -121,6 +127,9 @@ func TestWhatIsNoCleanReviewIsRefusedWithItsCause(t *testing.T) {
 		`{"success": false, "issues": []}`:                                                     "it failed",
 		`{"verdict": "approve", "summary": "Review failed: too long", "issues": []}`:           "Review failed",
 		`{"findings": {"count": 2}}`:                                                           "want a list",
+		`{"issues": [], "total_issues": 2}`:                                                    "counts 2 findings",
+		`{"issues": [], "error_message": "timeout"}`:                                           "timeout",
+		`{"output": ` + text + `, "exit_code": 1}`:                                             "exit_code is 1",
 		`{"status": "skipped", "comments": []}`:                                                "it failed",
 		`{"issues": [], "errors": ["timeout"]}`:                                                "it failed",
 		`{"results": [], "version": "1"}`:                                                      "not a verdict",
@@ -197,7 +206,7 @@ func TestAFieldThatCannotBeReadCostsThatField(t *testing.T) {
 		`"line": 3, "tags": [""]`:                          {"a:3-3", "tags: is required", true},
 		`"line": "near the top"`:                           {"a:0-0", "line: want a whole number", false},
 		`"line": 4, "start_line": "?"`:                     {"a:4-4", "start_line: want", false},
-		`"line": 4, "strat_line": 3`:                       {"a:4-4", `did you mean "start_line"?`, false},
+		`"line": 4, "startt_line": 3`:                      {"a:4-4", `did you mean "start_line"?`, false},
 		`"line": 4, "insert": "above"`:                     {"a:4-4", "insert: want one of", false},
 		`"line": "4-3"`:                                    {"a:3-4", "ends before it starts", false},
 		`"lines": [3, 9, 20]`:                              {"a:3-3", "several places", false},
@@ -215,6 +224,8 @@ func TestAFieldThatCannotBeReadCostsThatField(t *testing.T) {
 	for _, value := range []string{"false", "[]", "{}"} {
 		equal(t, parse(t, `[{"body": "x", "replacement": `+value+`}]`).Findings[0].Replacement, nil)
 	}
+	odd := parse(t, `{"issues": [], "other": [{"file": "a", "line": 3, "remark": "It is odd."}]}`)
+	equal(t, []string{brief(odd), strings.Join(odd.Notes, ";")}, []string{"a:3-3 medium It is odd.", "other[0].remark: unknown key, taken for the body"})
 	many := parse(t, "["+strings.Repeat(`{"body": "x", "line": 1},`, 29)+`{"body": "x"}]`).Notes
 	equal(t, many[20:], []string{"and 9 more"})
 }
@@ -234,6 +245,7 @@ func BenchmarkAnswer(b *testing.B) {
 		{"one line", "Here ", `{ [ {x} "`, "\n" + oneFinding},
 		{"fences", "Here\n", "```\nx\n```\n", oneFinding},
 		{"open fences", "Here\n", "```\n~~~\n", oneFinding},
+		{"indented fences", "Here\n", " ```\n<think></think>\n", oneFinding},
 		{"reasoning", "", "<think>" + approval + "</think>", oneFinding},
 		{"mended", `Here {"findings": [`, `{"body": "` + strings.Repeat("a \"b\" \\d\n", 200) + `",},`, "]}"},
 		{"cut off", `Here {"findings": [{"body": "`, `a "b" `, ""},

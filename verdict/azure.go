@@ -16,7 +16,7 @@ func parseAzureCommand(command string) (console.Diagnostic, bool) {
 	head, message, closed := strings.Cut(command, "]")
 	name, list, _ := strings.Cut(head, " ")
 	if name != "vso[task.logissue" && name != "vso[task.issue" {
-		return console.Diagnostic{}, closed && name != "[error" && strings.Contains(name, "[")
+		return console.Diagnostic{}, closed && name != "[error" && commandName.MatchString(name)
 	}
 	given := properties(list, ";", azureEscapes)
 	line, ok := lineNumber(given["linenumber"])

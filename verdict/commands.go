@@ -2,6 +2,7 @@ package verdict
 
 import (
 	"path"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -9,6 +10,8 @@ import (
 )
 
 // What the readers of a CI system's commands share.
+
+var commandName = regexp.MustCompile(`^(\w*\[)?[\w.-]+$`)
 
 // readCommands reads the lines that start with prefix by parse, which reports false
 // for a malformed one and gives no level for one that is not a finding. Tools often
@@ -21,7 +24,7 @@ func (d *document) readCommands(prefix string, parse func(command string) (conso
 	spotOf := func(p console.Place) spot { return spot{path.Base(strings.ReplaceAll(p.Path, `\`, "/")), p.Line} }
 	seen := map[spot]bool{}
 	var others strings.Builder
-	for _, line := range numberedLines(d.plainText()) {
+	for _, line := range numberedLines(plainText(d.text)) {
 		var r console.Diagnostic
 		command, ok := strings.CutPrefix(strings.TrimSpace(line), prefix)
 		if ok {

@@ -15,7 +15,7 @@ func isDiff(text string) bool { return fmtdiff.Contains(text) }
 // about a file that it cannot parse stands between the files' diffs.
 func readDiff(d *document) {
 	others, cut := fmtdiff.Scan(d.text, func(r fmtdiff.Run) bool { return d.addFromText(diffFinding(r)) })
-	account := console.Scan(strings.ToValidUTF8(console.Plain(others), "\uFFFD"), func(r console.Diagnostic) bool {
+	account := console.Scan(plainText(others), func(r console.Diagnostic) bool {
 		r.Fatal = true
 		return d.addFromText(findingOf(r))
 	})

@@ -2,6 +2,7 @@ package verdict
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -36,8 +37,14 @@ var replies = []reply{
 	{marks: []string{"response"}, texts: []string{"response"}, stop: []string{"done_reason", "done"}},                            // Gemini CLI, Ollama.
 }
 
+// answerKeys are where a home-grown wrapper may put the answer, if it holdsVerdict.
+var (
+	answerKeys   = strings.Fields("output result stdout text content completion answer review")
+	holdsVerdict = regexp.MustCompile(`"(findings|issues|comments)"\s*:\s*\[`)
+)
+
 // normalStops are the reasons for stopping that mean a whole answer, folded.
-var normalStops = []string{"", "stop", "endturn", "stopsequence", "tooluse", "toolcalls", "functioncall", "completed", "eos", "true"}
+var normalStops = []string{"", "stop", "endturn", "stopsequence", "tooluse", "toolcalls", "functioncall", "completed", "eos", "true", "0"}
 
 // streams are the tools that print events, by the types of their first one.
 var streams = []struct {
@@ -58,10 +65,8 @@ func (d *document) envelope() opener {
 	if !d.Root().IsJSON() || first.Has("findings") && first.Get("findings").Kind != tree.Integer {
 		return nil
 	}
-	for _, stream := range streams {
-		if slices.Contains(stream.types, first.Get("type").Scalar()) && !first.Has("body", "line") {
-			return stream.open
-		}
+	if open := streamOf(first); open != nil {
+		return open
 	}
 	if len(d.Roots) > 1 || first.Has(decisionKeys...) || first.Has("issues", "comments") {
 		return nil
@@ -69,6 +74,21 @@ func (d *document) envelope() opener {
 	for _, r := range replies {
 		if !slices.ContainsFunc(r.marks, func(key string) bool { return !d.header().Has(key) }) {
 			return r.open
+		}
+	}
+	for _, key := range answerKeys {
+		if v := d.header().Look(key); v.Kind == tree.Text && holdsVerdict.MatchString(v.Scalar()) {
+			return reply{texts: []string{key}, stop: []string{"exit_code", "stop_reason", "finish_reason"}}.open
+		}
+	}
+	return nil
+}
+
+// streamOf returns the opener of the stream that starts with an event, or nil.
+func streamOf(event *tree.Object) opener {
+	for _, stream := range streams {
+		if slices.Contains(stream.types, event.Look("type").Scalar()) && !event.Has("body", "line") {
+			return stream.open
 		}
 	}
 	return nil

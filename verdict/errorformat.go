@@ -40,7 +40,7 @@ func readErrorformat(d *document) {
 		d.stopAt(0, "the errorformat is not valid: "+err.Error())
 		return
 	}
-	text := d.plainText()
+	text := plainText(d.text)
 	taken := map[string]bool{}
 	err = scanEntries(compiled, text, func(e *errorformat.Entry) bool {
 		if !e.Valid || !isAboutAFile(e) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/reviewpost/reviewpost/verdict/internal/tree"
@@ -43,6 +44,14 @@ func (d *document) checkSilence() {
 		d.recordFailure("the reviewer lists no findings, and its decision was not understood")
 	default:
 		d.recordFailure(apologyIn(v.Summary))
+		for _, o := range scopesOf(d.header()) {
+			if count, _ := strconv.Atoi(unusedLike(o, countKey).Scalar()); count > 0 {
+				d.recordFailure(fmt.Sprintf("the reviewer counts %d findings, but lists none", count))
+			}
+			if why := unusedLike(o, errorKey); why.Kind == tree.Text || why.Kind == tree.Mapping {
+				d.recordFailure(cmp.Or(excerpt(why.Scalar()), unexplainedFailure))
+			}
+		}
 	}
 }
 

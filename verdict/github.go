@@ -32,7 +32,7 @@ func parseGitHubCommand(command string) (console.Diagnostic, bool) {
 	head, data, closed := strings.Cut(command, "::")
 	level, list, _ := strings.Cut(head, " ")
 	if !closed || !slices.Contains([]string{"error", "warning", "notice"}, level) {
-		return console.Diagnostic{}, closed
+		return console.Diagnostic{}, closed && commandName.MatchString(level)
 	}
 	given := properties(list, ",", githubEscapes)
 	line, lineOK := lineNumber(given["line"])

@@ -9,5 +9,5 @@ func isLines(text string) bool {
 }
 
 func readLines(d *document) {
-	d.settle(console.Scan(d.plainText(), func(r console.Diagnostic) bool { return d.addFromText(findingOf(r)) }))
+	d.settle(console.Scan(plainText(d.text), func(r console.Diagnostic) bool { return d.addFromText(findingOf(r)) }))
 }

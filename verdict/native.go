@@ -50,7 +50,7 @@ func scopesOf(o *tree.Object) []*tree.Object {
 
 func (d *document) readNativeMapping(o *tree.Object) {
 	// A slip in either of these keys would cost more than one field.
-	vital := o.Value.Object()
+	vital := o.Object()
 	vital.Get("findings")
 	vital.Get("head_sha")
 	vital.RefuseLookalikes(nil)
@@ -66,7 +66,7 @@ func (d *document) readNativeMapping(o *tree.Object) {
 	for _, scope := range scopes {
 		d.addSecurityConcerns(scope)
 		d.Forgive(func() { scope.RefuseLookalikes(nil) })
-		refuseStrayFindings(scope)
+		d.refuseStrayFindings(scope)
 	}
 	if v.Findings != nil || o.Has("findings") {
 		return
@@ -175,29 +175,27 @@ func stricter(a, b Decision) Decision {
 	return a
 }
 
-// addNativeLists adds the findings of every list in o, and reports whether it has one.
-func (d *document) addNativeLists(o *tree.Object, outer Finding) (found bool) {
-	native, seen := o.Has("findings"), map[string]bool{}
+// addNativeLists adds the findings of every list in o.
+func (d *document) addNativeLists(o *tree.Object, outer Finding) {
+	native := o.Has("findings")
 	for key, v := range o.Unused() {
 		shared, named := findingList(key)
 		word := bareWord(key)
 		switch {
-		case seen[word]:
-			continue
 		case word == "findings":
+		case isFileName(key) && !native && holdsFindings(v):
+			shared = Finding{Path: key}
 		case named && v.Kind == tree.List && (!native || shared.Severity.Rank() >= High.Rank()):
 		case setAsideKey.MatchString(word), historyKey.MatchString(word), native && !named && shared.Severity == "":
 			continue
-		case !holdsFindings(v, 4):
+		case !holdsFindings(v):
 			if word == "errors" && !native && v.Kind == tree.List && v.First().Present() {
 				d.recordFailure(unexplainedFailure)
 			}
 			continue
 		}
-		seen[word], found = true, true
-		d.addNativeList(o.Get(key), shared.within(outer))
+		d.addNativeList(o.Use(v), shared.within(outer))
 	}
-	return found
 }
 
 // within fills in what a list's or a file's findings share from the one around it.
@@ -217,7 +215,7 @@ func (d *document) addNativeList(list tree.Value, shared Finding) {
 		}
 	case hasText(o), isGroup(o) && o.Has(pathKeys...):
 		d.addNative(list, shared)
-	case !holdsFindings(list, 4) && !holdsOnlyLists(o):
+	case !holdsFindings(list) && !holdsOnlyLists(o):
 		list.Want("a list")
 	default:
 		for key, group := range o.All() {
@@ -256,7 +254,7 @@ func (d *document) addNative(item tree.Value, shared Finding) {
 		var group Finding
 		d.Forgive(func() { group.Path = nativePlace(o).path })
 		d.addNativeLists(o, group.within(shared))
-		refuseStrayFindings(o)
+		d.refuseStrayFindings(o)
 		return
 	}
 	f := d.nativeFinding(o, shared)

@@ -53,7 +53,7 @@ func (d *document) nativeFinding(o *tree.Object, shared Finding) Finding {
 		f.Insert = ""
 	}
 	if blank(f.Body) {
-		f.promoteToBody()
+		d.Forgive(func() { f.promoteToBody(o) })
 	}
 	if blank(f.Body) {
 		o.Get("body").Text() // Names the fault, if it has one.
@@ -122,7 +122,12 @@ func (f *Finding) readProse(o *tree.Object) {
 }
 
 // promoteToBody makes a body of the only words that a finding has.
-func (f *Finding) promoteToBody() {
+func (f *Finding) promoteToBody(o *tree.Object) {
+	if v := longestSentence(o); v.Present() && !o.Has("body") {
+		v.Fail("unknown key, taken for the body")
+		f.Body = v.Text()
+		return
+	}
 	for _, text := range [...]*string{&f.Title, &f.Advice, &f.Impact} {
 		if !blank(*text) {
 			f.Body, *text = *text, ""

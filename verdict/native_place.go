@@ -47,6 +47,9 @@ func (p place) or(q place) place {
 // nativePlace reads the place that a mapping gives in its own keys or in nested ones.
 func nativePlace(o *tree.Object) place {
 	path := firstOf(o, pathKeys...)
+	if !path.Present() && !o.Has("body") {
+		path = unusedLike(o, fileKey)
+	}
 	if path.Kind == tree.List {
 		path = path.First()
 	}
@@ -62,6 +65,9 @@ func nativePlace(o *tree.Object) place {
 		}
 	}
 	p := nativeLines(o).or(named)
+	if p.last == 0 && !o.Has("body") {
+		p = p.or(placeOf(unusedLike(o, linesKey)))
+	}
 	for _, v := range each(o, placeKeys) {
 		switch {
 		case v.Key() == "position" && v.Kind != tree.Mapping:
@@ -123,8 +129,8 @@ func placeOf(v tree.Value) place {
 		if m := rangeText.FindStringSubmatch(strings.TrimSpace(v.Scalar())); m != nil {
 			return rangeOf("", m[1], m[2])
 		}
-		if m := lineList.FindStringSubmatch(v.Scalar()); m != nil {
-			v.Fail("names several places, of which the first is used")
+		if m := roughLines.FindStringSubmatch(v.Scalar()); m != nil {
+			v.Fail("is not one range of lines, so the first that it names is used")
 			return rangeOf("", m[1], m[2])
 		}
 	}
@@ -132,7 +138,8 @@ func placeOf(v tree.Value) place {
 	return place{first: n, last: n}
 }
 
-var lineList = regexp.MustCompile(`^` + rangePattern + `(?:, ?| and )L?\d`)
+// roughLines matches ~22, around line 22, 22+, 22 (in book) and 22, 30.
+var roughLines = regexp.MustCompile(`^(?i:~ ?|(?:around|about|near|approx\.?) )?` + rangePattern + `(?:$|[,+ ])`)
 
 // placeOfList takes two numbers, or a row of them, for a range.
 func placeOfList(list tree.Value) place {

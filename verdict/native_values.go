@@ -53,6 +53,16 @@ func firstOf(o *tree.Object, keys ...string) tree.Value {
 	return o.Null()
 }
 
+// unusedLike returns the first value under an unknown key that matches, or null.
+func unusedLike(o *tree.Object, pattern *regexp.Regexp) tree.Value {
+	for key, v := range o.Unused() {
+		if pattern.MatchString(bareWord(key)) && (v.Kind != tree.Text || !isPlaceholder(v.Scalar())) {
+			return v
+		}
+	}
+	return o.Null()
+}
+
 // proseOf reads Markdown, which may be given as a list of points or as a mapping of parts.
 func proseOf(v tree.Value) string {
 	var parts []string

@@ -161,7 +161,7 @@ func (d *document) recognise() reader {
 
 // textReader returns the row that recognises text, which is zero if none does.
 func textReader(text string) reader {
-	text = console.Plain(text)
+	text = plainText(text)
 	for _, r := range readers() {
 		if r.inText != nil && r.inText(text) {
 			return r

@@ -36,13 +36,13 @@ func opensAsToolOutput(text string) bool {
 	if isJSON(text) {
 		return false
 	}
-	start := console.TrimChatter(console.Plain(opening(text)))
+	start := console.TrimChatter(plainText(opening(text)))
 	return (commandStart.MatchString(start) || console.Opens(start)) && textReader(text).read != nil
 }
 
 // looksLike describes input that is in no known format.
 func looksLike(text string) string {
-	text = strings.ToValidUTF8(console.Plain(opening(text)), "")
+	text = plainText(opening(text))
 	if m := xmlRoot.FindStringSubmatch(text); m != nil {
 		return fmt.Sprintf("XML or HTML with the root <%s>", m[1])
 	}

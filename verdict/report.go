@@ -38,9 +38,12 @@ func (d *document) addFromText(f Finding) bool {
 	return !d.Stopped()
 }
 
-// plainText returns the input without terminal codes. Source excerpts may be in any
-// encoding, which is no reason to refuse the diagnostics around them.
-func (d *document) plainText() string { return strings.ToValidUTF8(console.Plain(d.text), "\uFFFD") }
+// plainText returns a tool's output without terminal codes, and with a newline after
+// every line. Source excerpts may be in any encoding, which is no reason to refuse
+// the diagnostics around them.
+func plainText(output string) string {
+	return strings.ToValidUTF8(lineEndings.Replace(withoutNoise(console.Plain(output))), "\uFFFD")
+}
 
 // settle weighs the lines that were not findings. Output that is understood in part
 // is a failed run, and output that is not understood at all is refused.

@@ -101,7 +101,7 @@ func readSARIFRun(d *document, o *tree.Object) *sarifRun {
 	}
 	// SARIF keeps the empty list for a run that found nothing.
 	if !results.Present() {
-		refuseStrayFindings(o)
+		d.refuseStrayFindings(o)
 		d.recordFailure(cmp.Or(r.tool, "the tool") + " gave no list of results, which means that it did not run")
 	}
 	return r

@@ -123,6 +123,15 @@ var (
 	// runKey matches the keys that name a severity, and may be about the run and not the code.
 	runKey = regexp.MustCompile(`^(warning|error|note|notice|hint|info|information|required)s?$`)
 
+	// codeKey, fileKey and linesKey match keys that no table has, by their last word.
+	codeKey  = regexp.MustCompile(`(code|snippet|diff|patch|file|path|context|thinking|evidence)$`)
+	fileKey  = regexp.MustCompile(`(file|path|filename)s?$`)
+	linesKey = regexp.MustCompile(`^(affected|relevant|target|source|code|file|impacted|at)(line|linenumber|linerange)s?$`)
+
+	// countKey matches the key of a number of findings, and errorKey that of a failure.
+	countKey = regexp.MustCompile(`^(total|num|numberof)(issues|findings|problems|bugs)(found)?$|^(issue|finding|problem|bug)s?(count|found)$`)
+	errorKey = regexp.MustCompile(`^(err|exception|traceback|(error|failure)(message|msg|code|type|reason|details?))$`)
+
 	praiseKey = regexp.MustCompile(`^(positive|strength|praise|highlight|good|whatwentwell)`)
 
 	// setAsideKey matches the keys of what the reviewer has decided not to report.

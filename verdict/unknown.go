@@ -1,6 +1,10 @@
 package verdict
 
-import "github.com/reviewpost/reviewpost/verdict/internal/tree"
+import (
+	"strings"
+
+	"github.com/reviewpost/reviewpost/verdict/internal/tree"
+)
 
 // Models add keys of their own, and most are harmless. This file finds the ones
 // that would lose or misplace a finding if they were ignored.
@@ -28,37 +32,67 @@ var standIns = map[string][]string{
 // findingStandIns are the stand-ins that the native reader has no synonym for.
 var findingStandIns = map[string][]string{"replacement": {"patch", "edits"}}
 
-// refuseStrayFindings reports each unknown key that seems to hold findings.
-func refuseStrayFindings(o *tree.Object) {
+// refuseStrayFindings reports each unknown key that seems to hold findings. One
+// that only might is noted.
+func (d *document) refuseStrayFindings(o *tree.Object) {
+	const advice = `; put them in the top-level list "findings"`
 	for key, v := range o.Unused() {
-		if !setAsideKey.MatchString(bareWord(key)) && holdsFindings(v, 3) {
-			v.Fail(`unknown key that seems to hold findings; put them in the top-level list "findings"`)
+		switch {
+		case setAsideKey.MatchString(bareWord(key)):
+		case holds(v, 3, isPlainlyFinding):
+			v.Fail("unknown key that seems to hold findings" + advice)
+		case holdsFindings(v):
+			d.Forgive(func() { v.Fail("unknown key that may hold findings" + advice) })
 		}
 	}
 }
 
-// holdsFindings reports whether a mapping that reads like a finding lies within
-// the given number of levels of v.
-func holdsFindings(v tree.Value, levels int) bool {
+func isPlainlyFinding(o *tree.Object) bool {
+	says := o.Has("message", "comment", "description", "issue", "title", "text")
+	return o.Has("body") || says && o.Has("line", "start_line", "line_start", "line_number", "location", "severity")
+}
+
+// holdsFindings reports whether v holds a mapping that reads like a finding of any shape.
+func holdsFindings(v tree.Value) bool {
+	return holds(v, 4, func(o *tree.Object) bool {
+		lines := o.Has(lineKeys...) || o.Has("start_line", "line_start")
+		return o.Has("body") || (lines || o.Has(placeKeys...) || o.Has("severity")) && hasText(o) ||
+			lines && o.Has(pathKeys...) && longestSentence(o).Present()
+	})
+}
+
+// holds reports whether a mapping that passes the test lies within the given number
+// of levels of v.
+func holds(v tree.Value, levels int, test func(*tree.Object) bool) bool {
 	switch {
 	case levels == 0:
 	case v.Kind == tree.List:
 		for item := range v.Items() {
-			if holdsFindings(item, levels-1) {
+			if holds(item, levels-1, test) {
 				return true
 			}
 		}
 	case v.Kind == tree.Mapping:
 		o := v.Object()
-		placed := o.Has(lineKeys...) || o.Has(placeKeys...) || o.Has("start_line", "line_start", "severity")
-		if o.Has("body") || placed && hasText(o) {
+		if test(o) {
 			return true
 		}
 		for key, child := range o.Unused() {
-			if !setAsideKey.MatchString(bareWord(key)) && holdsFindings(child, levels-1) {
+			if !setAsideKey.MatchString(bareWord(key)) && holds(child, levels-1, test) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// longestSentence returns the longest text of several words under an unknown key, or null.
+func longestSentence(o *tree.Object) tree.Value {
+	longest := o.Null()
+	for key, v := range o.Unused() {
+		if text := v.Scalar(); v.Kind == tree.Text && strings.Count(text, " ") >= 2 && len(text) > len(longest.Scalar()) && !codeKey.MatchString(bareWord(key)) {
+			longest = v
+		}
+	}
+	return longest
 }

@@ -55,6 +55,9 @@ type splitter struct {
 	rest string
 	line int
 
+	// unclosed holds the marks of fences for which the rest was searched in vain.
+	unclosed map[byte]bool
+
 	// opensYAML reports whether a line starts a document that is worth reading.
 	opensYAML func(line string) bool
 }
@@ -62,7 +65,7 @@ type splitter struct {
 // Split takes an answer apart. YAML has no brackets to know it by, so it starts
 // at a line for which opensYAML is true, or at the fence around such a line.
 func Split(text string, opensYAML func(line string) bool) Answer {
-	s := splitter{rest: text, line: 1, opensYAML: opensYAML}
+	s := splitter{rest: text, line: 1, unclosed: map[byte]bool{}, opensYAML: opensYAML}
 	if strings.Contains(text, "</") || strings.Contains(text, "[/") || strings.Contains(text, "◁/") {
 		if at := onlyEnd.FindStringIndex(text); at != nil && !hasReasoningStart(text[:at[0]]) {
 			s.skip(at[1])
@@ -100,31 +103,40 @@ func firstLine(text string) string {
 }
 
 func (s *splitter) readLine() {
-	// Only a line's start is looked at, as one line may hold many blocks of reasoning.
-	if reasoningStart.MatchString(firstLine(s.rest[:min(len(s.rest), 80)])) {
-		s.skipReasoning()
+	if s.readReasoning() {
 		return
 	}
 	line := firstLine(s.rest)
-	switch fence, language := markdown.OpeningFence(strings.TrimSpace(line)); {
-	case fence != "" && !strings.ContainsAny(language, "{["):
+	if fence, language := markdown.OpeningFence(strings.TrimSpace(line)); fence != "" && !strings.ContainsAny(language, "{[") {
 		s.skip(len(line))
 		s.readFence(fence, language)
-	case s.opensYAML(line):
-		length, _ := untilFence(s.rest, "```")
-		s.addYAML(length, false)
-	default:
-		s.readProse(len(line))
+	} else {
+		s.readUnfenced()
 	}
 }
 
-func (s *splitter) skipReasoning() {
-	end := reasoningEnd.FindStringIndex(s.rest)
-	if s.CutOff = end == nil; s.CutOff {
-		s.rest = ""
+// readUnfenced reads a line of prose, or the YAML that it opens.
+func (s *splitter) readUnfenced() {
+	if line := firstLine(s.rest); !s.opensYAML(line) {
+		s.readProse(len(line))
 		return
 	}
+	length, _ := untilFence(s.rest, "```")
+	s.addYAML(length, false)
+}
+
+// readReasoning skips a block of reasoning, if one starts here. It looks only at the
+// start of the line, which may hold many.
+func (s *splitter) readReasoning() bool {
+	if !reasoningStart.MatchString(firstLine(s.rest[:min(len(s.rest), 80)])) {
+		return false
+	}
+	end := reasoningEnd.FindStringIndex(s.rest)
+	if s.CutOff = end == nil; s.CutOff {
+		end = []int{0, len(s.rest)}
+	}
 	s.skip(end[1])
+	return true
 }
 
 // untilFence returns the length of text before a closing fence, and the length of
@@ -142,7 +154,11 @@ func untilFence(text, fence string) (length, closing int) {
 // readFence reads what follows a fence, which may be a closing one. JSON is left
 // to the next lines, since its strings may hold fences of their own.
 func (s *splitter) readFence(fence, language string) {
+	if s.unclosed[fence[0]] {
+		return
+	}
 	length, closing := untilFence(s.rest, fence[:3])
+	s.unclosed[fence[0]] = closing == 0
 	block := s.rest[:length]
 	switch trimmed := strings.TrimSpace(block); {
 	case !dataLanguages.MatchString(language) && closing > 0:
@@ -153,10 +169,9 @@ func (s *splitter) readFence(fence, language string) {
 	default:
 		// Reading the block here keeps each line from being searched for a fence again.
 		for end := len(s.rest) - length; len(s.rest) > end; {
-			if line := firstLine(s.rest); s.opensYAML(line) || reasoningStart.MatchString(line) {
-				return
+			if !s.readReasoning() {
+				s.readUnfenced()
 			}
-			s.readProse(len(firstLine(s.rest)))
 		}
 		if line := firstLine(s.rest); strings.TrimSpace(line) == fence {
 			s.skip(len(line))

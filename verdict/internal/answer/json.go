@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -19,15 +20,19 @@ const gap = `(?:\s|//[^\n]*\n|/\*[^*]*\*/)*`
 
 var (
 	// jsonStart matches a mapping, or a list of them, up to the first key.
-	jsonStart = regexp.MustCompile(`^(?:\[` + gap + `)?\{` + gap + `["']`)
+	jsonStart = regexp.MustCompile(`^(?:\[` + gap + `)?\{` + gap + `(["']|(findings|issues|comments|summary|decision|verdict):)`)
 
 	nextKey = regexp.MustCompile(`^\s*"[\w -]+"\s*:`)
+
+	unquotedKey = regexp.MustCompile(`^[a-z]\w*: `)
 
 	// lostField matches the usual keys of a finding. Within a string they show that
 	// its end was missed.
 	lostField = regexp.MustCompile(`"(path|file|line|body|message|comment|description|severity|title|findings|decision)"\s*:`)
 
-	pythonWord   = regexp.MustCompile(`^(None|True|False)\b`)
+	// bareWord matches a word outside strings, with any colon that makes it a key.
+	bareWord = regexp.MustCompile(`^\w+:?`)
+
 	pythonQuotes = strings.NewReplacer(`\\`, `\\`, `\'`, `'`)
 
 	escape = regexp.MustCompile(`^\\(["\\/bfnrt]|u[0-9a-fA-F]{4})`)
@@ -37,12 +42,12 @@ func ahead(text string) string { return text[:min(len(text), lookahead)] }
 
 func startsJSON(text string) bool {
 	inner := strings.TrimLeft(ahead(text[1:]), " \t\r\n")
-	return inner != "" && strings.IndexByte(`"'{/`, inner[0]) >= 0 && jsonStart.MatchString(ahead(text))
+	return inner != "" && strings.IndexByte(`"'{/ficsdv`, inner[0]) >= 0 && jsonStart.MatchString(ahead(text))
 }
 
 // mendJSON reads the value that text starts with, and returns how much it has read.
 // It escapes what strings hold raw, drops comments and trailing commas, and
-// respells what Python prints.
+// respells what Python and JavaScript print.
 func mendJSON(text string) (Piece, int) {
 	var out []byte
 	var open []byte
@@ -63,11 +68,10 @@ func mendJSON(text string) (Piece, int) {
 			}
 			out, i = appendString(out, pythonQuotes.Replace(text[i+1:i+length-1])), i+length
 			continue
-		case c == 'N' || c == 'T' || c == 'F':
-			if word := pythonWord.FindString(ahead(text[i:])); word != "" {
-				out, i = append(out, strings.Replace(strings.ToLower(word), "none", "null", 1)...), i+len(word)
-				continue
-			}
+		case 'a' <= c|' ' && c|' ' <= 'z':
+			word := bareWord.FindString(ahead(text[i:]))
+			out, i = append(out, respell(word)...), i+len(word)
+			continue
 		case c == '{' || c == '[':
 			open = append(open, c)
 		case c == '}' || c == ']':
@@ -89,6 +93,16 @@ func mendJSON(text string) (Piece, int) {
 	}
 	return Piece{Text: string(out), Broken: true, CutOff: true}, len(text)
 }
+
+// respell quotes a key as JavaScript leaves it, and translates Python's constants.
+func respell(word string) string {
+	if key, ok := strings.CutSuffix(word, ":"); ok {
+		return `"` + key + `":`
+	}
+	return cmp.Or(pythonWords[word], word)
+}
+
+var pythonWords = map[string]string{"None": "null", "True": "true", "False": "false"}
 
 func standardize(text []byte) Piece {
 	if json.Valid(text) {
@@ -151,7 +165,7 @@ func canFollowValue(text string, bracket byte) bool {
 		return true
 	case rest[0] == ',':
 		rest = strings.TrimLeft(rest[1:], " \t\r\n")
-		return bracket == '[' || rest == "" || rest[0] == '}' || rest[0] == '/' || rest[0] == '\'' || rest[0] == '"' && (len(rest) > 1 && rest[1] != ')')
+		return bracket == '[' || rest == "" || rest[0] == '}' || rest[0] == '/' || rest[0] == '\'' || unquotedKey.MatchString(rest) || rest[0] == '"' && (len(rest) > 1 && rest[1] != ')')
 	}
 	return strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "/*") || nextKey.MatchString(rest)
 }

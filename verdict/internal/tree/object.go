@@ -129,15 +129,22 @@ func (o *Object) All() iter.Seq2[string, Value] {
 // Unused yields the values, other than null, that Get has not returned.
 func (o *Object) Unused() iter.Seq2[string, Value] {
 	return func(yield func(string, Value) bool) {
-		for _, m := range o.members {
+		for i, m := range o.members {
 			if m.used || m.Kind == Null {
 				continue
 			}
-			if v := o.child(m); !yield(v.key, v) {
+			v := o.child(m)
+			if v.Index = i; !yield(v.key, v) {
 				return
 			}
 		}
 	}
+}
+
+// Use counts a value that Unused has yielded as read, and returns it.
+func (o *Object) Use(v Value) Value {
+	o.members[v.Index].used = true
+	return v
 }
 
 func (o *Object) child(m member) Value {
