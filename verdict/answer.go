@@ -20,6 +20,10 @@ var (
 
 	citedLine = regexp.MustCompile(`(?i)\blines? \d|\.[a-z]+:\d`)
 
+	// objection matches prose that speaks against a clean verdict.
+	objection = regexp.MustCompile(`(?i)\b((must|should) not be merged|do not merge|I (missed|overlooked)|take (that|it|this) back|` +
+		`on (a )?second (thought|look|reading)|correction:|(verdict|decision)\W{1,6}(reject|request(ing)?.changes|changes.requested))`)
+
 	// apology matches a model that says that it did not review the change.
 	apology = regexp.MustCompile(`(?i)\b(I|we)( am|'m| was| were)? (can ?not|can't|could ?not|couldn't|unable to|not able to|wasn't able to|do not have access to|don't have access to) ` +
 		`((access|read|review|see|open|retrieve|fetch|load|complete|finish|perform|analy[sz]e) )?(the|this|your) (whole |full |entire )?(diff|review|changes?|code|files?|pull request|PR|repository)\b|` +
@@ -58,6 +62,9 @@ func readAnswer(text string, s settings) (*Verdict, *Error) {
 func doubtAbout(prose string, decision Decision) string {
 	if found, _ := console.Survey(prose); found || decision != Approve && citedLine.MatchString(prose) {
 		return "the verdict has no findings, but the text around it seems to have some"
+	}
+	if words := objection.FindString(prose); words != "" {
+		return "the verdict has no findings, but the text around it takes it back: " + excerpt(words)
 	}
 	return apologyIn(prose)
 }

@@ -101,7 +101,6 @@ func (r reply) open(d *document) (text, failure string) {
 			texts = append(texts, answerText(v))
 		}
 	}
-	failure = nativeFailure(d.header())
 	for _, path := range r.stop {
 		for _, v := range valuesAt(d.Root(), strings.Split(path, ".")) {
 			if !slices.Contains(normalStops, tree.Fold(v.Scalar())) {
@@ -109,7 +108,7 @@ func (r reply) open(d *document) (text, failure string) {
 			}
 		}
 	}
-	return strings.Join(texts, "\n"), failure
+	return strings.Join(texts, "\n"), cmp.Or(failure, nativeFailure(d.header()))
 }
 
 // valuesAt follows a path of keys, leaving out the model's reasoning.

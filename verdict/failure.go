@@ -45,8 +45,9 @@ func (d *document) checkSilence() {
 	default:
 		d.recordFailure(apologyIn(v.Summary))
 		for _, o := range scopesOf(d.header()) {
-			if count, _ := strconv.Atoi(unusedLike(o, countKey).Scalar()); count > 0 {
-				d.recordFailure(fmt.Sprintf("the reviewer counts %d findings, but lists none", count))
+			claim := unusedLike(o, countKey).Scalar()
+			if count, _ := strconv.Atoi(claim); count > 0 || claim == "true" {
+				d.recordFailure("the reviewer says that it has findings, but lists none")
 			}
 			if why := unusedLike(o, errorKey); why.Kind == tree.Text || why.Kind == tree.Mapping {
 				d.recordFailure(cmp.Or(excerpt(why.Scalar()), unexplainedFailure))
@@ -111,6 +112,8 @@ var failureFlags = map[string][]string{
 	"success":         {"false"},
 	"ok":              {"false"},
 	"failed":          {"true"},
+	"finishreason":    {"length", "maxtokens", "contentfilter"},
+	"stopreason":      {"length", "maxtokens", "refusal"},
 	"iserror":         {"true"},
 	"incomplete":      {"true"},
 	"truncated":       {"true"},

@@ -213,7 +213,7 @@ func (d *document) addNativeList(list tree.Value, shared Finding) {
 		for item := range d.findings(list) {
 			d.addNative(item, shared)
 		}
-	case hasText(o), isGroup(o) && o.Has(pathKeys...):
+	case hasText(o), isGroup(o) && (o.Has(pathKeys...) || shared.Path != ""):
 		d.addNative(list, shared)
 	case !holdsFindings(list) && !holdsOnlyLists(o):
 		list.Want("a list")

@@ -129,7 +129,7 @@ var (
 	linesKey = regexp.MustCompile(`^(affected|relevant|target|source|code|file|impacted|at)(line|linenumber|linerange)s?$`)
 
 	// countKey matches the key of a number of findings, and errorKey that of a failure.
-	countKey = regexp.MustCompile(`^(total|num|numberof)(issues|findings|problems|bugs)(found)?$|^(issue|finding|problem|bug)s?(count|found)$`)
+	countKey = regexp.MustCompile(`^(total|num|numberof|has|found)(issues|findings|problems|bugs)(found)?$|^(issue|finding|problem|bug)s?(count|found)$`)
 	errorKey = regexp.MustCompile(`^(err|exception|traceback|(error|failure)(message|msg|code|type|reason|details?))$`)
 
 	praiseKey = regexp.MustCompile(`^(positive|strength|praise|highlight|good|whatwentwell)`)
