@@ -180,6 +180,10 @@ func (l *Life) sight(code *source.Code) {
 	f := l.By
 	at := l.LastPlace()
 	switch {
+	case f != nil && f.Key.Code == 0 && l.Key.Code != 0:
+		// Its lines have left the diff, perhaps because an edit was taken back.
+		_, edited := match.Locate(l.Earlier, code)
+		at, l.Next.Edited = f.Place(), edited
 	case f != nil:
 		at = f.Place()
 		l.Next.Edited = l.Edited || f.Key.Code != 0 && l.Key.Code != 0 && f.Key.Code != l.Key.Code
@@ -211,9 +215,9 @@ func (l *Life) reportAgain(head string) {
 
 	next := f.Record(head)
 	next.ID, next.Variant, next.Since, next.Intended, next.Promoted, next.Announce = l.ID, l.Variant, l.Since, l.Intended, l.Promoted, l.Announce
-	if next.Key.Code == 0 && l.Key.Code != 0 {
+	if next.Key.Code == 0 && l.Key.Code != 0 && !l.Next.Edited {
 		// Its lines have left the diff, and the old key still knows them.
-		next.Key, next.Added = l.Key, l.Added && !l.Next.Edited
+		next.Key = l.Key
 		next.Key.Text = f.Key.Text
 	}
 	if l.Reviewer != ledger.UnknownReviewer {
@@ -240,6 +244,9 @@ func (l *Life) isStale(next ledger.Record) bool {
 	stored := l.Stored
 	switch {
 	case next.Weight() != stored.Weight(), next.Path != stored.Path, next.Analysis != stored.Analysis, stored.Key.Code != 0 && next.Key.Code != stored.Key.Code:
+		return true
+	case next.Key.Twins && !stored.Key.Twins:
+		// The stored key would go on vouching for the copy once the original is gone.
 		return true
 	case l.Home != match.InThread || l.In.Page > 0:
 		// Only a comment of the finding's own is written again for its text.

@@ -1,6 +1,7 @@
 package life
 
 import (
+	"cmp"
 	"sync"
 
 	"github.com/reviewpost/reviewpost/dedup"
@@ -50,7 +51,9 @@ func newSilence(run Run, code *source.Code) silence {
 			if rec.Key.Text == 0 {
 				rec.Key = dedup.NewKey(&f.Finding, nil)
 			}
-			s.places[claim{f.Place().LastLine(), rec.Key.Text}] = true
+			for _, text := range []uint64{rec.Key.Text, cmp.Or(f.Shape, rec.Key.Text)} {
+				s.places[claim{f.Place().LastLine(), text}] = true
+			}
 			if f.Suppressed == "" {
 				s.messages[rec.Key.Text], s.tags[ledger.Tag(&rec)] = true, true
 				s.rules[ledger.RuleName(f.Rule)]++
@@ -95,11 +98,12 @@ func (s silence) isSaidOfItsLine(e *match.Earlier) bool {
 	if e.Home == match.OnlyCounted || len(said.places) == 0 {
 		return false
 	}
-	if !said.messages[e.Key.Text] && !said.places[claim{e.LastPlace().LastLine(), e.Key.Text}] || linesAreGone(e, s.code) {
+	text := cmp.Or(e.Shape, e.Key.Text)
+	if !said.tags[ledger.Tag(&e.Record)] && !said.messages[text] && !said.places[claim{e.LastPlace().LastLine(), text}] || linesAreGone(e, s.code) {
 		return false
 	}
 	at, edited := match.Locate(e, s.code)
-	return !edited && said.places[claim{at.LastLine(), e.Key.Text}]
+	return (!edited || !at.HasLines()) && said.places[claim{at.LastLine(), text}]
 }
 
 // mayBeCapped reports whether a linter may have left e out as one repeat too many.
@@ -129,15 +133,31 @@ func fileChangedSince(e *match.Earlier, code *source.Code) source.Difference {
 	return code.FileSince(e.LastFile(), e.File)
 }
 
+// wasOffDiff reports whether e lay outside the diff when it was last reported. Its
+// marker may be older than that, so it decides only if that diff cannot be had.
+func wasOffDiff(e *match.Earlier, code *source.Code) bool {
+	if code.IsHead(e.Head) || e.Added && e.Head == e.Stored.Head {
+		return false
+	}
+	then, _ := code.DiffOf(source.Range{Base: code.Base, Commit: e.Head})
+	switch at := e.Place(); {
+	case then == nil || then.Withholds(at.Path) || at.Side == source.OldSide:
+		return e.OffDiff() || !at.HasLines() && !code.InDiff(e.File)
+	case at.HasLines():
+		_, shown := then.HunkLines(at).At(at.LastLine())
+		return !shown
+	default:
+		return !then.InDiff(at.Path)
+	}
+}
+
 // changedSince tells whether the code of a model's finding has changed: something
 // near its lines, its file if it has no lines, or the pull request's own change if
 // the finding lies outside that.
 func changedSince(e *match.Earlier, code *source.Code) source.Difference {
 	at := e.LastPlace()
 	switch {
-	case e.Path == "" || e.OffDiff() || e.Group != nil && e.Group.Folder:
-		return code.ChangeSince(e.Head)
-	case !at.HasLines() && !code.InDiff(e.File):
+	case e.Path == "" || e.Group != nil && e.Group.Folder || wasOffDiff(e, code):
 		return code.ChangeSince(e.Head)
 	case !at.HasLines():
 		return code.FileSince(e.LastFile(), e.File)

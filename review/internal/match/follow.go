@@ -67,6 +67,9 @@ func samePlace(e *Earlier, f *place.Finding, code *source.Code) bool {
 	if !was.HasLines() || !is.HasLines() || code.IsHead(e.Head) || was.End == is.End && !code.InDiff(e.File) && e.File == f.Path {
 		return true
 	}
+	if e.File != f.Path && e.Path != f.Path && !mayHaveChangedFiles(e, f, code) {
+		return false
+	}
 	if !e.Key.Twins && !f.Key.Twins {
 		_, stillThere := code.HunkLines(e.LastPlace()).Keys().Find(e.Key, e.Line)
 		sameNeighbours := e.Key.Around != 0 && e.Key.Around == f.Key.Around && (e.Key.Code == f.Key.Code || !stillThere)
@@ -106,6 +109,14 @@ func samePlace(e *Earlier, f *place.Finding, code *source.Code) bool {
 	return !replaced || is.Overlaps(replacement)
 }
 
+// mayHaveChangedFiles is false if the lines of e are still in their own file, or
+// those of f were in the other all along.
+func mayHaveChangedFiles(e *Earlier, f *place.Finding, code *source.Code) bool {
+	_, stayed := changeTo(e, f.Commit, e.File, code).Carry(e.Place())
+	other := code.Change(source.FileID{Commit: e.Head, Path: f.Path}, source.FileID{Commit: f.Commit, Path: f.Path})
+	return !stayed && (other == nil || other.IsNew(f.Place().LastLine()))
+}
+
 // sameCode reports whether e is about the code that key was made from, or about
 // lines that are still as they were.
 func sameCode(e *Earlier, key dedup.Key, code *source.Code) bool {
@@ -128,8 +139,11 @@ func Locate(e *Earlier, code *source.Code) (now source.Place, edited bool) {
 		return was, code.FileSince(e.LastFile(), e.File) == source.Different
 	}
 	endingAt := func(line int) source.Place { return was.WithLines(line-(was.End-was.Start), line) }
-	if line, ok := code.HunkLines(was).Keys().Find(e.Key, e.Line); ok && !e.Key.Twins && !code.HunkLines(was).KeyOf(endingAt(line)).Twins {
-		return endingAt(line), false
+	if line, ok := code.HunkLines(was).Keys().Find(e.Key, e.Line); ok && !e.Key.Twins {
+		// Among other neighbours it may be a copy, which only the whole file can tell.
+		if there := code.HunkLines(was).KeyOf(endingAt(line)); !there.Twins && there.Around == e.Key.Around {
+			return endingAt(line), false
+		}
 	}
 	change := changeTo(e, code.Head, e.File, code)
 	if change == nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sort"
 
 	"github.com/reviewpost/reviewpost/dedup"
 	"github.com/reviewpost/reviewpost/review/internal/ledger"
@@ -69,12 +70,17 @@ func newPairing(findings []*place.Finding, earlier []*Earlier) *pairing {
 
 // fits is false for a settled finding on other code: it speaks only for what was seen.
 func fits(f *place.Finding, e *Earlier, code *source.Code) bool {
-	return !e.Settled() || sameCode(e, f.Key, code)
+	if !e.Settled() || e.Path == "" || f.Key.Code != 0 && f.Key.Code == e.Key.Code {
+		return true
+	}
+	// Its own lines may have been edited while a copy of them stands elsewhere.
+	now, edited := Locate(e, code)
+	return !edited && (!now.HasLines() || !f.Place().HasLines() || now.Overlaps(f.Place()))
 }
 
 // pairExactly pairs the findings that stand on the very line where an earlier one
-// is known to be: at this head, or where git's diff takes code that stands in its
-// file more than once, which keys cannot tell apart.
+// is known to be: at this head, on its whole file, or where git's diff takes code that
+// stands in its file more than once, which keys cannot tell apart.
 func pairExactly(findings []*place.Finding, earlier []*Earlier, code *source.Code) map[*place.Finding]*Earlier {
 	twins := map[saying]bool{}
 	for _, f := range findings {
@@ -87,6 +93,8 @@ func pairExactly(findings []*place.Finding, earlier []*Earlier, code *source.Cod
 		switch {
 		case code.IsHead(e.Head):
 			return sighting(e, code)
+		case e.Line == 0 && e.Open():
+			return certain(e, e.Place())
 		case reported && (anyTwin || e.Key.Twins):
 			return carried(e, code)
 		}
@@ -150,7 +158,37 @@ func pairUp(findings []*place.Finding, earlier []*Earlier, code *source.Code) ma
 			return s
 		}, func(f *place.Finding, e *Earlier) bool { return fits(f, e, code) })
 	}
+	p.pairRewritten(code)
 	return p.pairs
+}
+
+// pairRewritten pairs a model's finding with the one that it made in the same words
+// on lines that have since been rewritten as more, or fewer.
+func (p *pairing) pairRewritten(code *source.Code) {
+	bySaying := map[saying][]*place.Finding{}
+	for _, f := range p.single {
+		if s := (saying{f.Path, f.Key.Text}); !f.Linter && f.Line > 0 {
+			bySaying[s] = append(bySaying[s], f)
+		}
+	}
+	for _, alike := range bySaying {
+		slices.SortFunc(alike, func(a, b *place.Finding) int { return cmp.Compare(a.Line, b.Line) })
+	}
+	for _, e := range p.free {
+		alike := bySaying[saying{e.File, e.Key.Text}]
+		if len(alike) == 0 || e.Line == 0 || code.IsHead(e.Head) {
+			continue
+		}
+		change := changeTo(e, code.Head, e.File, code)
+		if change == nil {
+			continue
+		}
+		now, replaced := change.Follow(e.Place())
+		i := sort.Search(len(alike), func(i int) bool { return alike[i].Line >= now.Start })
+		if replaced && i < len(alike) && alike[i].Line <= now.End && p.pairs[alike[i]] == nil && fits(alike[i], e, code) {
+			p.pairs[alike[i]] = e
+		}
+	}
 }
 
 func keyOf(f *place.Finding) dedup.Key { return f.Key }

@@ -126,11 +126,18 @@ func OthersThreads(l *ledger.Ledger) []*provider.Thread {
 		t := &l.Threads[i]
 		root := l.Root(t)
 		othersFinding := root != nil && root.Bot != l.Bot && root.Role == ledger.RoleFindings && len(root.Records) == 1 && root.Records[0].Closed == nil
-		if !t.Resolved && (root == nil || othersFinding) {
+		if !t.Resolved && (othersFinding || root == nil && !saysItEnded(t)) {
 			found = append(found, t)
 		}
 	}
 	return found
+}
+
+// saysItEnded recognises the thread of another account's bot that was ended and not
+// resolved. Its marker is unproven, but can only keep a finding from being folded.
+func saysItEnded(t *provider.Thread) bool {
+	p := ledger.Parse(t.Comments[0].Body)
+	return p != nil && len(p.Records) > 0 && !slices.ContainsFunc(p.Records, func(rec ledger.Record) bool { return rec.Closed == nil })
 }
 
 // Judge asks the matcher, unless there is nothing to compare.

@@ -42,9 +42,9 @@ func Findings(in *intake.Input, code *source.Code, caps provider.Capabilities, s
 			f.Unlinked = f.Unlinked || f.Reason == outcome.ReasonDeletedFile
 			f.Placement = offerFix(f, code.Map, caps.Suggestions, in.Redact)
 		}
-		if f.Reported() {
+		if f.Shape = shapeOf(f); f.Reported() {
 			f.Key, f.Added = identify(f, in.Wordings, code)
-			f.Shape, f.Content, f.UnmaskedKey = shapeOf(f), contentOf(f, in.Wordings), in.UnmaskedKey(f.Index)
+			f.Content, f.UnmaskedKey = contentOf(f, in.Wordings), in.UnmaskedKey(f.Index)
 		}
 	}
 	tellApart(located.Findings)

@@ -134,12 +134,12 @@ func (d *Diff) showsLines(path string) bool {
 	return !f.Binary && !d.Withholds(path)
 }
 
-func (d *Diff) addedLines(path string) []string {
-	var added []string
+// outline returns the lines that the hunks of path show, without the numbers that a
+// rebase would change. The unchanged ones tell where the added ones stand.
+func (d *Diff) outline(path string) []anchor.Line {
+	var outline []anchor.Line
 	for _, l := range d.HunkLines(Place{Path: path}).Lines {
-		if l.Added {
-			added = append(added, l.Text)
-		}
+		outline = append(outline, anchor.Line{Added: l.Added, Text: l.Text})
 	}
-	return added
+	return outline
 }

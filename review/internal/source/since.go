@@ -60,16 +60,37 @@ func (c *Code) ChangeSince(commit string) Difference {
 	if maps.Equal(then.netOfAll(), now.netOfAll()) {
 		// No line was added or removed, but some may have changed places.
 		answer = Same
-		for _, f := range now.Map.Files() {
-			if then.InDiff(f.Path) && f.Status != anchor.Deleted && answer != Different {
-				if d := c.FileSince(FileID{commit, f.Path}, f.Path); d != Same {
-					answer = d
-				}
+		for path, was := range c.formerNames(commit, then, now) {
+			if d := c.FileSince(FileID{commit, was}, path); d != Same && answer != Different {
+				answer = d
 			}
 		}
 	}
 	c.since[commit] = answer
 	return answer
+}
+
+// formerNames maps the files that either diff changes, and that are still there, to
+// the names that they had at commit.
+func (c *Code) formerNames(commit string, then, now *Diff) map[string]string {
+	names := map[string]string{}
+	var left []string
+	for _, f := range slices.Concat(then.Map.Files(), now.Map.Files()) {
+		inBoth := f.Status == anchor.Modified || then.InDiff(f.Path) && now.InDiff(f.Path)
+		switch {
+		case f.Status == anchor.Deleted:
+		case inBoth && !then.Removes(f.Path) && !now.Removes(f.Path):
+			names[f.Path] = f.Path
+		case then.InDiff(f.Path):
+			left = append(left, f.Path)
+		case f.Status == anchor.Renamed:
+			names[f.Path] = then.NewName(f.OldPath)
+		}
+	}
+	for was, path := range c.Renames(commit, left) {
+		names[path] = was
+	}
+	return names
 }
 
 // FileSince tells whether the pull request has changed a file, now at path, since then.
@@ -85,7 +106,7 @@ func (c *Code) FileSince(then FileID, path string) Difference {
 		if !maps.Equal(before.NetChange(path), now.NetChange(path)) {
 			return Different
 		}
-		if slices.Equal(before.addedLines(path), now.addedLines(path)) {
+		if slices.Equal(before.outline(path), now.outline(path)) {
 			return Same
 		}
 	}

@@ -70,7 +70,8 @@ func resolveIsDue(group []*life.Life, l *ledger.Ledger, code *source.Code) (key 
 		return "", false
 	}
 	key = source.Fingerprint("retire", t.ID, ending.Head)
-	return key, !l.Finished(key) && ending.Comments == len(t.Comments)
+	// It may have ended at this head before, and returned since.
+	return key, (group[0].Event == life.Ended || !l.Finished(key)) && ending.Comments == len(t.Comments)
 }
 
 // openedByOurReplies returns our informational threads that block a merge only
