@@ -36,7 +36,7 @@ var layers = [][]string{
 	{"review/preset", "provider/connect"},
 	{"internal/corpus"},
 	{"internal/everyforge", "internal/realgitea"},
-	{"internal/sweep", "examples/*"},
+	{"internal/sweep", "internal/lives", "examples/*"},
 }
 
 // pure is how many layers use no network, clock, environment or working directory.
