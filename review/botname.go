@@ -19,13 +19,22 @@ func botName(cfg *config, tool string) string {
 		return cfg.bot
 	}
 	name := cmp.Or(tool, "reviewpost")
-	if cfg.roots.Folder != "" {
-		name += " (" + cfg.roots.Folder + ")"
+	if folder := cfg.roots.Home(); folder != "" {
+		name += " (" + folder + ")"
 	}
 	if len(name) > maxBotName {
 		return source.Fingerprint(name)
 	}
 	return name
+}
+
+// formerName returns the name that the first release gave to a bot whose folder is
+// only known from its working directory.
+func formerName(cfg *config, tool string) ledger.Former {
+	if cfg.bot != "" || cfg.roots.Folder != "" || cfg.roots.Work.Folder == "" {
+		return ledger.Former{}
+	}
+	return ledger.Former{Bot: botName(&config{}, tool), Folder: cfg.roots.Work.Folder, Holds: cfg.roots.Work.Holds}
 }
 
 // namesNoTool reports whether v is a linter's clean run that cannot say whose it is,

@@ -38,6 +38,7 @@ type config struct {
 	ownOnly      bool
 
 	roots         source.Roots
+	atTop         bool
 	scope         Scope
 	rules         []Rule
 	matcher       dedup.Matcher
@@ -70,6 +71,9 @@ func (c config) with(opts []Option) (config, error) {
 	if Options(opts...)(&c); c.layout.Templates != before && c.err == nil {
 		err := render.Check(c.layout.Templates)
 		c.require(err == nil, "templates: %w", err)
+	}
+	if c.atTop {
+		c.roots.Work = c.roots.Work.AtTop()
 	}
 	if len(c.diff) > c.maxDiffBytes {
 		return c, outcome.Refuse(ReasonLimitExceeded, "the diff has %d bytes; the limit is %d", len(c.diff), c.maxDiffBytes)

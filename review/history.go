@@ -68,7 +68,7 @@ func (p *Poster) History(ctx context.Context, ref provider.Ref, opts ...Option) 
 	g, gctx := errgroup.WithContext(ctx)
 	g.Go(func() (err error) { h.Commits, err = session.Commits(gctx); return err })
 	g.Go(func() (err error) {
-		pr, err = remote.Read(gctx, session, remote.Settings{Ref: ref, Bot: botName(&cfg, ""), Diff: cfg.diff, ForeignMarker: cfg.foreignMarker})
+		pr, err = remote.Read(gctx, session, remote.Settings{Ref: ref, Bot: botName(&cfg, ""), Former: formerName(&cfg, ""), Diff: cfg.diff, ForeignMarker: cfg.foreignMarker})
 		return err
 	})
 	if err := g.Wait(); err != nil {

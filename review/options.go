@@ -14,8 +14,8 @@ import (
 )
 
 // WithBotName names the bot. Bots that share an account leave each other's
-// comments alone. The default is the verdict's tool, followed by the root when
-// that is a folder inside the repository.
+// comments alone. The default is the verdict's tool, followed by the folder of
+// [WithRoot] or [WithWorkDir].
 func WithBotName(name string) Option {
 	return func(c *config) {
 		c.require(len(name) <= maxBotName, "a bot name has at most %d bytes", maxBotName)
@@ -45,7 +45,7 @@ func (c *config) requireCommit(sha string) string {
 
 // WithRoot says what the findings' paths are relative to: a folder inside the
 // repository, or the absolute path of the checkout, which is stripped from them.
-// Give it twice to set both.
+// Give it twice to set both. A folder, even ".", overrules that of [WithWorkDir].
 func WithRoot(dir string) Option {
 	return func(c *config) {
 		switch dir := repopath.Slashed(dir); {
@@ -53,8 +53,10 @@ func WithRoot(dir string) Option {
 			c.roots.Checkout = dir
 		case repopath.Inside(dir):
 			c.roots.Folder = dir
+		case dir == ".":
+			c.atTop = true
 		default:
-			c.require(dir == "" || dir == ".", "the root %q is neither absolute nor inside the repository", dir)
+			c.require(dir == "", "the root %q is neither absolute nor inside the repository", dir)
 		}
 	}
 }
@@ -74,8 +76,10 @@ const (
 	ScopeAll = place.ScopeAll
 )
 
-// WithScope withholds the findings outside s. The default is [ScopeAdded] for
-// a linter's verdict and [ScopeAll] for the rest.
+// WithScope withholds the findings outside s. The default is [ScopeAll], or for
+// a linter's verdict [ScopeAdded] and what the pull request caused on other lines:
+// a finding about a dependency that it added, or a name whose declaration or last
+// use it removed.
 func WithScope(s Scope) Option {
 	return func(c *config) {
 		c.require(slices.Contains([]Scope{"", ScopeAdded, ScopeHunks, ScopeFiles, ScopeAll}, s), "the scope %q is not added, hunks, files or all", s)

@@ -63,6 +63,7 @@ func read(ctx context.Context, req request) (*remote.PR, remote.Admitted, error)
 	}
 	settings := remote.Settings{
 		Ref: req.ref, Bot: botName(&req.cfg, req.in.Tool), Diff: req.cfg.diff, Cited: req.subject().Cited, Named: named,
+		Former:   formerName(&req.cfg, req.in.Tool),
 		OnlyMine: req.cfg.ownOnly && !req.cfg.planning.OthersThreads, ForeignMarker: req.cfg.foreignMarker,
 	}
 	if namesNoTool(&req.cfg, req.in.Verdict) {

@@ -90,7 +90,7 @@ func (p *Poster) Apply(ctx context.Context, planned *Plan, opts ...Option) (*Res
 		opts = slices.Concat(planned.opts, opts)
 	} else if p.cfg.roots.Folder == "" {
 		// The paths were written on the machine that made the plan.
-		opts = slices.Concat([]Option{WithRoot(planned.roots.Checkout), WithRoot(planned.roots.Folder)}, opts)
+		opts = slices.Concat([]Option{WithRoot(planned.roots.Checkout), WithRoot(planned.roots.Folder), withSavedWorkDir(planned.roots)}, opts)
 	}
 	req, refusal, err := p.newRequest(ctx, planned.ref, planned.in.Verdict, opts)
 	if err != nil {

@@ -44,6 +44,7 @@ func (p *Poster) newRequest(ctx context.Context, ref provider.Ref, v *verdict.Ve
 	if err = req.mask(err); err != nil {
 		return request{}, Refused(intake.Outline(v, req.redact), err), err
 	}
+	req.cfg.roots = req.cfg.roots.Fitted(req.in.Findings)
 	return req, nil, nil
 }
 

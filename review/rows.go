@@ -33,6 +33,9 @@ func resultOf(first *planning, report apply.Report, err error) *Result {
 	if slices.ContainsFunc(r.Findings, func(row FindingResult) bool { return row.Reason == ReasonAmbiguousPath }) {
 		r.Notes = append(r.Notes, ReasonAmbiguousPath)
 	}
+	if want.NoFileMatched {
+		r.Notes = append(r.Notes, ReasonNoFileMatched)
+	}
 	slices.Sort(r.Notes)
 	r.Notes = slices.Compact(r.Notes)
 

@@ -36,7 +36,7 @@ func findDestination(p process, f *flags, v *verdict.Verdict) (*destination, err
 	if err != nil {
 		return nil, err
 	}
-	to := &destination{forge: target.Provider, ref: target.Ref, defaults: []review.Option{review.WithCheckout(target.Checkout, target.Workspace)}}
+	to := &destination{forge: target.Provider, ref: target.Ref, defaults: []review.Option{target.Surroundings()}}
 	return to, nil
 }
 
@@ -51,9 +51,9 @@ func inMemory(f *flags, v *verdict.Verdict) (*destination, error) {
 	if err != nil {
 		return nil, &review.Error{Reason: review.ReasonBadDiff, Message: f.diff, Err: err}
 	}
-	to := &destination{forge: forge, ref: pr.Ref(), preview: pr}
+	to := &destination{forge: forge, ref: pr.Ref(), preview: pr, defaults: []review.Option{review.WithWorkDir(connect.WorkDirOf(diff))}}
 	if f.head == "" {
-		to.defaults = []review.Option{review.WithHead(pr.Head())}
+		to.defaults = append(to.defaults, review.WithHead(pr.Head()))
 	}
 	return to, nil
 }

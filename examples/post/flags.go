@@ -36,7 +36,7 @@ func parseFlags(args []string, help io.Writer) (*flags, error) {
 	set.StringVar(&f.head, "head", "", "the `commit` that was analysed, if FILE does not say (default: CI's checkout)")
 	set.StringVar(&f.name, "name", "", "the `bot`'s name (default: the tool in FILE, and the root)")
 	set.StringVar(&f.preset, "preset", "", "a workflow's layout and rules, by `name`: "+strings.Join(preset.Names(), ", "))
-	set.StringVar(&f.root, "root", "", "the `folder` that FILE's paths are relative to, or the checkout's absolute path")
+	set.StringVar(&f.root, "root", "", "the `folder` that FILE's paths are relative to, or the checkout's absolute path (default: the working directory)")
 	set.StringVar(&f.scope, "scope", "", "which findings to post, as a `scope`: added, hunks, files or all (default: added for linters, else all)")
 	set.StringVar(&f.diff, "diff", "", "post to an in-memory pull request made from this diff `file`, and print it")
 	set.Func("format", formatUsage(), appendTo(&f.formats))

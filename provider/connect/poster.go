@@ -2,9 +2,20 @@ package connect
 
 import "github.com/reviewpost/reviewpost/review"
 
-// NewPoster returns a poster for the target's forge that knows CI's checkout: its
-// commit counts as the analysed one unless the verdict names another, and paths
-// inside its workspace are the repository's.
+// NewPoster returns a poster for the target's forge with [Target.Surroundings], and then opts.
 func (t *Target) NewPoster(opts ...review.Option) (*review.Poster, error) {
-	return review.NewPoster(t.Provider, review.WithCheckout(t.Checkout, t.Workspace), review.Options(opts...))
+	return review.NewPoster(t.Provider, t.Surroundings(), review.Options(opts...))
+}
+
+// Surroundings tells a poster where the reviewer ran. CI's checkout counts as the
+// analysed commit unless the verdict names another. If the working directory is in
+// a checkout of the target's repository, paths are read as [review.WithWorkDir] says.
+func (t *Target) Surroundings() review.Option {
+	work := findWorkDir(t.Workspace, t.isCheckout)
+	workspace := t.Workspace
+	if isBelow(workspace, work.Top) {
+		// The job put the repository into a folder of its workspace.
+		workspace = ""
+	}
+	return review.Options(review.WithCheckout(t.Checkout, workspace), review.WithWorkDir(work))
 }

@@ -51,6 +51,9 @@ type Run struct {
 // NewRun narrows what the host declared by what the verdict says of itself.
 func NewRun(want *place.Wanted, declared Declared) Run {
 	v := want.Verdict
+	if want.NoFileMatched {
+		declared = Declared{}
+	}
 	r := Run{Wanted: want, declared: declared, Failure: v.Failure, AnswersOnly: answersOnly(v)}
 	if r.Failure == "" && slices.ContainsFunc(v.Findings, func(f verdict.Finding) bool { return f.Fatal }) {
 		r.Failure = "an error in the code stopped the analysis"

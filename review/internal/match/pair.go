@@ -39,6 +39,7 @@ func Pair(findings []*place.Finding, l *ledger.Ledger, openers ledger.Bodies, co
 		link(pairExactly(unpaired(isNew), some, code))
 	}
 	link(pairUp(unpaired(isNew), shown, code))
+	link(pairDependencies(unpaired(isNew), shown, code))
 
 	// Entries from before findings had ids can only be told by their keys to be left
 	// behind by a finding that has a thread now.

@@ -109,4 +109,5 @@ const (
 	ReasonCannotReply   Reason = "cannot_reply"
 	ReasonCannotLike    Reason = "cannot_like"
 	ReasonCannotLift    Reason = "cannot_lift"
+	ReasonNoFileMatched Reason = "no_file_matched"
 )

@@ -39,6 +39,10 @@ type Finding struct {
 	Variant string
 	Added   bool
 
+	// OfDependency is true for a finding about a package that the pull request added.
+	// Its words tell it from all others in its file, on whichever line it is put.
+	OfDependency bool
+
 	// Shape and Content are as in a [ledger.Record].
 	Shape   uint64
 	Content string

@@ -17,10 +17,11 @@ type locator struct {
 	paths     *source.PathFinder
 	tool      string
 	notebooks notebooks
+	causes    *causes
 }
 
 func newLocator(in *intake.Input, code *source.Code, s Settings) locator {
-	return locator{code, s.Scope.orDefault(in.Linter), source.NewPathFinder(s.Roots, code), in.Tool, notebooks{}}
+	return locator{code, s.Scope.orDefault(in.Linter), source.NewPathFinder(s.Roots, code), in.Tool, notebooks{}, newCauses(s.Scope, in.Linter, code)}
 }
 
 // locate leaves f without an outcome when it may get a thread. It returns the
@@ -84,6 +85,16 @@ func (l locator) findLines(f *Finding, quote, notebookPath string) (inScope bool
 			f.Path, f.Commit = f.analysedPath, l.code.Analysed
 			l.toSummary(f, why)
 			return true
+		}
+	}
+
+	switch why, line := l.causes.judge(f); why {
+	case causedEarlier:
+		return false
+	case causedByChange, causedByDependency:
+		if l.scope, f.OfDependency = ScopeFiles, why == causedByDependency; line > 0 {
+			f.moveTo(source.At(f.Path, 0, line))
+			quote = ""
 		}
 	}
 

@@ -35,6 +35,7 @@ func Findings(in *intake.Input, code *source.Code, caps provider.Capabilities, s
 			f.Placement = f.MovedTo(outcome.Withheld, outcome.ReasonRejectedInTriage)
 		}
 	}
+	located.NoFileMatched = noFileMatched(located.Findings, code, s.Roots.Work)
 	mergeRepeats(located.Findings, code)
 	for _, f := range located.Findings {
 		if f.Outcome == "" {

@@ -37,6 +37,10 @@ type Located struct {
 	// Doubted holds the changed files that some ambiguous path may have meant. The
 	// verdict's silence about them proves nothing.
 	Doubted map[string]bool
+
+	// NoFileMatched is true when findings name files, and the repository has none of
+	// them. The verdict's silence then proves nothing at all.
+	NoFileMatched bool
 }
 
 // Summarize says when a run posts a summary of its own.

@@ -21,6 +21,9 @@ type Settings struct {
 	Ref provider.Ref
 	Bot string
 
+	// Former, if set, is a name that some of the bot's bodies may still bear.
+	Former ledger.Former
+
 	// Diff is the host's copy of the diff, or nil to ask the forge.
 	Diff []byte
 
@@ -202,6 +205,7 @@ func (pr *PR) Replay() error {
 	l, err := ledger.Read(pr.journal.replay(pr.seen), pr.settings.Bot, pr.parsed)
 	if err == nil {
 		pr.Ledger, l.ForeignMarker = l, pr.settings.ForeignMarker
+		l.Reclaim(&pr.settings.Former)
 	}
 	return err
 }

@@ -56,11 +56,14 @@ func (pf *PathFinder) Find(written string) FoundPath {
 
 func (pf *PathFinder) search(written string) FoundPath {
 	folder := pf.Folder != ""
+	p := repopath.Slashed(written)
+	if inside, ok := pf.fromWorkDir(p); ok {
+		return FoundPath{Path: inside}
+	}
 	if !folder && pf.changed.whole[written] {
 		return FoundPath{Path: written}
 	}
-	p := repopath.Slashed(written)
-	if rest, ok := repopath.Under(pf.Checkout, p); ok && pf.Checkout != "" {
+	if rest, ok := pf.fromAbsolute(p); ok {
 		return pf.unlessShorter(FoundPath{Path: rest})
 	}
 
@@ -89,7 +92,7 @@ func (pf *PathFinder) search(written string) FoundPath {
 	}
 	switch {
 	case other < 0 && len(maybe) == 0:
-		return pf.unlessShorter(FoundPath{Path: plain, Unlinked: !repopath.Inside(plain) || repopath.Absolute(p) && pf.Checkout != ""})
+		return pf.unlessShorter(FoundPath{Path: plain, Unlinked: !repopath.Inside(plain) || repopath.Absolute(p) && (pf.Checkout != "" || pf.Work.Top != "")})
 	case pf.code.File(pf.code.Head, plain).State == FilePresent:
 		return FoundPath{Path: plain}
 	case other >= 0:
@@ -98,6 +101,27 @@ func (pf *PathFinder) search(written string) FoundPath {
 		plain = p
 	}
 	return FoundPath{Path: plain, Unlinked: true, Maybe: maybe}
+}
+
+// fromWorkDir reads p from the folder that the reviewer ran in, if a file is there.
+// Some scanners start such a path with a slash.
+func (pf *PathFinder) fromWorkDir(p string) (string, bool) {
+	if _, absolute := pf.fromAbsolute(p); absolute || pf.Folder != "" || pf.Work.Folder == "" {
+		return "", false
+	}
+	inside := path.Join(pf.Work.Folder, p)
+	_, repeatsFolder := repopath.Under(pf.Work.Folder, p)
+	switch {
+	case !repopath.Inside(inside), pf.FromTop && (pf.changed.whole[p] || pf.Work.Holds(p)):
+		return "", false
+	case pf.changed.whole[inside]:
+		return inside, true
+	case pf.Work.Files != nil:
+		return inside, pf.Work.Holds(inside)
+	case pf.changed.MayName(p):
+		return inside, pf.code.File(pf.code.Head, inside).State == FilePresent
+	}
+	return inside, !repeatsFolder && !repopath.Absolute(p)
 }
 
 // unlessShorter doubts a path that names no file, but would name a changed one

@@ -14,6 +14,13 @@ import (
 type Roots struct {
 	Checkout string `json:"checkout,omitempty"`
 	Folder   string `json:"folder,omitempty"`
+
+	// Work is where the reviewer ran. It only suggests what Folder would state.
+	Work WorkDir `json:"work,omitzero"`
+
+	// FromTop is true when the reviewer's paths start at the top of the repository
+	// though it ran in a folder. See [Roots.Fitted].
+	FromTop bool `json:"from_top,omitempty"`
 }
 
 // A PathSet finds the paths that could be another spelling of a given one.
@@ -65,8 +72,10 @@ func (s *PathSet) addSpelling(r Roots, written string) {
 	if rest, ok := cutDiffPrefix(p); ok {
 		s.Add(rest)
 	}
-	if p != "" && r.Folder != "" {
-		s.Add(path.Join(r.Folder, p))
+	if inside, ok := r.fromAbsolute(p); ok {
+		s.Add(inside)
+	} else if p != "" && r.Home() != "" {
+		s.Add(path.Join(r.Home(), p))
 	}
 }
 
