@@ -182,7 +182,7 @@ func (l *life) checkSummary(b *bot, r run, out outcome, page []comment) {
 // links reports whether text has a link to s that names its commit.
 func (l *life) links(text string, s sighting) bool {
 	return slices.ContainsFunc(strings.Split(text, "\n"), func(line string) bool {
-		return strings.Contains(line, "`"+s.place.String()+"`") && strings.Contains(line, l.heads[s.version][:12])
+		return strings.Contains(line, "`"+s.String()+"`") && strings.Contains(line, l.heads[s.version][:12])
 	})
 }
 

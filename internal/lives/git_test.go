@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -180,9 +181,7 @@ func parseDiff(text string) (d diff) {
 			f.to = ""
 		case strings.HasPrefix(line, "@@"):
 			ranges := strings.Fields(line)
-			fmt.Sscanf(ranges[1], "-%d", &oldLine)
-			fmt.Sscanf(ranges[2], "+%d", &newLine)
-			inHunk = true
+			oldLine, newLine, inHunk = firstLine(ranges[1]), firstLine(ranges[2]), true
 		case !inHunk:
 		case line[0] == '-':
 			f.removed = append(f.removed, oldLine)
@@ -197,6 +196,13 @@ func parseDiff(text string) (d diff) {
 		}
 	}
 	return d
+}
+
+// firstLine reads a hunk's range, such as "-7,3".
+func firstLine(span string) int {
+	start, _, _ := strings.Cut(span[1:], ",")
+	n, _ := strconv.Atoi(start)
+	return n
 }
 
 // find returns the first item that is wanted, or nil.

@@ -178,7 +178,7 @@ func (l *Life) obey(r Ruling, head string) {
 // there whether its code has changed.
 func (l *Life) sight(code *source.Code) {
 	f := l.By
-	at := l.LastPlace()
+	var at source.Place
 	switch {
 	case f != nil && f.Key.Code == 0 && l.Key.Code != 0:
 		// Its lines have left the diff, perhaps because an edit was taken back.

@@ -85,7 +85,7 @@ func samePlace(e *Earlier, f *place.Finding, code *source.Code) bool {
 		return is.Overlaps(now)
 	}
 	replacement, replaced := change.Follow(was)
-	if !change.IsNew(is.LastLine()) && e.File == f.Path && !(replaced && is.Overlaps(replacement)) {
+	if !change.IsNew(is.LastLine()) && e.File == f.Path && (!replaced || !is.Overlaps(replacement)) {
 		// Its line was there all along, beside the one that is gone.
 		return false
 	}
