@@ -93,6 +93,7 @@ func TestTheDefaultScopeShowsWhatTheChangeCaused(t *testing.T) {
 		{"a.py", "def f():\n    a, b = g()\n-    a, c = g()\n    return b", 2, "Unpacked variable `a` is never used", withheld},
 		{"a.py", "def f():\n    a, b = g()\n-    c, d = a\n    return b", 2, "Unpacked variable `a` is never used", 2},
 		{"a.js", "var r;\nfunction f(r) {}\n+function g(r) {}", 2, "'r' is already declared in the upper scope on line 1 column 5.", withheld},
+		{"a.py", "def f():\n    g('''\nx''')\n    a = 1\n" + numbered(50) + "-print(a)", 4, "Local variable `a` is assigned to but never used", withheld},
 		{"a.py", "+import os\nimport os", 2, "Redefinition of unused `os` from line 1", 2},
 		{"a.py", "-def f(a): pass\n+def f(): pass\nf(1)", 2, `Too many arguments for "f"`, 2},
 		{"a.go", "import (\n-\t\"net/http\"\n)\nvar c http.Client", 3, "undefined: http", 3},

@@ -127,6 +127,6 @@ const (
 	ReasonCannotLift    = outcome.ReasonCannotLift    // to take back a request for changes
 )
 
-// ReasonNoFileMatched, in [Result.Notes], says that the repository has none of the
+// ReasonNoFileMatched in [Result.Notes] says that the repository has none of the
 // files that the findings name, so that the run retired nothing. See [WithRoot].
 const ReasonNoFileMatched = outcome.ReasonNoFileMatched

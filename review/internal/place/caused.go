@@ -104,7 +104,9 @@ func (c *causes) changedName(f *Finding) bool {
 		case faultUndefined:
 			return changes.unbound[name]
 		case faultRedefined:
-			return changes.bound[name] && !changes.unbound[name] && (said.line == 0 || ScopeAdded.admits(source.At(f.Path, 0, said.line), c.code.Diff))
+			// The message counts lines in the analysed commit.
+			checkable := said.line > 0 && c.code.Lineage == source.AtHead
+			return changes.bound[name] && !changes.unbound[name] && (!checkable || ScopeAdded.admits(source.At(f.Path, 0, said.line), c.code.Diff))
 		case faultMisused:
 			return changes.redeclared[name]
 		case faultUnusedImport:
@@ -140,15 +142,16 @@ func (c *causes) anyInReach(f *Finding, lines []int, local bool) bool {
 	if len(lines) == 0 {
 		return false
 	}
-	// longFunction stands in for the function's length when the file cannot be read.
+	// longFunction stands in for the function's length when that cannot be made out.
 	const longFunction = 40
 	reach := anchor.Span{Start: f.FirstLine(), End: f.Line + longFunction}
 	if file := c.code.File(c.code.Head, f.Path); f.Line <= len(file.Lines) {
 		if c.functions[f.Path] == nil {
 			c.functions[f.Path] = enclosingFunctions(file.Lines)
 		}
-		reach.End = c.functions[f.Path][f.FirstLine()-1].End
-		local = reach.End > 0
+		if end := c.functions[f.Path][f.FirstLine()-1].End; end > 0 {
+			reach.End, local = end, true
+		}
 	}
 	next, _ := slices.BinarySearch(lines, reach.Start)
 	return !local || next < len(lines) && lines[next] <= reach.End+1
