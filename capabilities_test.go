@@ -19,6 +19,8 @@ func TestTheTableOfCapabilitiesIsTrue(t *testing.T) {
 		cell func(caps) string
 	}{
 		{"Line comments in one review", func(c caps) string { return fmt.Sprint(max(c.MaxBatch, 1)) }},
+		{"Edits or resolves in one request", func(c caps) string { return fmt.Sprint(max(c.MaxChanges, 1)) }},
+		{"Writes under way at once", func(c caps) string { return fmt.Sprint(max(c.ConcurrentWrites, 1)) }},
 		{"Bytes in a body", func(c caps) string { return fmt.Sprint(c.MaxBody) }},
 		{"Ranges", func(c caps) string { return yes[c.Ranges] }},
 		{"File comments", func(c caps) string { return yes[c.FileComments] }},

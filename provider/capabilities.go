@@ -14,6 +14,15 @@ type Capabilities struct {
 	// a forge without reviews, where each thread is a request of its own.
 	MaxBatch int
 
+	// MaxChanges is the most changes that [Writer.ChangeThreads] takes. It is 0 on
+	// a forge where each is a request of its own.
+	MaxChanges int
+
+	// ConcurrentWrites is how many writes may be under way at once, each to a
+	// thread of its own: Edit, SetResolved, SetMinimized, Like, ChangeThreads and,
+	// on a forge without reviews, Comment. With 0, no two writes overlap.
+	ConcurrentWrites int
+
 	// Ranges is true when a thread can cover several lines.
 	Ranges bool
 

@@ -17,7 +17,8 @@ type Provider interface {
 // A Session is one short piece of work on one pull request. It may remember
 // what it has read, such as the ids that a write needs, and needs no closing.
 //
-// Every method works in any order, and reads may overlap. Failures are of type
+// Every method works in any order. Reads may overlap, and so may the writes that
+// [Capabilities.ConcurrentWrites] names. Failures are of type
 // [*Error], and [ErrNotFound] if the pull request is not there. A call that
 // [Capabilities] rules out fails with [ErrUnsupported] and changes nothing: see
 // [Unsupported]. A cancelled call may return ctx.Err(), bare or wrapped, unless
@@ -100,6 +101,11 @@ type Writer interface {
 
 	// SetMinimized hides the first comment of t as outdated, or shows it again.
 	SetMinimized(ctx context.Context, t Thread, minimized bool) error
+
+	// ChangeThreads makes changes to different threads in one request. It is no
+	// transaction: there is a result for each change, in order. An error stands for
+	// them all.
+	ChangeThreads(ctx context.Context, changes []Change) ([]ChangeResult, error)
 
 	// SetStatus makes s the newest status of its name on a commit that is or was
 	// the head. It fails with [ErrInvalid] where [Status.Validate] does. Forges

@@ -28,7 +28,14 @@ type Snapshot struct {
 	// Status is the newest status on the head that has the name in
 	// [Query.Status], whoever set it. It is nil if there is none.
 	Status *Status
+
+	// DiffStat is the size of the diff at PullRequest.Head. It serves to check a
+	// [Diff] that does not name its head, and may be nil.
+	DiffStat *DiffStat
 }
+
+// A DiffStat counts the lines that a diff adds and removes.
+type DiffStat struct{ Added, Removed int }
 
 // State says whether a pull request still takes changes.
 type State string

@@ -27,6 +27,11 @@ func (Unsupported) SetMinimized(context.Context, Thread, bool) error {
 	return unsupported("hide or show a comment")
 }
 
+// ChangeThreads is for a forge without MaxChanges.
+func (Unsupported) ChangeThreads(context.Context, []Change) ([]ChangeResult, error) {
+	return nil, unsupported("change several threads at once")
+}
+
 // SetStatus is for a forge without Status.
 func (Unsupported) SetStatus(context.Context, string, Status) error {
 	return unsupported("set a status")

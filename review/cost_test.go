@@ -2,6 +2,7 @@ package review_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"github.com/reviewpost/reviewpost/internal/everyforge"
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
+	"github.com/reviewpost/reviewpost/provider/gitea/giteatest"
 	"github.com/reviewpost/reviewpost/review"
 	"github.com/reviewpost/reviewpost/verdict"
 )
@@ -26,6 +28,12 @@ type meter struct {
 
 	// shift is how many lines have been pushed in above those.
 	shift int
+
+	// model is true for findings that no linter made.
+	model bool
+
+	// severities, if any, are given to the findings in turn.
+	severities []verdict.Severity
 }
 
 const meteredFiles = 10
@@ -55,6 +63,42 @@ func (m *meter) pushLinesDown() {
 	m.shift += 3
 }
 
+// pushEdit rewrites or, given no text, removes the lines that 20 findings are on.
+func (m *meter) pushEdit(text string) {
+	edit := fakeforge.Edit{Write: files{}}
+	for n := range meteredFiles {
+		lines := strings.SplitAfter(m.file(meteredPath(n)), "\n")
+		for i := m.shift + 100; i < m.shift+102; i++ {
+			if lines[i] = ""; text != "" {
+				lines[i] = fmt.Sprintf("%s(%d)\n", text, i)
+			}
+		}
+		edit.Write[meteredPath(n)] = strings.Join(lines, "")
+	}
+	m.pr.Push(edit)
+}
+
+// wantOpen counts the threads on code that are neither resolved nor marked as ended.
+func (m *meter) wantOpen(want int) {
+	m.Helper()
+	var threads, unresolved, unmarked int
+	for _, t := range m.pr.Threads() {
+		if t.Path == "" {
+			continue
+		}
+		threads++
+		if !t.Resolved {
+			unresolved++
+		}
+		if !strings.Contains(t.Comments[0].Body, " as of `") {
+			unmarked++
+		}
+	}
+	if threads != 20 || unmarked != want || m.caps().Resolve && unresolved != want {
+		m.Errorf("of %d threads %d are unresolved and %d unmarked, want %d of 20", threads, unresolved, unmarked, want)
+	}
+}
+
 // crowd adds a person's 200 reviews of five comments each.
 func (m *meter) crowd() {
 	for n := range 200 {
@@ -72,17 +116,22 @@ func (m *meter) crowd() {
 func (m *meter) costOf(n int, opts ...review.Option) cost {
 	m.Helper()
 	v, bodies := m.verdict(), make([]string, n)
-	v.Format = verdict.RDJSON
+	if !m.model {
+		v.Format = verdict.RDJSON
+	}
 	for i := range bodies {
 		bodies[i] = fmt.Sprintf("rate%d is never used", i)
 		v.Findings = append(v.Findings, finding{Path: meteredPath(i), Line: m.shift + 101 + i/meteredFiles, Rule: "unused", Body: bodies[i]})
+		if len(m.severities) > 0 {
+			v.Findings[i].Severity = m.severities[i%len(m.severities)]
+		}
 	}
 
 	const tick = 50 * time.Millisecond
 	m.server.OnRequest(func(fakeforge.Request) fakeforge.Fault { time.Sleep(tick); return fakeforge.NoFault })
 	start := time.Now()
 	_, err := m.try(v, opts...)
-	spent := cost{len(m.server.Requests()), int((time.Since(start) + tick - 1) / tick), len(m.server.Writes())}
+	spent := cost{len(m.server.Requests()), int(time.Since(start).Round(tick) / tick), len(m.server.Writes())}
 	m.must(err)
 
 	var page strings.Builder
@@ -97,6 +146,14 @@ func (m *meter) costOf(n int, opts ...review.Option) cost {
 	return spent
 }
 
+// check fails if got is above c in any respect.
+func (c cost) check(s *scene, got cost) {
+	s.Helper()
+	if got.requests > c.requests || got.roundTrips > c.roundTrips || got.writes > c.writes {
+		s.Errorf("the cost is %+v, want at most %+v; the last run sent %v", got, c, s.server.Requests())
+	}
+}
+
 // budgets holds, by forge, the most requests, round trips and writes that
 // something may take.
 type budgets map[string]cost
@@ -107,12 +164,7 @@ func (b budgets) check(t *testing.T, uncited int, work func(*meter) cost) {
 	for _, f := range everyforge.All {
 		if most, ok := b[f.Name]; ok {
 			t.Run(f.Name, func(t *testing.T) {
-				on(t, f, func(s *scene) {
-					got := work(metered(s, uncited))
-					if got.requests > most.requests || got.roundTrips > most.roundTrips || got.writes > most.writes {
-						s.Errorf("the cost is %+v, want at most %+v; the last run sent %v", got, most, s.server.Requests())
-					}
-				})
+				on(t, f, func(s *scene) { most.check(s, work(metered(s, uncited))) })
 			})
 		}
 	}
@@ -120,27 +172,128 @@ func (b budgets) check(t *testing.T, uncited int, work func(*meter) cost) {
 
 func TestCostOfAFirstPost(t *testing.T) {
 	budgets{
-		"github": {6, 5, 2},
-		"gitea":  {14, 6, 2},
-
-		// The aim is three requests more than the least that each API allows: 28 on
-		// Bitbucket and GitLab, and 31 on Azure DevOps. The last two are above it.
-		// GitLab writes its notice of an approval late, so the notes cannot stand in
-		// for the approvals. Azure DevOps gives the state and the true head apart.
-		"bitbucket":   {28, 25, 21},
-		"gitlab":      {29, 24, 21},
-		"azuredevops": {33, 27, 21},
+		"github":      {5, 4, 2},
+		"gitea":       {14, 5, 2},
+		"bitbucket":   {28, 8, 21},
+		"gitlab":      {29, 7, 21},
+		"azuredevops": {31, 9, 21},
 	}.check(t, 0, func(m *meter) cost { return m.costOf(20) })
+}
+
+// Threads wait for the more severe ones, and only for those.
+func TestCostOfAFirstPostWithEverySeverity(t *testing.T) {
+	budgets{
+		"github":      {5, 4, 2},
+		"gitea":       {14, 5, 2},
+		"bitbucket":   {28, 9, 21},
+		"gitlab":      {29, 8, 21},
+		"azuredevops": {31, 10, 21},
+	}.check(t, 0, func(m *meter) cost {
+		m.severities = []verdict.Severity{verdict.Low, verdict.Critical, verdict.High, verdict.Medium}
+		spent := m.costOf(20)
+		var ranks []int
+		for _, t := range m.pr.Threads() {
+			var n int
+			_, rest, _ := strings.Cut(t.Comments[0].Body, "rate")
+			if _, err := fmt.Sscanf(rest, "%d is never", &n); err == nil {
+				ranks = append(ranks, -m.severities[n%4].Rank())
+			}
+		}
+		if len(ranks) != 20 || !slices.IsSorted(ranks) {
+			m.Errorf("the threads arrived with the ranks %v", ranks)
+		}
+		return spent
+	})
+}
+
+// allFixed is the run after a push has put text in place of all 20 findings' lines.
+func allFixed(model bool, text string) func(*meter) cost {
+	return func(m *meter) cost {
+		m.model = model
+		m.costOf(20)
+		m.pushEdit(text)
+		defer m.wantOpen(0)
+		return m.costOf(0, review.WithComplete())
+	}
+}
+
+func TestCostWhenAllAreFixed(t *testing.T) {
+	t.Run("a linter's", func(t *testing.T) {
+		budgets{
+			"github":      {11, 4, 9},
+			"gitea":       {30, 7, 21},
+			"bitbucket":   {46, 10, 41},
+			"gitlab":      {49, 10, 41},
+			"azuredevops": {50, 12, 41},
+		}.check(t, 0, allFixed(false, "mended"))
+	})
+	// A model's silence counts only where both versions of the file show a change.
+	t.Run("a model's", func(t *testing.T) {
+		budgets{
+			"github":      {31, 5, 9},
+			"gitea":       {50, 8, 21},
+			"bitbucket":   {66, 11, 41},
+			"gitlab":      {69, 11, 41},
+			"azuredevops": {90, 14, 41},
+		}.check(t, 0, allFixed(true, "mended"))
+	})
+	// A removal may have come with the base, so the earlier diff is read too.
+	t.Run("a model's, by removing the lines", func(t *testing.T) {
+		budgets{
+			"github":      {32, 6, 9},
+			"gitea":       {71, 10, 21},
+			"bitbucket":   {67, 12, 41},
+			"gitlab":      {70, 12, 41},
+			"azuredevops": {92, 16, 41},
+		}.check(t, 0, allFixed(true, ""))
+	})
+}
+
+// Since 1.26, Gitea has a resolve to go with each edit.
+func TestCostWhenAllAreFixedOnANewerGitea(t *testing.T) {
+	newer := everyforge.Gitea
+	newer.NewServer = func() *fakeforge.Server {
+		server := giteatest.New()
+		server.SetVersion(giteatest.Version126)
+		return server.Server
+	}
+	on(t, newer, func(s *scene) { cost{50, 10, 41}.check(s, allFixed(false, "mended")(metered(s, 0))) })
+}
+
+func TestCostWhenAllAreBack(t *testing.T) {
+	for name, model := range map[string]bool{"a linter's": false, "a model's": true} {
+		t.Run(name, func(t *testing.T) {
+			budgets{
+				"github":      {11, 4, 9},
+				"gitea":       {30, 7, 21},
+				"bitbucket":   {46, 10, 41},
+				"gitlab":      {47, 9, 41},
+				"azuredevops": {48, 10, 41},
+			}.check(t, 0, func(m *meter) cost {
+				m.model = model
+				m.costOf(20)
+				broken := files{}
+				for n := range meteredFiles {
+					broken[meteredPath(n)] = m.file(meteredPath(n))
+				}
+				m.pushEdit("mended")
+				m.costOf(0, review.WithComplete())
+				m.pr.Push(fakeforge.Edit{Write: broken})
+				defer m.wantOpen(20)
+				return m.costOf(20, review.WithComplete())
+			})
+		})
+	}
 }
 
 // With a hundred times the files, only the paging of their list may cost more.
 func TestCostFollowsTheCitedFiles(t *testing.T) {
 	budgets{
-		"github":      {18, 9, 2},
-		"gitea":       {14, 6, 2},
-		"bitbucket":   {28, 25, 21},
-		"gitlab":      {31, 26, 21},
-		"azuredevops": {33, 27, 21},
+		"github":      {17, 8, 2},
+		"gitea":       {14, 5, 2},
+		"bitbucket":   {28, 8, 21},
+		"gitlab":      {30, 8, 21},
+		"azuredevops": {31, 9, 21},
 	}.check(t, 990, func(m *meter) cost { return m.costOf(20) })
 }
 
@@ -163,7 +316,7 @@ func TestCostOfTheSameRunAgain(t *testing.T) {
 
 func TestCostAfterAPushThatShiftsLines(t *testing.T) {
 	budgets{
-		"github": {4, 3, 1},
+		"github": {3, 2, 1},
 		"gitea":  {10, 4, 1},
 	}.check(t, 0, func(m *meter) cost {
 		m.costOf(20)
@@ -176,7 +329,7 @@ func TestCostOfAPullRequestsLife(t *testing.T) {
 	for name, opts := range map[string][]review.Option{"partial runs": nil, "complete runs": {review.WithComplete()}} {
 		t.Run(name, func(t *testing.T) {
 			budgets{
-				"github": {26, 21, 8},
+				"github": {22, 17, 8},
 				"gitea":  {69, 25, 8},
 			}.check(t, 0, func(m *meter) cost {
 				total := m.costOf(20, opts...).plus(m.costOf(20, opts...))
@@ -198,10 +351,10 @@ func TestCostAmongAThousandComments(t *testing.T) {
 	}{
 		{
 			"everyone's threads", nil,
-			budgets{"github": {16, 9, 2}, "gitea": {214, 30, 2}},
+			budgets{"github": {15, 8, 2}, "gitea": {214, 30, 2}},
 			budgets{"github": {14, 6, 0}, "gitea": {207, 27, 0}},
 		},
-		{"own threads", []review.Option{review.WithOwnThreadsOnly()}, budgets{"gitea": {14, 6, 2}}, budgets{"gitea": {7, 2, 0}}},
+		{"own threads", []review.Option{review.WithOwnThreadsOnly()}, budgets{"gitea": {14, 5, 2}}, budgets{"gitea": {7, 2, 0}}},
 	} {
 		first := func(m *meter) cost {
 			m.crowd()

@@ -195,7 +195,8 @@ func TestAHangingTransportMeetsADeadline(t *testing.T) {
 			res, err := s.try(s.verdict(eight()...))
 			s.remedy(err, review.Retry)
 			equal(s, "failed", res.Count(review.Failed), 8)
-			if n := len(s.server.Writes()); n > 12 {
+			// Of twelve tries, the first two may each be seven writes at once.
+			if n := len(s.server.Writes()); n > 24 {
 				s.Errorf("%d writes were tried", n)
 			}
 		})

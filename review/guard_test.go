@@ -4,6 +4,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/reviewpost/reviewpost/internal/everyforge"
 	"github.com/reviewpost/reviewpost/provider"
@@ -12,12 +13,14 @@ import (
 	"github.com/reviewpost/reviewpost/verdict"
 )
 
-// whilePlanning makes a change once, after the first read and before the first write.
+// whilePlanning makes a change once, in a rule that takes its time: after the first
+// read and before the first write.
 func whilePlanning(change func()) review.Option {
 	var done atomic.Bool
 	return review.WithRule(func(*review.Proposal) error {
 		if !done.Swap(true) {
 			change()
+			time.Sleep(time.Minute)
 		}
 		return nil
 	})

@@ -33,7 +33,7 @@ func post(ctx context.Context, req request) (*Result, error) {
 		first, err = firstPlan(ctx, req, pr, admitted)
 	}
 	var now provider.PullRequest
-	if err == nil && len(first.Steps) > 0 {
+	if err == nil && remote.NeedsRecheck(pr, first.Steps, req.cfg.guards) {
 		now, err = remote.Recheck(ctx, pr, req.subject(), req.cfg.guards)
 		if err == nil && now.Base != first.feedback.Base {
 			first.feedback.Base = now.Base
@@ -64,6 +64,7 @@ func read(ctx context.Context, req request) (*remote.PR, remote.Admitted, error)
 	settings := remote.Settings{
 		Ref: req.ref, Bot: botName(&req.cfg, req.in.Tool), Diff: req.cfg.diff, Cited: req.subject().Cited, Named: named,
 		Former:   formerName(&req.cfg, req.in.Tool),
+		MayEnd:   len(req.cfg.planning.Declared.Coverage) > 0,
 		OnlyMine: req.cfg.ownOnly && !req.cfg.planning.OthersThreads, ForeignMarker: req.cfg.foreignMarker,
 	}
 	if namesNoTool(&req.cfg, req.in.Verdict) {

@@ -144,6 +144,13 @@ func TestGitHubGraphQLKeepsToTheSchema(t *testing.T) {
 	f.ok(errorOf(f.Snapshot(ctx, provider.Query{Status: gate.Name, Reactions: true})))
 	f.ok(f.SetMinimized(ctx, thread, false))
 	f.ok(f.SetResolved(ctx, thread, false))
+	threads := f.snapshot().Threads
+	general := threads[slices.IndexFunc(threads, func(t provider.Thread) bool { return t.Path == "" })]
+	f.ok(errorOf(f.ChangeThreads(ctx, []provider.Change{
+		{Kind: provider.ChangeEdit, Thread: thread, CommentID: thread.ID, Body: "edited"},
+		{Kind: provider.ChangeEdit, Thread: general, CommentID: general.ID, Body: "edited"},
+		{Kind: provider.ChangeResolve, Thread: threads[1]},
+	})))
 	_, err = f.PullRequest(ctx)
 	f.ok(err)
 	_, err = f.Parents(ctx, f.pr.TrialMerge())
@@ -158,8 +165,7 @@ func TestGitHubGraphQLKeepsToTheSchema(t *testing.T) {
 	f.ok(errorOf(f.Snapshot(ctx, provider.Query{OnlyNew: true, Status: gate.Name})))
 
 	want := []string{
-		"DraftNotes", "Find", "Hide", "News", "Parents", "Pull", "Remarks", "Reopen", "Resolve", "Reviews", "Show", "Snapshot", "Status",
-		"ThreadNotes", "Threads",
+		"Change", "DraftNotes", "Find", "News", "Parents", "Pull", "Remarks", "Reviews", "Snapshot", "Status", "ThreadNotes", "Threads",
 	}
 	if got := slices.Sorted(maps.Keys(check.seen)); !slices.Equal(got, want) {
 		t.Errorf("the operations checked are %q, want %q", got, want)

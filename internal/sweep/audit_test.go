@@ -72,11 +72,13 @@ func (a *audit) outcome(p page) {
 	// Without an edited summary, a thread that was marked as retired but not yet
 	// resolved looks like one that a person has reopened.
 	if a.preset == noPreset || !a.killedAndPushed() {
-		actions = append(actions, fixedSince.word)
+		for _, p := range mendable {
+			actions = append(actions, p.word)
+		}
 	}
 	for _, text := range actions {
 		got, want := p.holding(text), a.calm.after.holding(text)
-		a.check(slices.EqualFunc(got, want, func(a, b note) bool { return a.resolved == b.resolved }), "action: %q is not as it is undisturbed", text)
+		a.check(slices.EqualFunc(got, want, func(a, b note) bool { return a.resolved == b.resolved && a.marked() == b.marked() }), "action: %q is not as it is undisturbed", text)
 	}
 	if len(a.schedule) == 1 && !a.schedule.has(pushed) {
 		diff := cmp.Diff(a.calm.after.comments(), p.comments())
@@ -91,6 +93,10 @@ func (a *audit) killedAndPushed() bool {
 // everyCall holds whenever a call ends.
 func (a *audit) everyCall(c call) {
 	a.check(slices.Contains(c.after.drafts, thought) == a.drafted && len(c.after.holding(thought)) == 0, "draft: a person's was published or deleted")
+	for _, p := range mendable {
+		unmarked := slices.ContainsFunc(c.after.holding(p.word), func(n note) bool { return n.resolved && !n.marked() })
+		a.check(!unmarked, "unmarked: %s is resolved as if by a person", p.word)
+	}
 	// A lagging read or a second fault can hide things until the next call.
 	if c.killed || len(a.schedule) > 1 && c.err != nil || len(a.schedule) > 1 && a.schedule.has(lagging) {
 		return

@@ -26,6 +26,7 @@ func TestTheSweepCanFail(t *testing.T) {
 		"a push goes unnoticed":      {everyforge.Bitbucket, firstRequests, func(s provider.Session) provider.Session { return &oblivious{Session: s} }, "misplaced"},
 		"an approval stays":          {everyforge.AzureDevOps, firstApproves, func(s provider.Session) provider.Session { return stubborn{s} }, "unreviewed"},
 		"any draft passes for ours":  {everyforge.Gitea, besideDraft, func(s provider.Session) provider.Session { return careless{s} }, "draft"},
+		"a batch skips its edits":    {everyforge.GitHub, retiring, func(s provider.Session) provider.Session { return hasty{s} }, "unmarked"},
 		"a write is swallowed":       {everyforge.GitHub, firstRequests, func(s provider.Session) provider.Session { return mute{s} }, "lost"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -154,4 +155,18 @@ func (s mute) Comment(ctx context.Context, c provider.NewComment) (provider.Thre
 		return s.Session.Comment(ctx, c)
 	}
 	return provider.Thread{ID: "imagined", Comments: []provider.Comment{{ID: "imagined", Author: snap.Self, Body: c.Body}}}, nil
+}
+
+// hasty confirms a batch of edits that it has not sent.
+type hasty struct{ provider.Session }
+
+func (s hasty) ChangeThreads(ctx context.Context, changes []provider.Change) ([]provider.ChangeResult, error) {
+	if changes[len(changes)-1].Kind != provider.ChangeEdit {
+		return s.Session.ChangeThreads(ctx, changes)
+	}
+	results := make([]provider.ChangeResult, len(changes))
+	for i, c := range changes {
+		results[i].Comment = provider.Comment{ID: c.CommentID, Body: c.Body}
+	}
+	return results, nil
 }

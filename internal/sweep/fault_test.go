@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"bytes"
 	"fmt"
 	"hash/fnv"
 	"slices"
@@ -46,14 +47,14 @@ func (s schedule) has(faults ...fakeforge.Fault) bool {
 }
 
 // faultsAt lists the faults that differ from one another at r. A read stores
-// nothing, and only a review has a batch.
+// nothing, and only a review or a document of several mutations has a batch.
 func faultsAt(server *fakeforge.Server, r fakeforge.Request) []fakeforge.Fault {
 	return slices.DeleteFunc(append(server.Faults(), killedBefore, killedAfter, pushed, closed, merged, lagging), func(f fakeforge.Fault) bool {
 		switch f {
 		case fakeforge.ErrorAfter, fakeforge.HangAfter, killedAfter, lagging:
 			return !r.Write
 		case fakeforge.PartialBatch:
-			return !r.Write || !strings.HasSuffix(r.URL.Path, "/reviews")
+			return !r.Write || !strings.HasSuffix(r.URL.Path, "/reviews") && !bytes.Contains(r.Body, []byte("$id1"))
 		}
 		return false
 	})

@@ -77,8 +77,11 @@ func onFake(t *testing.T, s setting) *host {
 }
 
 func (sc scenario) firstSource() string {
-	if sc.later {
+	switch {
+	case sc.later:
 		return earlierSource
+	case sc.retires, sc.returns:
+		return brokenSource
 	}
 	return headSource
 }
@@ -86,10 +89,19 @@ func (sc scenario) firstSource() string {
 // prepare brings the pull request to where the scenario starts.
 func (h *host) prepare() {
 	h.content, h.reviewed = h.firstSource(), map[string]bool{}
-	if h.later {
-		_, err := h.poster().Post(h.t.Context(), h.pr.Ref(), h.review(verdict.Comment, earlierProblems))
+	postThenPush := func(problems []problem, content string) {
+		_, err := h.poster().Post(h.t.Context(), h.pr.Ref(), h.review(verdict.Comment, problems))
 		h.must(err)
-		h.push(headSource)
+		h.push(content)
+	}
+	switch {
+	case h.later:
+		postThenPush(earlierProblems, headSource)
+	case h.retires:
+		postThenPush(beforeMending, headSource)
+	case h.returns:
+		postThenPush(beforeMending, headSource)
+		postThenPush(retiring.problems(), brokenSource)
 	}
 	h.pr.comment(13, question)
 	h.pr.comment(14, nitpick)

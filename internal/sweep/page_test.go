@@ -57,6 +57,12 @@ func (n note) text() string {
 	return body
 }
 
+// marked reports whether the note opens with the line that says its finding has ended.
+func (n note) marked() bool {
+	first, _, _ := strings.Cut(n.body, "\n")
+	return strings.Contains(first, " as of ")
+}
+
 var addresses = regexp.MustCompile(`\(http[^)]*\)|\b[0-9a-f]{7,40}\b`)
 
 // comments lists what a reader sees outside reviews, without what depends on ids.

@@ -17,6 +17,10 @@ type scenario struct {
 	// then edits the summary and retires a thread too.
 	later bool
 
+	// retires is true when the run finds the mendable problems of an earlier one
+	// fixed, and returns when it finds them again after that.
+	retires, returns bool
+
 	// drafted is true when a person who shares the bot's account has a draft.
 	drafted bool
 }
@@ -26,6 +30,9 @@ var (
 	firstApproves = scenario{name: "first post approves", decision: verdict.Approve}
 	laterRequests = scenario{name: "later post requests changes", decision: verdict.RequestChanges, later: true}
 	laterApproves = scenario{name: "later post approves", decision: verdict.Approve, later: true}
+	firstComments = scenario{name: "first post casts no vote", decision: verdict.Comment}
+	retiring      = scenario{name: "several are fixed", decision: verdict.Comment, retires: true}
+	returning     = scenario{name: "several come back", decision: verdict.Comment, returns: true}
 	besideDraft   = scenario{name: "beside a draft", decision: verdict.RequestChanges, drafted: true}
 )
 
@@ -46,6 +53,13 @@ var (
 	offDiff    = problem{"echidna", "A caller still passes seconds.", untouchedFile, "line(5)"}
 	persisting = problem{"flamingo", "Overflow wraps the total.", changedFile, "changed(41)"}
 	fixedSince = problem{"gazelle", "That map can be nil.", changedFile, "broken(11)"}
+
+	mendable = []problem{
+		fixedSince,
+		{"jackal", "The retry never gives up.", changedFile, "broken(12)"},
+		{"koala", "A secret reaches the log.", changedFile, "broken(40)"},
+	}
+	beforeMending = append([]problem{persisting}, mendable...)
 )
 
 const (
@@ -60,8 +74,13 @@ const (
 
 func (sc scenario) problems() []problem {
 	all := []problem{onLine, withFix, furtherOn, offHunks, offDiff}
-	if sc.later {
+	switch {
+	case sc.later:
 		return append(all, persisting)
+	case sc.retires:
+		return []problem{persisting}
+	case sc.returns:
+		return beforeMending
 	}
 	return all
 }
@@ -85,6 +104,7 @@ var (
 	baseSource    = source(50, nil)
 	headSource    = source(50, map[int]string{10: "changed", 11: "changed", 12: "changed", 13: "changed", 14: "changed", 40: "changed", 41: "changed"})
 	earlierSource = strings.Replace(headSource, "changed(11)", fixedSince.code, 1)
+	brokenSource  = strings.NewReplacer("changed(12)", "broken(12)", "changed(40)", "broken(40)").Replace(earlierSource)
 )
 
 func tree(changed string) map[string]string {

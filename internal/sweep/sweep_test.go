@@ -24,10 +24,10 @@ func TestMain(m *testing.M) {
 }
 
 // settings gives the default every scenario on every forge. A preset has one on
-// each forge, and all four among them.
+// each forge, and five different ones among them.
 func settings() []setting {
 	var all []setting
-	scenarios := []scenario{firstRequests, laterApproves, firstApproves, laterRequests}
+	scenarios := []scenario{firstRequests, laterApproves, firstApproves, laterRequests, retiring, firstComments, returning}
 	for f, forge := range everyforge.All {
 		for p, name := range append([]string{noPreset}, preset.Names()...) {
 			every := name == noPreset || *wide
@@ -58,6 +58,11 @@ func (h *host) undisturbed() baseline {
 	b := baseline{call: h.post(h.review(h.decision, h.problems()))}
 	h.must(b.err)
 	b.requests = h.requests
+	for _, p := range mendable {
+		if notes := b.after.holding(p.word); (h.retires || h.returns) && (len(notes) != 1 || notes[0].marked() != h.retires) {
+			h.t.Fatalf("%s: undisturbed, %s is left as %+v", h.setting, p.word, notes)
+		}
+	}
 	for i, r := range b.requests {
 		for _, f := range faultsAt(h.server, r) {
 			b.blows = append(b.blows, blow{i, f})

@@ -44,7 +44,7 @@ type Client struct {
 
 // New checks cfg and fills in its defaults. It does no I/O.
 func New(forge Forge, cfg provider.Config) (*Client, error) {
-	c := &Client{forge: forge, limits: limits{burst: forge.WriteBurst, interval: forge.WriteInterval}}
+	c := &Client{forge: forge, limits: limits{perMinute: forge.WritesPerMinute}}
 
 	// The address is not quoted back, as it may hold a password.
 	base, err := url.Parse(strings.TrimRight(cmp.Or(cfg.BaseURL, forge.DefaultBaseURL), "/"))

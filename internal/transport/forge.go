@@ -59,10 +59,10 @@ type Forge struct {
 	NewTokenLag    time.Duration
 	NewTokenPrefix string
 
-	// Once a credential has spent WriteBurst writes, the rest are WriteInterval
-	// apart. Zero means no pacing.
-	WriteBurst    int
-	WriteInterval time.Duration
+	// WritesPerMinute is the most writes that a credential sends in any minute;
+	// further ones wait. Zero means no pacing. Paced, if set, says which writes count.
+	WritesPerMinute int
+	Paced           func(r *http.Request) bool
 }
 
 // A Response is a reply that has been read in full.

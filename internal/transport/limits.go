@@ -3,10 +3,9 @@ package transport
 import (
 	"crypto/sha256"
 	"maps"
+	"slices"
 	"sync"
 	"time"
-
-	"golang.org/x/time/rate"
 )
 
 // A credential stands for a token, which need not outlive its sessions.
@@ -17,10 +16,13 @@ func credentialOf(token string) credential { return sha256.Sum256([]byte(token))
 // everyBudget names a hold on all of a credential's requests.
 const everyBudget = ""
 
+// pacingWindow is a minute and a margin, since the forge counts a request when it
+// arrives and not when it leaves.
+const pacingWindow = time.Minute + 2*time.Second
+
 // limits is what a client's goroutines know about each credential's allowance.
 type limits struct {
-	burst    int
-	interval time.Duration
+	perMinute int
 
 	mu         sync.Mutex
 	allowances map[credential]*allowance
@@ -28,8 +30,11 @@ type limits struct {
 }
 
 type allowance struct {
-	holds  map[string]time.Time // by budget
-	writes *rate.Limiter
+	holds map[string]time.Time // by budget
+
+	// writes holds, in order, the times of the recent writes and of those that wait.
+	// A token bucket would let a full burst and a minute's refill into one minute.
+	writes []time.Time
 }
 
 // heldUntil returns the time before which no request may draw on budget.
@@ -52,14 +57,31 @@ func (l *limits) hold(who credential, budget string, until time.Time) {
 
 // reserveWrite books the next free moment for a write.
 func (l *limits) reserveWrite(who credential) (at time.Time, giveBack func()) {
-	if l.interval == 0 {
-		return time.Time{}, func() {}
-	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	now := time.Now()
-	booking := l.allowanceOf(who).writes.ReserveN(now, 1)
-	return now.Add(booking.DelayFrom(now)), booking.Cancel
+	a := l.allowanceOf(who)
+	a.forgetOldWrites()
+	at = time.Now()
+	if n := len(a.writes); n >= l.perMinute {
+		at = a.writes[n-l.perMinute].Add(pacingWindow)
+	}
+	if n := len(a.writes); n > 0 {
+		at = later(at, a.writes[n-1])
+	}
+	a.writes = append(a.writes, at)
+	return at, func() {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		if i := slices.IndexFunc(a.writes, at.Equal); i >= 0 {
+			a.writes = slices.Delete(a.writes, i, i+1)
+		}
+	}
+}
+
+func (a *allowance) forgetOldWrites() {
+	for len(a.writes) > 0 && time.Since(a.writes[0]) >= pacingWindow {
+		a.writes = a.writes[1:]
+	}
 }
 
 // allowanceOf needs l.mu. Each time the map has doubled it forgets the
@@ -75,7 +97,7 @@ func (l *limits) allowanceOf(who credential) *allowance {
 		maps.DeleteFunc(l.allowances, func(_ credential, a *allowance) bool { return a.idle() })
 		l.sweepAt = 2 * len(l.allowances)
 	}
-	a := &allowance{holds: map[string]time.Time{}, writes: rate.NewLimiter(rate.Every(l.interval), max(l.burst, 1))}
+	a := &allowance{holds: map[string]time.Time{}}
 	l.allowances[who] = a
 	return a
 }
@@ -86,7 +108,8 @@ func (a *allowance) idle() bool {
 			return false
 		}
 	}
-	return a.writes.Tokens() >= float64(a.writes.Burst())
+	a.forgetOldWrites()
+	return len(a.writes) == 0
 }
 
 func later(a, b time.Time) time.Time {

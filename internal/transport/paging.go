@@ -13,6 +13,13 @@ import (
 // MaxParallel bounds the reads that one piece of work has in flight.
 const MaxParallel = 8
 
+// MaxParallelFiles takes its place for the texts of files, which are cheap to serve.
+const MaxParallelFiles = 20
+
+// MaxParallelWrites is the [provider.Capabilities.ConcurrentWrites] of a forge that
+// says nothing about requests in flight.
+const MaxParallelWrites = 7
+
 // maxPages stops a list that never ends. No pull request comes near it.
 const maxPages = 10_000
 

@@ -33,7 +33,7 @@ func (c *call) awaitTurn() *provider.Error {
 		case until.After(time.Now()):
 			// The writes that a hold gathers must not all leave when it ends.
 			inTime, paced = c.canWaitUntil(until), false
-		case paced || c.effect == reads:
+		case paced || !c.isPaced():
 			return nil
 		default:
 			until, giveBack = limits.reserveWrite(c.credential)
@@ -48,6 +48,11 @@ func (c *call) awaitTurn() *provider.Error {
 			return &provider.Error{Kind: provider.ErrRateLimited, RetryAt: until}
 		}
 	}
+}
+
+func (c *call) isPaced() bool {
+	f := c.client.forge
+	return c.effect != reads && f.WritesPerMinute > 0 && (f.Paced == nil || f.Paced(c.req))
 }
 
 func (c *call) canWaitUntil(t time.Time) bool {

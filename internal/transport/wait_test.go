@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -111,9 +112,9 @@ func TestLimitsAreSharedByCredential(t *testing.T) {
 	})
 }
 
-func TestWritesArePacedAfterABurst(t *testing.T) {
+func TestWritesPastTheQuotaWait(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		conn, s := dial(t, Forge{WriteBurst: 2, WriteInterval: time.Second}, provider.Config{MaxWait: time.Second}, ok)
+		conn, s := dial(t, Forge{WritesPerMinute: 2, Paced: func(r *http.Request) bool { return !strings.HasSuffix(r.URL.Path, "/free") }}, provider.Config{MaxWait: time.Second}, ok)
 		var wg sync.WaitGroup
 		for range 5 {
 			wg.Go(func() {
@@ -127,15 +128,16 @@ func TestWritesArePacedAfterABurst(t *testing.T) {
 		defer cancel()
 		wantKind(t, post(hurried, conn, "/one-too-many"), provider.ErrRateLimited)
 		wantKind(t, post(ReadOnly(t.Context()), conn, "/query"), "")
+		wantKind(t, post(t.Context(), conn, "/free"), "")
 		wg.Wait()
 		wantKind(t, post(t.Context(), conn, "/takes-the-slot-given-back"), "")
-		s.wantSeconds(t, 0, 0, 0, 1, 2, 3, 4)
+		s.wantSeconds(t, 0, 0, 0, 0, 62, 62, 124, 124)
 	})
 }
 
 func TestWritesStayPacedAfterAHold(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		conn, s := dial(t, Forge{WriteBurst: 1, WriteInterval: time.Second}, provider.Config{}, ok, reply(429, "", "Retry-After", "10"), ok)
+		conn, s := dial(t, Forge{WritesPerMinute: 1}, provider.Config{}, ok, reply(429, "", "Retry-After", "100"), ok)
 		var wg sync.WaitGroup
 		for range 4 {
 			wg.Go(func() {
@@ -145,18 +147,18 @@ func TestWritesStayPacedAfterAHold(t *testing.T) {
 			})
 		}
 		wg.Wait()
-		s.wantSeconds(t, 0, 1, 11, 12, 13)
+		s.wantSeconds(t, 0, 62, 186, 248, 310)
 	})
 }
 
 func TestRotatedTokensAreForgotten(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		l := limits{burst: 10, interval: time.Second}
-		held, until := credentialOf("held"), time.Now().Add(24*time.Hour)
+		l := limits{perMinute: 10}
+		held, until := credentialOf("held"), time.Now().Add(48*time.Hour)
 		l.hold(held, everyBudget, until)
 		for i := range 1000 {
 			l.reserveWrite(credentialOf(fmt.Sprint(i)))
-			time.Sleep(time.Minute)
+			time.Sleep(2 * time.Minute)
 		}
 		if len(l.allowances) > 4 || !l.heldUntil(held, "any").Equal(until) {
 			t.Errorf("%d allowances are kept, and the hold ends at %v", len(l.allowances), l.heldUntil(held, "any"))

@@ -118,7 +118,7 @@ func blobID(content []byte) string {
 
 func inParallel[T any](ctx context.Context, items []T, do func(context.Context, T) error) error {
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(transport.MaxParallel)
+	group.SetLimit(transport.MaxParallelFiles)
 	for _, item := range items {
 		group.Go(func() error { return do(ctx, item) })
 	}

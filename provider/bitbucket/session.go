@@ -39,19 +39,20 @@ type session struct {
 func capabilities() provider.Capabilities {
 	return provider.Capabilities{
 		// Bitbucket states no limit. This is the lowest that other clients keep to.
-		MaxBody:         31_000,
-		Ranges:          true,
-		FileComments:    true,
-		OldSide:         true,
-		Suggestions:     dialect.None,
-		Reply:           true,
-		ReplyGeneral:    true,
-		Resolve:         true,
-		Status:          true,
-		RequestChanges:  true,
-		LiftRequest:     true,
-		MergeStrategies: slices.Sorted(maps.Keys(mergeStrategies)),
-		ReferencePrefix: "#",
+		MaxBody:          31_000,
+		ConcurrentWrites: transport.MaxParallelWrites,
+		Ranges:           true,
+		FileComments:     true,
+		OldSide:          true,
+		Suggestions:      dialect.None,
+		Reply:            true,
+		ReplyGeneral:     true,
+		Resolve:          true,
+		Status:           true,
+		RequestChanges:   true,
+		LiftRequest:      true,
+		MergeStrategies:  slices.Sorted(maps.Keys(mergeStrategies)),
+		ReferencePrefix:  "#",
 	}
 }
 

@@ -32,8 +32,8 @@ const (
 	ErrorBefore Fault = "502 before storing"
 	ErrorAfter  Fault = "502 after storing"
 
-	// PartialBatch stores half of a review's comments and answers 502. On any
-	// other request it is ErrorAfter.
+	// PartialBatch stores half of a review's comments, or makes half of a document's
+	// mutations, and answers 502. On any other request it is ErrorAfter.
 	PartialBatch Fault = "batch partly stored"
 
 	// CutBody carries the request out and breaks off halfway through the body

@@ -29,6 +29,9 @@ type Wire struct {
 	// RateLimits lists the ways in which the forge says "slow down".
 	RateLimits []RateLimit
 
+	// Quotas lists the limits that the forge documents, which the server enforces.
+	Quotas []Quota
+
 	// Apply is how the forge applies a suggestion, or nil if it does not.
 	Apply ApplyFunc
 }
@@ -53,12 +56,14 @@ type Server struct {
 // NewServer returns a server with no pull requests.
 func NewServer(w Wire) *Server {
 	w.Origin = cmp.Or(w.Origin, "https://forge.test")
-	return &Server{Forge: NewForge(w.Apply), wire: w, grants: map[string]Grant{
+	s := &Server{Forge: NewForge(w.Apply), wire: w, grants: map[string]Grant{
 		FullToken:       {Account: Bot},
 		ReadOnlyToken:   {Account: Bot, ReadOnly: true},
 		NoResolveToken:  {Account: Bot, NoResolve: true},
 		NoIdentityToken: {Account: Bot, NoIdentity: true},
 	}}
+	s.wire.Handler = s.withinQuotas(w.Handler)
+	return s
 }
 
 // Config returns a provider's settings for reaching the server in process,

@@ -50,7 +50,7 @@ func (s *session) buildDiff(ctx context.Context, from, to string, want func(stri
 
 	changes := make([]patch.Change, len(paths))
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(transport.MaxParallel)
+	group.SetLimit(transport.MaxParallelFiles)
 	read := func(commit, path string, name *string, text *[]byte) {
 		group.Go(func() (err error) {
 			if *text, err = s.ReadFile(ctx, commit, path); err == nil {

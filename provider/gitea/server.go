@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/reviewpost/reviewpost/internal/dialect"
+	"github.com/reviewpost/reviewpost/internal/transport"
 	"github.com/reviewpost/reviewpost/provider"
 )
 
@@ -92,6 +93,8 @@ func (srv server) capabilities() provider.Capabilities {
 		// escaped, under the megabyte that proxies commonly allow.
 		MaxBody:  256 << 10,
 		MaxBatch: 100,
+
+		ConcurrentWrites: transport.MaxParallelWrites,
 
 		// Forgejo looks for a removed line under the file's new name in the merge
 		// base, and fails the whole review if it is not there.

@@ -18,7 +18,7 @@
 // and so does resolving a thread with an App or Actions token. A status takes
 // "statuses: write"; a token that may not read one is told that there is none.
 //
-// After ten writes in a burst, a token makes one a second, as GitHub asks. GitHub
+// A token sends at most 80 writes a minute, which is GitHub's stated limit. GitHub
 // may not know a new installation token for a moment, so in a session's first five
 // seconds a 401 is retried if the token is one, or came from a TokenSource.
 //

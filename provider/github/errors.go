@@ -32,8 +32,10 @@ var rules = transport.Forge{
 	},
 	NewTokenPrefix: "ghs_",
 	NewTokenLag:    5 * time.Second,
-	WriteBurst:     10,
-	WriteInterval:  time.Second,
+
+	// GitHub allows 80 requests that create content. It does not say which those
+	// are, so every write counts.
+	WritesPerMinute: 80,
 }
 
 const remainingHeader = "X-RateLimit-Remaining"
@@ -169,13 +171,23 @@ func (e graphQLError) harmless() bool {
 	})
 }
 
-// classifyGraphQL fails a reply that has errors, even beside data: that data is partial.
+// alias returns the name of the operation's field that the error is under, or "".
+func (e graphQLError) alias() (name string) {
+	if len(e.Path) > 0 {
+		_ = json.Unmarshal(e.Path[0], &name) // a path starts with a name
+	}
+	return name
+}
+
+// classifyGraphQL fails a reply that has errors, even beside data: that data is
+// partial. The errors of batched mutations are left to be judged one by one.
 func classifyGraphQL(r *transport.Response, e *provider.Error) {
 	var body struct{ Errors []graphQLError }
 	if !bytes.Contains(r.Body, []byte(`"errors"`)) || json.Unmarshal(r.Body, &body) != nil {
 		return
 	}
-	if body.Errors = slices.DeleteFunc(body.Errors, graphQLError.harmless); len(body.Errors) == 0 {
+	body.Errors = slices.DeleteFunc(body.Errors, func(e graphQLError) bool { return e.harmless() || strings.HasPrefix(e.alias(), batchedAlias) })
+	if len(body.Errors) == 0 {
 		return
 	}
 	first := body.Errors[0]

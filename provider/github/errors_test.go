@@ -1,7 +1,6 @@
 package github_test
 
 import (
-	"context"
 	"net/http"
 	"slices"
 	"strings"
@@ -54,20 +53,23 @@ func TestLongRateLimitSaysWhenToRetry(t *testing.T) {
 	})
 }
 
-func TestWritesArePacedAfterABurst(t *testing.T) {
+func TestWritesKeepToTheSecondaryLimit(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		f := setUp(t)
-		var cancel context.CancelFunc
-		f.ctx, cancel = context.WithTimeout(f.ctx, time.Second/2)
-		defer cancel()
-		for range 10 {
-			f.snapshot(everything)
+		for range 200 {
+			_, err := f.submit(provider.EventComment)
+			f.ok(err)
+		}
+		same(t, "requests, of which none was refused", len(f.server.Writes()), 200)
+
+		// A second process knows nothing of the 40 in this minute, and the fake refuses its 41st.
+		f.connect(func(cfg *provider.Config) { cfg.MaxWait = time.Second })
+		for range 40 {
 			_, err := f.submit(provider.EventComment)
 			f.ok(err)
 		}
 		_, err := f.submit(provider.EventComment)
-		same(t, "next write", f.fails(err, provider.ErrRateLimited).RetryAt, time.Now().Add(time.Second))
-		f.snapshot(everything)
+		same(t, "status", f.fails(err, provider.ErrRateLimited).Status, http.StatusForbidden)
 	})
 }
 

@@ -16,7 +16,7 @@ type graphQL struct {
 	url  string
 }
 
-// variables holds those of every document; each sets only its own.
+// variables holds those of every query; each sets only its own.
 type variables struct {
 	Owner  string   `json:"owner,omitempty"`
 	Name   string   `json:"name,omitempty"`
@@ -40,7 +40,7 @@ type variables struct {
 var errTooHeavy = errors.New("the query is too heavy")
 
 func (g graphQL) query(ctx context.Context, document string, vars variables, data any) error {
-	err := g.send(transport.ReadOnly(ctx), document, vars, data)
+	err := g.send(transport.ReadOnly(ctx), document, vars, &struct{ Data any }{data})
 	if e, ok := errors.AsType[*provider.Error](err); ok && e.Kind == provider.ErrTooLarge && e.Status == http.StatusOK {
 		// What GitHub will spend on a query varies with its load.
 		e.Kind, e.Err = provider.ErrUnavailable, errTooHeavy
@@ -48,11 +48,12 @@ func (g graphQL) query(ctx context.Context, document string, vars variables, dat
 	return err
 }
 
-func (g graphQL) send(ctx context.Context, document string, vars variables, data any) error {
+// send takes the variables and the reply in any form that encoding/json does.
+func (g graphQL) send(ctx context.Context, document string, vars, reply any) error {
 	request := struct {
-		Query     string    `json:"query"`
-		Variables variables `json:"variables"`
+		Query     string `json:"query"`
+		Variables any    `json:"variables"`
 	}{document, vars}
-	_, err := g.conn.JSON(ctx, http.MethodPost, g.url, request, &struct{ Data any }{data})
+	_, err := g.conn.JSON(ctx, http.MethodPost, g.url, request, reply)
 	return err
 }

@@ -54,6 +54,7 @@ type pullNode struct {
 	URL, Title, Body, State string
 	HeadRefOid, BaseRefOid  string
 	Number, ChangedFiles    int
+	Additions, Deletions    int
 	IsCrossRepository       bool
 	Author                  actor
 

@@ -8,7 +8,7 @@ const (
 	snapshotQuery = `query Snapshot(` + onConversation + `) {
   ` + viewerField + `
   repository(owner: $owner, name: $name) { nameWithOwner isPrivate
-    pullRequest(number: $number) { ...Pull ...Draft ...LastCommit
+    pullRequest(number: $number) { ...Pull ...Draft ...LastCommit additions deletions
       reviewThreads(first: $size) { ...Threads }
       reviews(first: $size) { ...Reviews }
       comments(first: $size) { ...Remarks }
@@ -51,14 +51,19 @@ const (
 
 	statusQuery = `query Status($owner: String!, $name: String!, $commit: String!) {
   repository(owner: $owner, name: $name) { object(expression: $commit) { ... on Commit { ` + statusFields + ` } } } }`
+)
 
-	// The aliases give the replies of all four mutations one shape.
-	resolveMutation = `mutation Resolve($id: ID!) { change: resolveReviewThread(input: {threadId: $id}) { subject: thread { flag: isResolved } } }`
-	reopenMutation  = `mutation Reopen($id: ID!) { change: unresolveReviewThread(input: {threadId: $id}) { subject: thread { flag: isResolved } } }`
-	hideMutation    = `mutation Hide($id: ID!) {
-  change: minimizeComment(input: {subjectId: $id, classifier: OUTDATED}) { subject: minimizedComment { flag: isMinimized } } }`
-	showMutation = `mutation Show($id: ID!) {
-  change: unminimizeComment(input: {subjectId: $id}) { subject: unminimizedComment { flag: isMinimized } } }`
+// The mutations, of which a document holds one or more. Each takes its own number,
+// and the aliases give their replies one shape.
+const (
+	resolveMutation = `resolveReviewThread(input: {threadId: $id%d}) { subject: thread { flag: isResolved } }`
+	reopenMutation  = `unresolveReviewThread(input: {threadId: $id%d}) { subject: thread { flag: isResolved } }`
+	hideMutation    = `minimizeComment(input: {subjectId: $id%d, classifier: OUTDATED}) { subject: minimizedComment { flag: isMinimized } }`
+	showMutation    = `unminimizeComment(input: {subjectId: $id%d}) { subject: unminimizedComment { flag: isMinimized } }`
+
+	editNoteMutation = `updatePullRequestReviewComment(input: {pullRequestReviewCommentId: $id%[1]d, body: $body%[1]d}) {
+  subject: pullRequestReviewComment { ` + commentFields + ` } }`
+	editRemarkMutation = `updateIssueComment(input: {id: $id%[1]d, body: $body%[1]d}) { subject: issueComment { ` + commentFields + ` } }`
 )
 
 const (

@@ -18,6 +18,13 @@ const (
 	// request. It publishes no limit, but 71 comments have failed part way.
 	maxBatch = 50
 
+	// maxChanges keeps a document of mutations within GitHub's resource limits,
+	// which more than five with long bodies are reported to meet.
+	maxChanges = 5
+
+	// concurrentWrites is few, as GitHub allows 100 requests in flight but advises one.
+	concurrentWrites = 4
+
 	// maxBody is the stated limit in characters, which is safe as bytes.
 	maxBody = 65536
 )
@@ -94,24 +101,26 @@ func (p *Provider) Find(ctx context.Context, owner, repo, branch string) ([]prov
 
 func capabilities() provider.Capabilities {
 	return provider.Capabilities{
-		MaxBody:         maxBody,
-		MaxBatch:        maxBatch,
-		Ranges:          true,
-		FileComments:    true,
-		OldSide:         true,
-		PinsComments:    true,
-		Suggestions:     dialect.GitHub,
-		HTML:            true,
-		Reply:           true,
-		Resolve:         true,
-		Like:            true,
-		Reactions:       true,
-		Minimize:        true,
-		Status:          true,
-		EditReview:      true,
-		RequestChanges:  true,
-		LiftRequest:     true,
-		MergeStrategies: slices.Sorted(maps.Keys(mergeMethods)),
-		ReferencePrefix: "#",
+		MaxBody:          maxBody,
+		MaxBatch:         maxBatch,
+		MaxChanges:       maxChanges,
+		ConcurrentWrites: concurrentWrites,
+		Ranges:           true,
+		FileComments:     true,
+		OldSide:          true,
+		PinsComments:     true,
+		Suggestions:      dialect.GitHub,
+		HTML:             true,
+		Reply:            true,
+		Resolve:          true,
+		Like:             true,
+		Reactions:        true,
+		Minimize:         true,
+		Status:           true,
+		EditReview:       true,
+		RequestChanges:   true,
+		LiftRequest:      true,
+		MergeStrategies:  slices.Sorted(maps.Keys(mergeMethods)),
+		ReferencePrefix:  "#",
 	}
 }

@@ -72,6 +72,9 @@ func (s *session) snapshot(ctx context.Context, q provider.Query, size int) (*pr
 		Self:         c.Viewer.account(),
 		Threads:      published(pull.ReviewThreads.Nodes, pull.Comments.Nodes),
 	}
+	if known == nil {
+		snapshot.DiffStat = &provider.DiffStat{Added: pull.Additions, Removed: pull.Deletions}
+	}
 	if snapshot.Self.ID == "" {
 		snapshot.Self.ID = s.account
 	}

@@ -2,6 +2,7 @@ package gitlab
 
 import (
 	"context"
+	"net/http"
 	"net/url"
 	"strconv"
 	"strings"
@@ -21,16 +22,31 @@ type Provider struct {
 	self *transport.Once[provider.Account]
 }
 
+const hostedURL = "https://gitlab.com"
+
+// notesPerMinute is GitLab's limit on new notes: that of the hosted service, or
+// else the default of an instance. Starting a discussion does not count.
+func notesPerMinute(baseURL string) int {
+	if baseURL == "" || strings.EqualFold(baseURL, hostedURL) {
+		return 60
+	}
+	return 300
+}
+
 // New returns a provider for the instance that cfg names. It does no I/O.
 func New(cfg provider.Config) (*Provider, error) {
 	cfg.BaseURL = strings.TrimSuffix(strings.TrimRight(cfg.BaseURL, "/"), apiRoot)
 	client, err := transport.New(transport.Forge{
 		Name:            "gitlab",
-		DefaultBaseURL:  "https://gitlab.com",
+		DefaultBaseURL:  hostedURL,
 		NestedOwners:    true,
 		Classify:        classify,
 		RemainingHeader: "RateLimit-Remaining",
 		ResetHeader:     "RateLimit-Reset",
+		WritesPerMinute: notesPerMinute(cfg.BaseURL),
+		Paced: func(r *http.Request) bool {
+			return r.Method == http.MethodPost && strings.HasSuffix(r.URL.Path, "/notes")
+		},
 	}, cfg)
 	if err != nil {
 		return nil, err

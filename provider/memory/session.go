@@ -13,6 +13,8 @@ import (
 )
 
 type session struct {
+	provider.Unsupported
+
 	forge *Provider
 	ref   provider.Ref
 

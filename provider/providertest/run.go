@@ -38,6 +38,8 @@ var checks = []check{
 	{"Delete", checkDelete},
 	{"Moderation", checkModeration},
 	{"Resolve", checkResolve},
+	{"ChangeThreads", checkChangeThreads},
+	{"ConcurrentWrites", checkConcurrentWrites},
 	{"Like", checkLike},
 	{"Reactions", checkReactions},
 	{"Minimize", checkMinimize},

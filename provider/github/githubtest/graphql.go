@@ -37,7 +37,7 @@ func answerGraphQL(x *exchange) (int, any) {
 	case x.OldSchema && bytes.Contains(x.Body, []byte("fullDatabaseId")):
 		return http.StatusOK, graphql.Refusal(graphql.UnknownField("fullDatabaseId", "PullRequestReviewComment"))
 	case document.Mutation:
-		return http.StatusOK, document.Run(object(x.mutationField, "Mutation"))
+		return http.StatusOK, document.Run(x.mutationRoot(document.Fields()))
 	}
 	return http.StatusOK, document.Run(object(x.queryField, "Query"))
 }
@@ -60,6 +60,10 @@ func (f fields) get(name string) any {
 
 func unresolved(format string, args ...any) *graphql.Error {
 	return &graphql.Error{Type: "NOT_FOUND", Message: "Could not resolve to " + fmt.Sprintf(format, args...)}
+}
+
+func resourceLimit() *graphql.Error {
+	return &graphql.Error{Type: "RESOURCE_LIMITS_EXCEEDED", Message: "Resource limits for this query exceeded."}
 }
 
 func (x *exchange) queryField(name string, args *graphql.Args) any {
@@ -174,7 +178,7 @@ func connection[T any](x *exchange, args *graphql.Args, itemType string, items [
 			return len(items)
 		case "nodes":
 			if *x.nodes += end - start; x.MaxNodes > 0 && *x.nodes > x.MaxNodes {
-				return &graphql.Error{Type: "RESOURCE_LIMITS_EXCEEDED", Message: "Resource limits for this query exceeded."}
+				return resourceLimit()
 			}
 			return each(items[start:end], render)
 		case "pageInfo":

@@ -1,10 +1,23 @@
 package githubtest
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/reviewpost/reviewpost/provider/github/githubtest/internal/graphql"
 )
+
+// mutationRoot makes a document's n mutations in order, and may stop part way.
+func (x *exchange) mutationRoot(n int) graphql.Object {
+	left := min(x.Keep(n), cmp.Or(x.MaxMutations, n))
+	return object(func(name string, args *graphql.Args) any {
+		if left--; left < 0 {
+			args.SkipInput("input")
+			return resourceLimit()
+		}
+		return x.mutationField(name, args)
+	}, "Mutation")
+}
 
 func (x *exchange) mutationField(name string, args *graphql.Args) any {
 	var result any
@@ -14,6 +27,10 @@ func (x *exchange) mutationField(name string, args *graphql.Args) any {
 		key, result = "thread", x.setResolved(input.String("threadId"), name == "resolveReviewThread")
 	case "addPullRequestReviewThreadReply":
 		key, result = "comment", x.replyInThread(input.String("pullRequestReviewThreadId"), input.String("body"))
+	case "updatePullRequestReviewComment":
+		key, result = "pullRequestReviewComment", x.updateComment(input.String("pullRequestReviewCommentId"), commentKind, input.String("body"))
+	case "updateIssueComment":
+		key, result = "issueComment", x.updateComment(input.String("id"), remarkKind, input.String("body"))
 	case "minimizeComment":
 		input.String("classifier") // accepted, and not kept
 		key, result = "minimizedComment", x.setMinimized(input.String("subjectId"), true)
@@ -58,15 +75,35 @@ func (x *exchange) setResolved(nodeID string, resolved bool) any {
 
 func (x *exchange) replyInThread(nodeID, body string) any {
 	in, t, ok := x.locateThread(nodeID)
-	switch refused, f := x.forbidden(false), checkBody(body); {
-	case !ok:
-		return unknownNode(nodeID)
-	case refused != nil:
+	if refused := x.refuseBody(nodeID, ok, body); refused != nil {
 		return refused
-	case f != nil:
-		return &graphql.Error{Type: "UNPROCESSABLE", Message: f.sentence()}
 	}
 	return in.noteObject(in.addReply(&t, body))
+}
+
+func (x *exchange) updateComment(nodeID, wantKind, body string) any {
+	in, kind, id := x.locate(nodeID)
+	if kind != wantKind {
+		return unknownNode(nodeID)
+	}
+	n, ok := in.findNote(kind == commentKind, id)
+	if refused := x.refuseBody(nodeID, ok, body); refused != nil {
+		return refused
+	}
+	n.Comment, _ = in.pr.EditComment(id, body)
+	return in.noteObject(n)
+}
+
+// refuseBody returns why body cannot be written to a node, or nil.
+func (x *exchange) refuseBody(nodeID string, found bool, body string) *graphql.Error {
+	switch refused, f := x.forbidden(false), checkBody(body); {
+	case !found:
+		return unknownNode(nodeID)
+	case refused == nil && f != nil:
+		return &graphql.Error{Type: "UNPROCESSABLE", Message: f.sentence()}
+	default:
+		return refused
+	}
 }
 
 func (x *exchange) setMinimized(nodeID string, minimized bool) any {

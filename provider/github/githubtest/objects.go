@@ -76,6 +76,8 @@ func (x *exchange) pullObject() graphql.Object {
 		switch name {
 		case "changedFiles":
 			return len(x.pr.Diff().Changes)
+		case "additions", "deletions":
+			return x.pullJSON()[name]
 		case "commits":
 			return x.commitsConnection(args)
 		case "reviewThreads":

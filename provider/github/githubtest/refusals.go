@@ -75,6 +75,24 @@ var rateLimits = []fakeforge.RateLimit{
 	}},
 }
 
+// quotas are the secondary limits on writes: on requests that create content, and
+// on the points of each API, of which a write takes five.
+var quotas = []fakeforge.Quota{
+	writeQuota(80, func(r fakeforge.Request) bool { return r.Method == http.MethodPost && !isGraphQLPath(r.URL.Path) }),
+	writeQuota(900/5, func(r fakeforge.Request) bool { return !isGraphQLPath(r.URL.Path) }),
+	writeQuota(2000/5, func(r fakeforge.Request) bool { return isGraphQLPath(r.URL.Path) }),
+}
+
+func writeQuota(perMinute int, counts func(fakeforge.Request) bool) fakeforge.Quota {
+	return fakeforge.Quota{
+		PerMinute: perMinute,
+		Counts:    func(r fakeforge.Request) bool { return r.Write && counts(r) },
+		Refuse: func(w http.ResponseWriter, r *http.Request, wait time.Duration) {
+			secondaryLimit(http.StatusForbidden, wait)(w, r, nil)
+		},
+	}
+}
+
 type signal = func(http.ResponseWriter, *http.Request, http.Handler)
 
 func primaryLimit(status int) signal {

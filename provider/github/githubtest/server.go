@@ -59,6 +59,10 @@ type Settings struct {
 	// hold. The lists past it fail with RESOURCE_LIMITS_EXCEEDED.
 	MaxNodes int
 
+	// MaxMutations, unless 0, is the most mutations of one document that are made.
+	// The rest fail with RESOURCE_LIMITS_EXCEEDED.
+	MaxMutations int
+
 	// OldSchema lacks the field fullDatabaseId, as Enterprise Server 3.12 does.
 	OldSchema bool
 
@@ -74,6 +78,7 @@ func New() *Server {
 		Origin:     "https://github.test",
 		IsWrite:    isWrite,
 		RateLimits: rateLimits,
+		Quotas:     quotas,
 		Apply:      fakeforge.ApplyWholeLines,
 	})
 	return s
@@ -142,9 +147,9 @@ func (s *Server) repoByID(id int64) *fakeforge.Repo {
 	return nil
 }
 
-func isGraphQL(r *http.Request) bool {
-	return r.URL.Path == "/graphql" || r.URL.Path == "/api/graphql"
-}
+func isGraphQL(r *http.Request) bool { return isGraphQLPath(r.URL.Path) }
+
+func isGraphQLPath(path string) bool { return path == "/graphql" || path == "/api/graphql" }
 
 func isWrite(r *http.Request, body []byte) bool {
 	if isGraphQL(r) {

@@ -44,6 +44,7 @@ func New() *Server {
 		Origin:     "https://gitlab.test",
 		IsWrite:    isWrite,
 		RateLimits: rateLimits(),
+		Quotas:     []fakeforge.Quota{noteQuota(60, true), noteQuota(300, false)},
 		Apply:      applySuggestion,
 	})
 	return s
@@ -149,11 +150,21 @@ func rateLimits() []fakeforge.RateLimit {
 		},
 		{
 			Fault: "rate limit: 429 with Retry-After alone",
-			Serve: func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
-				w.Header().Set("Retry-After", strconv.Itoa(wait))
-				message := object{"error": "This endpoint has been requested too many times. Try again later."}
-				fakeforge.WriteJSON(w, http.StatusTooManyRequests, object{"message": message})
-			},
+			Serve: func(w http.ResponseWriter, r *http.Request, _ http.Handler) { refuseNote(w, r, 0) },
 		},
 	}
+}
+
+// noteQuota is the limit on new notes at gitlab.com, or at any other host.
+func noteQuota(perMinute int, hosted bool) fakeforge.Quota {
+	return fakeforge.Quota{PerMinute: perMinute, Refuse: refuseNote, Counts: func(r fakeforge.Request) bool {
+		return r.Method == http.MethodPost && strings.HasSuffix(r.URL.Path, "/notes") && hosted == (r.URL.Host == "gitlab.com")
+	}}
+}
+
+// refuseNote names a whole minute, however soon there is room.
+func refuseNote(w http.ResponseWriter, _ *http.Request, _ time.Duration) {
+	w.Header().Set("Retry-After", "60")
+	message := object{"error": "This endpoint has been requested too many times. Try again later."}
+	fakeforge.WriteJSON(w, http.StatusTooManyRequests, object{"message": message})
 }

@@ -56,26 +56,48 @@ func (r *retries) allow(s *step.Step) bool {
 	return false
 }
 
-// failed takes the failure of one request, and returns it if the call cannot go on.
-func (r *retries) failed(steps []*step.Step, err error) (fatal error) {
+// failed takes the failures of writes that were made at once, and returns one if the
+// call cannot go on. They count as one fault, since they are likely to have one cause.
+func (r *retries) failed(writes []write) (fatal error) {
+	var fault error
+	for _, w := range writes {
+		if outcome.IsAny(w.err, provider.ErrUnauthorized, provider.ErrRateLimited) {
+			fatal = w.err
+		} else if r.recoverFrom(w.steps, w.err) {
+			fault = w.err
+		}
+	}
+	if fatal != nil || fault == nil {
+		return fatal
+	}
+	switch r.faults++; r.faults {
+	case maxFaults:
+		r.feedback.NoThreads = true
+		r.report(fault)
+	case 2 * maxFaults:
+		return fault
+	}
+	return nil
+}
+
+// recoverFrom decides what follows the failure of one write, and reports whether that
+// was a fault.
+func (r *retries) recoverFrom(steps []*step.Step, err error) (isFault bool) {
 	fb, first, last := r.feedback, steps[0], steps[len(steps)-1]
 	switch {
-	case outcome.IsAny(err, provider.ErrUnauthorized, provider.ErrRateLimited):
-		return err
-
 	// The next four are no faults: each narrows what is sent, so they cannot go on for ever.
 	case errors.Is(err, provider.ErrRejected) && len(first.Shows) > 0:
 		r.rejected(steps, err)
-		return nil
+		return false
 	case errors.Is(err, provider.ErrUnknownOutcome) && first.OnLines() && len(steps) > 1 && r.attempts[first.ID].count > 0:
 		r.failedAgain(steps, err)
-		return nil
+		return false
 	case errors.Is(err, provider.ErrEventRefused):
 		fb.Abandoned[last.ID] = err
-		return nil
+		return false
 	case first.IfDenied != "" && outcome.IsAny(err, provider.ErrForbidden, provider.ErrLocked, provider.ErrUnsupported):
 		fb.Abandoned[first.ID], fb.Denied[first.IfDenied] = err, true
-		return nil
+		return false
 
 	// These are tried again, if the next read still calls for them.
 	case outcome.IsAny(err, provider.ErrUnknownOutcome, provider.ErrHeadMoved, provider.ErrDraftExists),
@@ -96,15 +118,7 @@ func (r *retries) failed(steps []*step.Step, err error) (fatal error) {
 		}
 		fb.NoThreads = fb.NoThreads || len(first.Shows) > 0 && outcome.IsAny(err, provider.ErrForbidden, provider.ErrLocked)
 	}
-
-	switch r.faults++; r.faults {
-	case maxFaults:
-		fb.NoThreads = true
-		r.report(err)
-	case 2 * maxFaults:
-		return err
-	}
-	return nil
+	return true
 }
 
 // rejected takes the refusal of a new thread, or of a review that holds some.

@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -36,11 +37,12 @@ func (sub submission) steps() []*step.Step {
 	return slices.DeleteFunc(slices.Concat(sub.comments, []*step.Step{sub.summary, sub.vote}), func(s *step.Step) bool { return s == nil })
 }
 
-// sendPhase carries out the next phase of p. It stops at the first step that goes
+// sendPhase carries out the next phase of p. It stops at the first wave that goes
 // wrong, since the steps after it were planned on the assumption that it would not.
 func (s *sender) sendPhase(ctx context.Context, p *plan.Plan) (fatal error) {
 	s.total = len(s.written) + len(p.Steps)
 	var sub submission
+	var others []*step.Step
 	for _, next := range p.Next() {
 		if next.AfterReview && len(sub.comments) > 0 {
 			break
@@ -53,18 +55,15 @@ func (s *sender) sendPhase(ctx context.Context, p *plan.Plan) (fatal error) {
 		case next.Kind == step.KindApprove || next.Kind == step.KindRequestChanges:
 			sub.vote = next
 		default:
-			write := func() error {
-				s.job.Feedback.Sending(next.Body)
-				return s.job.PR.Write(ctx, next)
-			}
-			if ok, err := s.try(ctx, []*step.Step{next}, write); !ok {
-				return err
-			}
+			others = append(others, next)
 		}
 		// A summary that is a review of its own goes before its further pages.
 		if next.AsReview && !next.SharesReview {
 			break
 		}
+	}
+	if ok, err := s.sendInWaves(ctx, others); !ok {
+		return err
 	}
 	switch {
 	case sub.vote != nil && sub.vote.Kind == step.KindApprove:
@@ -73,6 +72,39 @@ func (s *sender) sendPhase(ctx context.Context, p *plan.Plan) (fatal error) {
 		_, fatal = s.sendReview(ctx, sub, p)
 	}
 	return fatal
+}
+
+// sendInWaves sends the steps that are no part of a review.
+func (s *sender) sendInWaves(ctx context.Context, steps []*step.Step) (ok bool, fatal error) {
+	for len(steps) > 0 {
+		caps := s.job.PR.Ledger.Capabilities
+		if s.retries.faults > 1 || steps[0].Creates() && s.job.PR.OnlyStatedAccount() {
+			// A forge in trouble, or an account in doubt, gets one write at a time.
+			caps.ConcurrentWrites, caps.MaxChanges = 0, 0
+		}
+		waves, n := nextWaves(steps, caps)
+		for _, w := range waves {
+			if ok, fatal = s.sendWave(ctx, w); !ok {
+				return false, fatal
+			}
+		}
+		steps = steps[n:]
+	}
+	return true, nil
+}
+
+func (s *sender) sendWave(ctx context.Context, w wave) (ok bool, fatal error) {
+	if slices.ContainsFunc(w, func(next *step.Step) bool { return !s.retries.allow(next) }) {
+		return false, nil
+	}
+	for _, next := range w {
+		s.job.Feedback.Sending(next.Body)
+	}
+	writes := make([]write, len(w))
+	for i, err := range s.job.PR.WriteTogether(ctx, w) {
+		writes[i] = write{w[i : i+1], err}
+	}
+	return s.judge(ctx, writes...)
 }
 
 // approve looks at the head on both sides of the vote, since not every forge can
@@ -112,36 +144,50 @@ func (s *sender) sendReview(ctx context.Context, sub submission, p *plan.Plan) (
 	if out.Body == "" && caps.HasReviews() {
 		out.Body = p.ReviewBodies.Body(out.Event, len(sub.comments))
 	}
-	return s.try(ctx, sub.steps(), func() error {
-		s.job.Feedback.Sending(out.Body)
-		for _, c := range sub.comments {
-			s.job.Feedback.Sending(c.Body)
-		}
-		err := s.job.PR.SubmitReview(ctx, out, sub.comments)
-		s.retries.splitter.answered(err == nil)
-		return err
-	})
-}
-
-// try makes one write for these steps. When it fails, try records what planning
-// must do about that, and returns an error only if the call cannot go on.
-func (s *sender) try(ctx context.Context, steps []*step.Step, write func() error) (ok bool, fatal error) {
+	steps := sub.steps()
 	if !s.retries.allow(steps[0]) {
 		return false, nil
 	}
-	pr := s.job.PR
-	if err := write(); err != nil {
-		s.job.Log.Warn("write failed", "step", string(steps[0].ID), "error", outcome.Masked(err, pr.Redact))
+	s.job.Feedback.Sending(out.Body)
+	for _, c := range sub.comments {
+		s.job.Feedback.Sending(c.Body)
+	}
+	err := s.job.PR.SubmitReview(ctx, out, sub.comments)
+	s.retries.splitter.answered(err == nil)
+	return s.judge(ctx, write{steps, err})
+}
+
+// A write is some steps that succeed or fail as one, and what became of them.
+type write struct {
+	steps []*step.Step
+	err   error
+}
+
+// judge takes writes that were made at once. For each that failed it records what
+// planning must do about that. It returns an error only if the call cannot go on.
+func (s *sender) judge(ctx context.Context, writes ...write) (ok bool, fatal error) {
+	var failures []write
+	for _, w := range writes {
+		if w.err == nil {
+			s.succeeded(w.steps)
+			continue
+		}
+		failures = append(failures, w)
+		s.job.Log.Warn("write failed", "step", string(w.steps[0].ID), "error", outcome.Masked(w.err, s.job.PR.Redact))
 		// Many a failure only means that the pull request is no longer as it was read.
 		s.unconfirmed.afterFailure = true
-		if errors.Is(err, provider.ErrUnknownOutcome) {
-			s.unconfirmed.inDoubt = steps
+		if errors.Is(w.err, provider.ErrUnknownOutcome) {
+			s.unconfirmed.inDoubt = append(s.unconfirmed.inDoubt, w.steps...)
 		}
-		if ctx.Err() != nil {
-			return false, err
-		}
-		return false, s.retries.failed(steps, err)
 	}
+	if len(failures) > 0 && ctx.Err() != nil {
+		return false, failures[0].err
+	}
+	fatal = cmp.Or(s.job.PR.CheckAuthor(), s.retries.failed(failures))
+	return fatal == nil && len(failures) == 0, fatal
+}
+
+func (s *sender) succeeded(steps []*step.Step) {
 	s.wrote(steps...)
 	for _, sent := range steps {
 		s.retries.count(sent, nil)
@@ -149,11 +195,6 @@ func (s *sender) try(ctx context.Context, steps []*step.Step, write func() error
 			s.unconfirmed.accepted = append(s.unconfirmed.accepted, sent)
 		}
 	}
-	if self := pr.Ledger.Self; pr.Author.ID != "" && !pr.Author.Is(self) {
-		// No read will show these writes as ours, so going on would repeat them.
-		return false, outcome.Refuse(outcome.ReasonUnknownAccount, "the token writes as the account %s, not as %s; state the right one", pr.Author.ID, self.ID)
-	}
-	return true, nil
 }
 
 // wrote accounts for steps that reached the forge.

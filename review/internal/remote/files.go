@@ -12,7 +12,8 @@ import (
 	"github.com/reviewpost/reviewpost/review/internal/source"
 )
 
-const parallelReads = 8
+// parallelReads lets both versions of ten files arrive in one round trip.
+const parallelReads = 20
 
 // WithFiles runs a stage until it has had all the code that it asks for.
 func WithFiles[T any](ctx context.Context, pr *PR, stage func() (T, error)) (T, error) {

@@ -2,26 +2,34 @@ package remote
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/reviewpost/reviewpost/provider"
 )
 
 // A journal holds the writes that the forge has acknowledged. It is replayed over
 // every later snapshot, so that a read which lags cannot cause a second write.
-type journal []func(*provider.Snapshot)
+type journal struct {
+	mu     sync.Mutex // for writes that overlap
+	writes []func(*provider.Snapshot)
+}
 
 // replay returns a copy of snap with the writes in it. Each does nothing when the
 // snapshot shows it already.
 func (j *journal) replay(snap *provider.Snapshot) *provider.Snapshot {
 	c := *snap
 	c.Threads, c.Reviews = slices.Clone(snap.Threads), slices.Clone(snap.Reviews)
-	for _, write := range *j {
+	for _, write := range j.writes {
 		write(&c)
 	}
 	return &c
 }
 
-func (j *journal) add(write func(*provider.Snapshot)) { *j = append(*j, write) }
+func (j *journal) add(write func(*provider.Snapshot)) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.writes = append(j.writes, write)
+}
 
 func threadIndex(snap *provider.Snapshot, id string) int {
 	return slices.IndexFunc(snap.Threads, func(t provider.Thread) bool { return t.ID == id })

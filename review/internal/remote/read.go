@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -35,6 +37,10 @@ type Settings struct {
 	Cited *source.PathSet
 	Named map[string]bool
 
+	// MayEnd is true when the run's silence can end earlier findings. It then needs
+	// the diff of their files even if it cites none.
+	MayEnd bool
+
 	// Adopt, if set, may choose another bot name once the account's bodies are known.
 	Adopt func(ledger.Bodies) (bot string, ok bool)
 
@@ -54,8 +60,11 @@ type PR struct {
 	Ledger *ledger.Ledger
 	Code   *source.Code
 
-	// Author is who the forge says wrote our last comment or review.
-	Author provider.Account
+	// author is who the forge says wrote our last comment or review.
+	author atomic.Pointer[provider.Account]
+
+	// readAt is when the first read began.
+	readAt time.Time
 
 	seen    *provider.Snapshot
 	journal journal
@@ -68,9 +77,11 @@ const minBody = 2000
 // Read takes a snapshot and the diff at the same time. When only the diff fails, it
 // returns the pull request too, without code.
 func Read(ctx context.Context, session provider.Session, s Settings) (*PR, error) {
-	pr := &PR{Session: session, settings: s, parsed: ledger.Cache{}}
+	pr := &PR{Session: session, settings: s, readAt: time.Now(), parsed: ledger.Cache{}}
 	var diff *source.Diff
 	var diffErr error
+	early := pr.readDiffEarly(ctx)
+	defer early.abandon()
 	g, gctx := errgroup.WithContext(ctx)
 	g.Go(func() (err error) {
 		pr.seen, err = session.Snapshot(gctx, provider.Query{OnlyMine: s.OnlyMine})
@@ -101,7 +112,11 @@ func Read(ctx context.Context, session provider.Session, s Settings) (*PR, error
 		}
 	}
 	if diffErr == nil && !diff.Patch.Whole && !s.SkipDiff && s.Cited != nil && citeThreadFiles(s.Cited, pr.Ledger, s.Named) {
-		diff, diffErr = pr.readDiff(ctx)
+		if whole := early.ifWhole(); whole != nil {
+			diff, diffErr = forgesDiff(whole)
+		} else {
+			diff, diffErr = pr.readDiff(ctx)
+		}
 	}
 	if diffErr == nil {
 		head := pr.seen.PullRequest.Head

@@ -12,6 +12,9 @@ import (
 
 // Write carries out one step that is a request of its own.
 func (pr *PR) Write(ctx context.Context, s *step.Step) error {
+	if c, ok := pr.changeOf(s); ok {
+		return pr.record(c, c.Apply(ctx, pr.Session))
+	}
 	var err error
 	switch s.Kind {
 	case step.KindWithdraw, step.KindLift:
@@ -27,11 +30,6 @@ func (pr *PR) Write(ctx context.Context, s *step.Step) error {
 		if err = pr.Delete(ctx, *s.Thread); err == nil {
 			pr.journal.removeThread(s.Thread.ID)
 		}
-	case step.KindResolve, step.KindReopen:
-		resolved := s.Kind == step.KindResolve
-		if err = pr.SetResolved(ctx, *s.Thread, resolved); err == nil {
-			pr.journal.changeThread(s.Thread.ID, func(t *provider.Thread) { t.Resolved = resolved })
-		}
 	case step.KindLike:
 		if err = pr.Like(ctx, *s.Thread); err == nil {
 			pr.journal.changeThread(s.Thread.ID, func(t *provider.Thread) { t.Comments[0].Liked = true })
@@ -44,18 +42,12 @@ func (pr *PR) Write(ctx context.Context, s *step.Step) error {
 
 func (pr *PR) writeBody(ctx context.Context, s *step.Step) error {
 	switch b := s.Target; {
-	case b != nil && b.Thread == nil && !pr.Ledger.Capabilities.EditReview:
+	case b != nil && !pr.Ledger.Capabilities.EditReview:
 		return outcome.Refuse(outcome.ReasonGarbled, "%s was stored garbled, and this forge cannot edit a review", b.URL)
-	case b != nil && b.Thread == nil:
+	case b != nil:
 		edited, err := pr.EditReview(ctx, b.ID, pr.withTail(s.Body, b))
 		if err == nil {
 			pr.journal.putReview(edited, true)
-		}
-		return err
-	case b != nil:
-		c, err := pr.Edit(ctx, *b.Thread, b.ID, pr.withTail(s.Body, b))
-		if err == nil {
-			pr.journal.putComment(b.Thread.ID, c, true)
 		}
 		return err
 	case s.Thread != nil:
@@ -69,7 +61,7 @@ func (pr *PR) writeBody(ctx context.Context, s *step.Step) error {
 	if err != nil {
 		return err
 	}
-	pr.Author = t.Comments[0].Author
+	pr.author.Store(&t.Comments[0].Author)
 	// A thread that shows findings is believed only once a read shows it.
 	if len(s.Shows) == 0 {
 		pr.journal.addThread(t)
@@ -98,7 +90,7 @@ func (pr *PR) SubmitReview(ctx context.Context, s provider.Submission, comments 
 		return err
 	}
 	if pr.Ledger.Capabilities.HasReviews() {
-		pr.Author = submitted.Author
+		pr.author.Store(&submitted.Author)
 		pr.journal.putReview(submitted, false)
 	}
 	if s.Event != provider.EventComment {
@@ -109,4 +101,19 @@ func (pr *PR) SubmitReview(ctx context.Context, s provider.Submission, comments 
 
 func (pr *PR) newComment(s *step.Step) provider.NewComment {
 	return provider.NewComment{Commit: pr.Code.Head, Anchor: s.Anchor, Body: s.Body, Informational: s.Informational}
+}
+
+// CheckAuthor refuses to go on once the forge has put another account's name to a
+// write. No read will show such writes as ours, so they would be repeated.
+func (pr *PR) CheckAuthor() error {
+	if author, self := pr.author.Load(), pr.Ledger.Self; author != nil && author.ID != "" && !author.Is(self) {
+		return outcome.Refuse(outcome.ReasonUnknownAccount, "the token writes as the account %s, not as %s; state the right one", author.ID, self.ID)
+	}
+	return nil
+}
+
+// OnlyStatedAccount reports whether the account is known only by the id that the
+// host gave, so that the next comment may fail [PR.CheckAuthor].
+func (pr *PR) OnlyStatedAccount() bool {
+	return pr.Ledger.Self.Name == "" && pr.author.Load() == nil
 }

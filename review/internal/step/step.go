@@ -64,6 +64,10 @@ type Step struct {
 	// Shows holds the placements of the findings in a new thread, by their index.
 	Shows map[int]place.Placement
 
+	// Weight is that of a new thread's finding. Threads of one weight may be started
+	// in any order. It is 0 for a thread that must wait for all those before it.
+	Weight int
+
 	// Informational and WithRemarks are passed on to the provider.
 	Informational, WithRemarks bool
 

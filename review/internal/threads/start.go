@@ -71,7 +71,8 @@ func Start(in Input, s Settings, cache Cache) Started {
 			started.add(&step.Step{
 				ID: step.Finding(f.Index), Kind: step.KindComment, At: source.At(p.Anchor.Path, p.Anchor.Start(), p.Anchor.End()),
 				Excerpt: c.excerpt, Body: c.body, Anchor: p.Anchor, Informational: f.Kind == verdict.Praise,
-				Shows: map[int]place.Placement{f.Index: c.Shown}, AfterReview: strict && !onLines && firstOnLines != nil && f.Weight() < firstOnLines.Weight(),
+				Shows: map[int]place.Placement{f.Index: c.Shown}, Weight: f.Weight(),
+				AfterReview: strict && !onLines && firstOnLines != nil && f.Weight() < firstOnLines.Weight(),
 			}, c.Comment, in.Feedback)
 		}
 	}
@@ -177,7 +178,7 @@ func (s *Started) SayingReviewed(commit string, marker ledger.Writer, caps provi
 	if last >= 0 {
 		thread, from := *s.Steps[last], s.unsealed[s.Steps[last]]
 		from.Stamp.Reviewed = commit
-		thread.Body = marker.Seal(from.Text, from.Stamp)
+		thread.Body, thread.Weight = marker.Seal(from.Text, from.Stamp), 0
 		list.Steps[last] = &thread
 	}
 	return list

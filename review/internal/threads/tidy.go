@@ -96,6 +96,10 @@ func misplaced(rec *ledger.Record, t *provider.Thread, caps provider.Capabilitie
 	switch {
 	case startedAtHead && fb.Pushed == "":
 		return !t.Outdated && (t.Path != rec.Path || t.Line != meant.Line)
+	case caps.PinsComments && startedAtHead && !fb.Existed[t.ID] && code.Patch.Head == "" && rec.Side == source.NewSide:
+		// The diff does not name its head, so it may have been read just after the push.
+		line, ok := code.File(code.Head, rec.Path).At(rec.Place().WithLines(meant.Line, meant.Line))
+		return ok && source.LineFingerprint(line[0].Text) != meant.Code
 	case caps.PinsComments:
 		return false
 	case t.Code != "":

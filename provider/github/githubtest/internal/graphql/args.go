@@ -55,6 +55,9 @@ func (a *Args) Input(name string) *Args {
 	return input
 }
 
+// SkipInput accepts an input object unread, for a field that fails before it starts.
+func (a *Args) SkipInput(name string) { get[map[string]any](a, name) }
+
 func (a *Args) check() error {
 	for name := range a.values {
 		if !slices.Contains(a.asked, name) {

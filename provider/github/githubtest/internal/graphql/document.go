@@ -44,6 +44,9 @@ func Parse(text string, variables map[string]any) (*Document, error) {
 	return &Document{Mutation: op.Operation == ast.Mutation, operation: op, fragments: query.Fragments, variables: variables}, nil
 }
 
+// Fields returns how many fields the operation selects.
+func (d *Document) Fields() int { return len(d.operation.SelectionSet) }
+
 // arguments leaves out a null, as a missing value means the same.
 func (d *Document) arguments(list ast.ArgumentList) (*Args, error) {
 	args := &Args{values: map[string]any{}}
