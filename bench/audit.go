@@ -22,18 +22,24 @@ type faults struct {
 	// A misplaced copy was attached to other code than was analysed. A stranded one
 	// was attached rightly, but stayed at its line number when the code moved.
 	misplaced, stranded int
+
+	// A stale copy is of a fixed finding, on its line with no word of that.
+	stale int
 }
 
-func (f faults) total() int { return f.lost + f.duplicated + f.misplaced + f.stranded }
+func (f faults) total() int { return f.lost + f.duplicated + f.misplaced + f.stranded + f.stale }
 
 func (f faults) worst(g faults) faults {
-	return faults{max(f.lost, g.lost), max(f.duplicated, g.duplicated), max(f.misplaced, g.misplaced), max(f.stranded, g.stranded)}
+	return faults{max(f.lost, g.lost), max(f.duplicated, g.duplicated), max(f.misplaced, g.misplaced), max(f.stranded, g.stranded), max(f.stale, g.stale)}
 }
 
 // hidden matches the two forms of marker, which no reader sees.
 var hidden = regexp.MustCompile(`(?s:<!--.*?-->)|(?m:^\[[^\]\n]*\]: .*$)`)
 
-func audit(findings []finding, postings []posting) faults {
+// ended matches the line with which a comment says that its finding is over.
+var ended = regexp.MustCompile("^.* as of `[0-9a-f]+`")
+
+func audit(c change, postings []posting) faults {
 	copies := map[string][]posting{}
 	for _, p := range postings {
 		for _, id := range findingID.FindAllString(hidden.ReplaceAllString(p.body, ""), -1) {
@@ -41,7 +47,14 @@ func audit(findings []finding, postings []posting) faults {
 		}
 	}
 	var sum faults
-	for _, f := range findings {
+	for _, f := range c.everFound()[:c.fixed] {
+		for _, p := range copies[f.id] {
+			if p.path != "" && !ended.MatchString(p.body) {
+				sum.stale++
+			}
+		}
+	}
+	for _, f := range c.findings() {
 		if len(copies[f.id]) == 0 {
 			sum.lost++
 			continue

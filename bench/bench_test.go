@@ -37,7 +37,7 @@ func TestAuditReadsEachFaultFromTheServer(t *testing.T) {
 		t.Fatal(err)
 	}
 	postings, err := opened.postings(t.Context())
-	if got, want := audit(c.findings(), postings), (faults{lost: 3, duplicated: 2, misplaced: 1}); err != nil || got != want {
+	if got, want := audit(c, postings), (faults{lost: 3, duplicated: 2, misplaced: 1}); err != nil || got != want {
 		t.Errorf("audit = %+v, %v; want %+v", got, err, want)
 	}
 }
@@ -46,8 +46,16 @@ func TestACommentThatStaysBehindIsStranded(t *testing.T) {
 	before := usual.findings()[0]
 	pushed := change{perFile: 2, pushes: 1}
 	stays := posting{before.message, before.path, before.code, lineOf(pushed.head()[before.path], before.line)}
-	if got := audit(pushed.findings()[:1], []posting{stays}); got != (faults{stranded: 1}) {
-		t.Errorf("audit = %+v, want one stranded", got)
+	if got := audit(pushed, []posting{stays}); got != (faults{lost: 19, stranded: 1}) {
+		t.Errorf("audit = %+v, want one stranded and the rest lost", got)
+	}
+}
+
+func TestAFixedFindingIsStaleUnlessItSaysSo(t *testing.T) {
+	all := usual.findings()
+	postings := []posting{{body: all[0].message, path: all[0].path}, {body: "**Gone** as of `0aa8a32`.\n\n" + all[1].message, path: all[1].path}}
+	if got := audit(change{perFile: 2, fixed: 20}, postings); got != (faults{stale: 1}) {
+		t.Errorf("audit = %+v, want one stale", got)
 	}
 }
 
@@ -55,9 +63,9 @@ func TestFindingsCiteTheirCode(t *testing.T) {
 	for _, sc := range scenarios {
 		for _, c := range sc.runs {
 			head := c.head()
-			for _, f := range c.findings() {
-				if got := lineOf(head[f.path], f.line); got != f.code {
-					t.Fatalf("%s: %s is on %q, want %q", sc.name, f.id, got, f.code)
+			for i, f := range c.everFound() {
+				if got := lineOf(head[f.path], f.line); (got == f.code) != (i >= c.fixed) {
+					t.Fatalf("%s: %s is about %q, and on %q with %d fixed", sc.name, f.id, f.code, got, c.fixed)
 				}
 			}
 		}
@@ -104,14 +112,13 @@ func TestProxyTellsWritesFromReads(t *testing.T) {
 }
 
 func TestTheBetterPeerIsRightBeforeItIsFast(t *testing.T) {
-	ours := result{tool: reviewpost, cost: cost{wall: time.Second}}
 	quick := result{tool: giteaPeer, cost: cost{wall: 2 * time.Second}}
 	slow := result{tool: laterGiteaPeer, cost: cost{wall: 5 * time.Second}}
-	if measured, met := faster(3).judge(ours, betterPeer([]result{ours, slow, quick})); met {
-		t.Errorf("%s was taken for 3x", measured)
+	if got := betterPeer([]result{slow, quick}); got != quick {
+		t.Errorf("of two without faults, the better is %v", got)
 	}
 	quick.duplicated = 20
-	if measured, met := faster(3).judge(ours, betterPeer([]result{ours, slow, quick})); !met {
-		t.Errorf("%s is not against the peer without faults", measured)
+	if got := betterPeer([]result{slow, quick}); got != slow {
+		t.Errorf("the better is %v, not the one without faults", got)
 	}
 }

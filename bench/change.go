@@ -28,6 +28,9 @@ type change struct {
 	// pushes have each put lines at the top of the cited files.
 	pushes int
 
+	// fixed is how many of the findings, from the first on, have had their line rewritten.
+	fixed int
+
 	// bystanders are changed files that nothing cites.
 	bystanders int
 }
@@ -66,12 +69,20 @@ func (c change) tree(changed bool) files {
 
 func (c change) citedFile(file int, changed bool) string {
 	var b strings.Builder
+	mended := map[string]bool{}
+	for _, f := range c.everFound()[:c.fixed] {
+		mended[f.code] = true
+	}
 	for n := c.pushes * linesAPush; changed && n > 0; n-- {
 		fmt.Fprintf(&b, "// Note %d on part %d.\n", n, file)
 	}
 	for n := 1; n <= fileLines; n++ {
 		for offset := 0; changed && n == blockStart && offset < blockLines; offset++ {
-			fmt.Fprintln(&b, addedLine(file, offset))
+			line := addedLine(file, offset)
+			if mended[line] {
+				line = fmt.Sprintf("\ttotal%d += mustLookUp(order, %d)", file, offset)
+			}
+			fmt.Fprintln(&b, line)
 		}
 		operator := "+="
 		if changed && (n == 20 || n == 250) {
@@ -90,8 +101,11 @@ var complaints = []struct{ rule, format string }{
 	{"naming", "do not use underscores in Go names such as %s (%s)"},
 }
 
-// findings sit on the first and the last added line of each file, then inwards.
-func (c change) findings() []finding {
+func (c change) findings() []finding { return c.everFound()[c.fixed:] }
+
+// everFound includes the fixed findings. They sit on the first and the last added
+// line of each file, then inwards.
+func (c change) everFound() []finding {
 	all := make([]finding, citedFiles*c.perFile+c.extra)
 	for i := range all {
 		file, nth := i%citedFiles, i/citedFiles

@@ -57,18 +57,23 @@ func (f *fake) open(_ context.Context, c change, crowded bool) (pullRequest, err
 		pr.Store().AddReview(fakeforge.Review{Author: fakeforge.Reviewer, Event: provider.EventComment, Body: "Some thoughts."}, threads...)
 	}
 	pr.Diff() // the fake keeps it, so that no tool is timed on its making
-	return fakePR{f, pr}, nil
+
+	// With a token of its own, no run waits on a limit that another has used up.
+	token := fmt.Sprint("token-for-pull-request-", pr.Ref().Number)
+	f.server.AddToken(token, fakeforge.Grant{Account: fakeforge.Bot})
+	return fakePR{f, pr, token}, nil
 }
 
 type fakePR struct {
 	forge *fake
 	pr    *fakeforge.PR
+	token string
 }
 
 func (p fakePR) address() address {
 	ref := p.pr.Ref()
 	page := fmt.Sprintf(p.forge.pageFormat, ref.Owner, ref.Repo, ref.Number)
-	return address{p.forge.name, p.forge.listener.URL, page, ref, p.pr.Head(), fakeforge.FullToken}
+	return address{p.forge.name, p.forge.listener.URL, page, ref, p.pr.Head(), p.token}
 }
 
 func (p fakePR) push(_ context.Context, head files) error {

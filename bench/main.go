@@ -2,16 +2,16 @@
 // prints what each cost and what it left there, as Markdown:
 //
 //	go run -C bench .
-//	go run -C bench . -scenario life,shift -forge github -repeats 5
+//	go run -C bench . -scenario life -forge github -repeats 5
 //
-// Both tools are whole processes with default options. They read the same rdjsonl
+// Both tools are whole processes with default options, except that reviewpost has
+// -complete, since reviewdog always clears what is fixed. They read the same rdjsonl
 // and reach the forge through a loopback proxy that delays every request. Gitea is
 // a real server: the binary that REVIEWPOST_GITEA names, or "gitea" on the PATH.
 // The other forges are this project's fakes. Nothing leaves the machine, apart
 // from the go command's fetching of modules.
 //
-// A missed target is reported in the tables. The exit status is 1 only when
-// something could not be measured.
+// The exit status is 1 only when something could not be measured.
 package main
 
 import (
@@ -62,7 +62,7 @@ func parseFlags() *settings {
 	selectFlag("forge", &s.forges)
 	flag.IntVar(&s.repeats, "repeats", 3, "how many times to measure each figure")
 	flag.DurationVar(&s.delay, "delay", 50*time.Millisecond, "what the proxy adds to each request")
-	flag.BoolVar(&s.complete, "complete", false, "let reviewpost retire what is no longer reported, as reviewdog does")
+	flag.BoolVar(&s.complete, "complete", true, "let reviewpost retire what is no longer reported, as reviewdog does")
 	flag.BoolVar(&s.trace, "trace", false, "list every request on standard error")
 	flag.StringVar(&s.diff, "diff", "", "the `file` to parse (default: 20 MB that git makes from Go's own source)")
 	flag.Parse()

@@ -51,15 +51,12 @@ func (b *bench) measureForge(ctx context.Context, name string, r *report) (err e
 	return nil
 }
 
-// toolsFor returns those of ours that have a target in sc, and then the peers.
+// toolsFor returns ours, and then the peers. Only on Gitea do others' threads cost
+// requests that -own-threads saves.
 func toolsFor(sc scenario, forge string) []*tool {
 	tools := []*tool{reviewpost}
-	for _, row := range sc.rows {
-		for _, t := range row.targets {
-			if t.holdsOn(forge) && !slices.Contains(tools, t.tool) {
-				tools = append(tools, t.tool)
-			}
-		}
+	if sc.crowded && forge == gitea {
+		tools = append(tools, ownThreads)
 	}
 	return append(tools, peers[forge]...)
 }
@@ -100,9 +97,8 @@ func (r row) summarise(t *tool, histories [][]result) result {
 	costs := make([]cost, len(histories))
 	for i, history := range histories {
 		for _, run := range history[r.first : r.last+1] {
-			costs[i] = costs[i].plus(run.cost)
+			costs[i], summary.faults = costs[i].plus(run.cost), summary.worst(run.faults)
 		}
-		summary.faults = summary.worst(history[r.last].faults)
 	}
 	summary.cost = medianCost(costs)
 	return summary
@@ -123,7 +119,7 @@ func (b *bench) play(ctx context.Context, f forge, sc scenario, t *tool) ([]resu
 
 	var history []result
 	for i, c := range sc.runs {
-		if i > 0 && c.pushes != sc.runs[i-1].pushes {
+		if i > 0 && c != sc.runs[i-1] {
 			if err := pr.push(ctx, c.head()); err != nil {
 				return nil, err
 			}
@@ -136,7 +132,7 @@ func (b *bench) play(ctx context.Context, f forge, sc scenario, t *tool) ([]resu
 		if err != nil {
 			return nil, err
 		}
-		history = append(history, result{t, spent, audit(c.findings(), postings)})
+		history = append(history, result{t, spent, audit(c, postings)})
 	}
 	return history, nil
 }

@@ -144,7 +144,5 @@ func (p *parsing) print(w io.Writer) {
 	row("A line scan", p.scan)
 
 	speed, thrift := millis(p.peer)/millis(p.ours), megabytes(p.peer)/megabytes(p.ours)
-	printHeader(w, "Target", "Measured", "Met")
-	printRow(w, "4x faster", fmt.Sprintf("%.1fx", speed), verdictOn(speed >= 4))
-	printRow(w, "1/10 of the allocation", fmt.Sprintf("1/%.1f", thrift), verdictOn(thrift >= 10))
+	fmt.Fprintf(w, "\nThat is %.1fx the speed of reviewdog's parser, with 1/%.0f of its allocation.\n", speed, thrift)
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -14,61 +15,76 @@ type report struct {
 	skipped     []string
 }
 
+const legend = `
+Each request is delayed by %v. Gitea is a real server, and the other forges are fakes. A cell is time / round trips /
+writes, and then the most faults that an audit of the server found after any run. Round trips are the longest series of
+requests that do not overlap. A stranded comment stayed at its line number when a push moved the code, and a stale one
+still shows a fixed finding as open. Speed is set against the reviewdog with the fewest faults, and of those the faster.
+`
+
+var forgeTitles = map[string]string{github: "GitHub", gitea: "Gitea", azureDevOps: "Azure DevOps", bitbucket: "Bitbucket", gitlab: "GitLab"}
+
 func (r *report) print(w io.Writer) {
 	for _, note := range r.skipped {
 		fmt.Fprintf(w, "\n%s\n", note)
 	}
 	if len(r.comparisons) > 0 {
-		r.printCosts(w)
-		r.printTargets(w)
+		fmt.Fprintf(w, legend, r.delay)
+	}
+	for _, forge := range r.forges {
+		if rows := slices.DeleteFunc(slices.Clone(r.comparisons), func(c comparison) bool { return c.forge != forge }); len(rows) > 0 {
+			printForge(w, forge, rows)
+		}
 	}
 	if r.parsing != nil {
 		r.parsing.print(w)
 	}
 }
 
-const costLegend = `Each request is delayed by %v. Gitea is a real server, and the other forges are fakes.
-Round trips are the longest series of requests that do not overlap. The last four columns count findings on the server
-after the row's last run, in the worst repeat. A stranded one was placed rightly, and stayed at its line number when a push
-moved the code: Gitea never moves a comment.
-`
-
-func (r *report) printCosts(w io.Writer) {
-	fmt.Fprintf(w, "\n## Cost\n\n"+costLegend, r.delay)
-	printHeader(w, "Scenario", "Forge", "Tool", "Wall time", "Requests", "Round trips", "Writes", "Lost", "Duplicated", "Misplaced", "Stranded")
-	for _, c := range r.comparisons {
-		title, forge := c.title, c.forge
-		for _, res := range c.results {
-			printRow(w, title, forge, res.tool.name, fmt.Sprintf("%.3f s", res.wall.Seconds()),
-				res.requests, res.roundTrips, res.writes, res.lost, res.duplicated, res.misplaced, res.stranded)
-			title, forge = "", ""
-		}
+// printForge has a row for each of our tools in each comparison.
+func printForge(w io.Writer, forge string, comparisons []comparison) {
+	header := []any{forgeTitles[forge], reviewpost.name}
+	for _, t := range peers[forge] {
+		header = append(header, t.name)
 	}
-}
-
-func (r *report) printTargets(w io.Writer) {
-	fmt.Fprint(w, "\n## Targets\n\nSpeed is set against the peer with the fewest faults in that row, and of those the fastest.\n")
-	printHeader(w, "Scenario", "Forge", "Target", "Measured", "Met")
-	for _, c := range r.comparisons {
-		title, forge := c.title, c.forge
-		for _, ours := range c.results {
-			for _, t := range slices.Concat(c.targets, []target{faultless.by(ours.tool)}) {
-				if ours.tool.peer || t.tool != ours.tool || !t.holdsOn(c.forge) {
-					continue
-				}
-				measured, met := t.judge(ours, betterPeer(c.results))
-				printRow(w, title, forge, strings.Join(append([]string{t.text}, t.tool.args...), ", with "), measured, verdictOn(met))
-				title, forge = "", ""
+	if len(peers[forge]) > 0 {
+		header = append(header, "Speed")
+	}
+	printHeader(w, header...)
+	for _, c := range comparisons {
+		split := len(c.results) - len(peers[forge])
+		theirs := c.results[split:]
+		for _, ours := range c.results[:split] {
+			cells := []any{strings.Join(append([]string{c.title}, ours.tool.args...), ", with "), ours}
+			for _, peer := range theirs {
+				cells = append(cells, peer)
 			}
+			if len(theirs) > 0 {
+				cells = append(cells, fmt.Sprintf("%.1fx", betterPeer(theirs).wall.Seconds()/ours.wall.Seconds()))
+			}
+			printRow(w, cells...)
 		}
 	}
 }
 
-func verdictOn(met bool) string {
-	if met {
-		return "yes"
+func (r result) String() string {
+	cell := fmt.Sprintf("%.2f s / %d / %d", r.wall.Seconds(), r.roundTrips, r.writes)
+	for _, fault := range []struct {
+		name  string
+		count int
+	}{{"lost", r.lost}, {"duplicated", r.duplicated}, {"misplaced", r.misplaced}, {"stranded", r.stranded}, {"stale", r.stale}} {
+		if fault.count > 0 {
+			cell += fmt.Sprintf(", %d %s", fault.count, fault.name)
+		}
 	}
-	return "**no**"
+	return cell
+}
+
+// betterPeer returns the one with the fewest faults, and of those the fastest.
+func betterPeer(peers []result) result {
+	return slices.MinFunc(peers, func(a, b result) int {
+		return cmp.Or(cmp.Compare(a.total(), b.total()), cmp.Compare(a.wall, b.wall))
+	})
 }
 
 func printHeader(w io.Writer, names ...any) {

@@ -12,11 +12,10 @@ type scenario struct {
 	rows []row
 }
 
-// A row sums the runs from first to last, and shows the audit made after the last.
+// A row sums the runs from first to last, and shows the worst audit made after any.
 type row struct {
 	title       string
 	first, last int
-	targets     []target
 }
 
 var (
@@ -27,58 +26,49 @@ var (
 	many  = change{perFile: 20}
 )
 
-// budgets allow three requests more than the fewest with which each API can post
-// 20 comments and a summary: 8 beside the comments on Azure DevOps, 5 on the others.
-var budgets = []target{
-	mostRequests(20 + 8 + 3).on(azureDevOps),
-	mostRequests(20 + 5 + 3).on(bitbucket),
-	mostRequests(20 + 5 + 3).on(gitlab),
+// life is a post, a retry, three pushes that shift lines and add a finding, a push
+// that fixes 15 findings, and one that fixes the other 8.
+var life = []change{
+	usual, usual,
+	{perFile: 2, pushes: 1, extra: 1}, {perFile: 2, pushes: 2, extra: 2}, {perFile: 2, pushes: 3, extra: 3},
+	{perFile: 2, pushes: 3, extra: 3, fixed: 15}, {perFile: 2, pushes: 3, extra: 3, fixed: 23},
 }
-
-var crowdTargets = []target{faster(1), faster(4).on(gitea).by(ownThreads)}
 
 var scenarios = []scenario{
 	{
-		name: "life", forges: withPeers,
-		runs: []change{usual, usual, {perFile: 2, pushes: 1, extra: 1}, {perFile: 2, pushes: 2, extra: 2}, {perFile: 2, pushes: 3, extra: 3}},
+		name: "life", forges: withPeers, runs: life,
 		rows: []row{
-			{"Life of a PR: post, retry, three pushes", 0, 4, []target{faster(3), mostWrites(8)}},
-			{"First post", 0, 0, []target{mostRoundTrips(5).on(github), mostRoundTrips(6).on(gitea)}},
-			{"The same run again", 1, 1, []target{faster(2), mostRoundTrips(1).on(github), mostRoundTrips(2).on(gitea), mostWrites(0)}},
+			{"**A pull request's whole life**", 0, 6},
+			{"First post of 20 findings", 0, 0},
+			{"The same run again", 1, 1},
+			{"Three pushes that each shift lines and add a finding", 2, 4},
+			{"A push that fixes 15", 5, 5},
+			{"A push that fixes the other 8", 6, 6},
 		},
 	},
 	{
 		name: "shift", forges: withPeers,
 		runs: []change{usual, {perFile: 2, pushes: 1}},
-		rows: []row{{"After a push that shifts lines", 1, 1, []target{faster(4), mostWrites(1)}}},
+		rows: []row{{"A push that only shifts lines", 1, 1}},
 	},
 	{
 		name: "crowd", forges: withPeers, crowded: true,
 		runs: []change{usual, usual},
-		rows: []row{
-			{"1,000 comments in 200 reviews: first post", 0, 0, crowdTargets},
-			{"1,000 comments in 200 reviews: again", 1, 1, crowdTargets},
-		},
+		rows: []row{{"Beside 1,000 comments in 200 reviews: first post", 0, 0}, {"Beside 1,000 comments: again", 1, 1}},
 	},
 	{
 		name: "many", forges: withPeers,
 		runs: []change{many, many},
-		rows: []row{
-			{"200 findings: first post", 0, 0, nil},
-			{"200 findings: again", 1, 1, []target{mostWrites(0)}},
-		},
+		rows: []row{{"200 findings: first post", 0, 0}, {"200 findings: again", 1, 1}},
 	},
 	{
-		name: "budget", forges: withoutPeers,
-		runs: []change{usual, usual},
-		rows: []row{
-			{"First post, 10 changed files", 0, 0, budgets},
-			{"The same again, 10 changed files", 1, 1, []target{mostWrites(0)}},
-		},
+		name: "alone", forges: withoutPeers,
+		runs: []change{usual, usual, {perFile: 2, fixed: 20}, usual},
+		rows: []row{{"First post of 20 findings", 0, 0}, {"The same run again", 1, 1}, {"All 20 fixed", 2, 2}, {"All 20 back again", 3, 3}},
 	},
 	{
 		name: "wide", forges: withoutPeers,
 		runs: []change{{perFile: 2, bystanders: 990}},
-		rows: []row{{"First post, 1,000 changed files", 0, 0, budgets}},
+		rows: []row{{"First post, 1,000 changed files", 0, 0}},
 	},
 }
