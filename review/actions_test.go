@@ -177,7 +177,8 @@ func TestHistory(t *testing.T) {
 
 		s.pr.ForcePush(fakeforge.Edit{Write: files{"new.go": "new\n"}})
 		h = s.history()
-		equal(s, "whole", h.DiffSince, h.Diff)
+		s.holds(h.DiffSince, "+edited(11)", "+new")
+		s.lacks(h.DiffSince, "changed(40)")
 		s.holds(h.Diff, "+changed(40)", "+new")
 		equal(s, "listed", h.Listed[0].Body, "Why at all?")
 		data, err := json.Marshal(h)

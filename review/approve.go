@@ -9,6 +9,7 @@ import (
 	"github.com/reviewpost/reviewpost/review/internal/apply"
 	"github.com/reviewpost/reviewpost/review/internal/life"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/plan"
 	"github.com/reviewpost/reviewpost/review/internal/remote"
 	"github.com/reviewpost/reviewpost/review/internal/vote"
 	"github.com/reviewpost/reviewpost/verdict"
@@ -26,7 +27,7 @@ func (p *Poster) Approve(ctx context.Context, ref provider.Ref, v *verdict.Verdi
 		p.Decision = verdict.Approve
 		return nil
 	})
-	voteOnly := func(c *config) { c.planning.VoteOnly = true }
+	voteOnly := func(c *config) { c.planning.Part = plan.VoteOnly }
 	req, _, err := p.newRequest(ctx, ref, v, slices.Concat(opts, []Option{WithApproval(), decide, voteOnly}))
 	if err != nil {
 		return Refused(nil, err), err

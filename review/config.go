@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"log/slog"
 	"regexp"
+	"slices"
 
 	"github.com/reviewpost/reviewpost/dedup"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/place"
 	"github.com/reviewpost/reviewpost/review/internal/plan"
 	"github.com/reviewpost/reviewpost/review/internal/remote"
 	"github.com/reviewpost/reviewpost/review/internal/render"
@@ -36,10 +38,12 @@ type config struct {
 	maxDiffBytes int
 	guards       remote.Guards
 	ownOnly      bool
+	reactions    bool
 
 	roots         source.Roots
 	atTop         bool
 	scope         Scope
+	filter        place.Filter
 	rules         []Rule
 	matcher       dedup.Matcher
 	foreignLayout *regexp.Regexp
@@ -95,6 +99,13 @@ func (c *config) require(ok bool, format string, args ...any) {
 		c.err = errors.Join(c.err, fmt.Errorf(format, args...))
 	}
 }
+
+func (c *config) requireSeverity(s verdict.Severity) verdict.Severity {
+	c.require(s == "" || slices.Contains(severities, s), "the severity %q is not one of %v", s, severities)
+	return s
+}
+
+var severities = []verdict.Severity{verdict.Critical, verdict.High, verdict.Medium, verdict.Low}
 
 // Options bundles several options into one.
 func Options(opts ...Option) Option {

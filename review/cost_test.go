@@ -136,7 +136,7 @@ func (m *meter) costOf(n int, opts ...review.Option) cost {
 
 	var page strings.Builder
 	for _, t := range m.pr.Threads() {
-		page.WriteString(visible(t.Comments[0].Body))
+		page.WriteString(inFull(t.Comments[0].Body))
 	}
 	for _, body := range bodies {
 		if shown := strings.Count(page.String(), body); shown != 1 {
@@ -194,7 +194,7 @@ func TestCostOfAFirstPostWithEverySeverity(t *testing.T) {
 		var ranks []int
 		for _, t := range m.pr.Threads() {
 			var n int
-			_, rest, _ := strings.Cut(t.Comments[0].Body, "rate")
+			_, rest, _ := strings.Cut(inFull(t.Comments[0].Body), "rate")
 			if _, err := fmt.Sscanf(rest, "%d is never", &n); err == nil {
 				ranks = append(ranks, -m.severities[n%4].Rank())
 			}

@@ -54,7 +54,7 @@ func TestAWriteAnsweredWithAnErrorIsLookedForBeforeItIsResent(t *testing.T) {
 					if time.Now().Before(resume) {
 						s.Errorf("%s %s came before Retry-After had passed", r.Method, r.URL.Path)
 					}
-					if strings.Contains(body, "aardvark") {
+					if strings.Contains(body, "aardvark") && !strings.Contains(body, "New threads") {
 						sends++
 					}
 					if sends != 1 || !resume.IsZero() {

@@ -35,6 +35,9 @@ type PostedFinding struct {
 	Path string `json:"path"`
 	Line int    `json:"line"`
 
+	// Side is set for a finding on removed lines, which count in the merge base.
+	Side verdict.Side `json:"side,omitempty"`
+
 	State State `json:"state"`
 
 	// Title and Body are the finding's own words, without the layout around them.
@@ -59,7 +62,7 @@ func describeFindings(inThreads, others []*match.Earlier, code *source.Code) []P
 			continue
 		}
 		at, _ := match.Locate(e, code)
-		f := PostedFinding{ID: e.ID, Path: at.Path, Line: at.End, State: life.AsLeft(e).State, Severity: e.Severity, Blocks: e.Blocks, Tags: e.Tags}
+		f := PostedFinding{ID: e.ID, Path: at.Path, Line: at.End, Side: at.Side, State: life.AsLeft(e).State, Severity: e.Severity, Blocks: e.Blocks, Tags: e.Tags}
 		var known bool
 		if f.Title, f.Body, known = e.OwnWords(); e.Home == match.InThread {
 			if f.Thread = e.In.Thread.ID; !known {

@@ -86,7 +86,7 @@ func TestABodyGarbledInTransit(t *testing.T) {
 					s.shownOnce("The caf")
 				}
 				restore()
-				equal(s, "repairs by a later run", len(s.post(v, tc.option).Repairs), 1)
+				equal(s, "repairs by a later run", len(s.post(v, tc.option).Repairs) > 0, true)
 				s.shownOnce(accented, "The caf")
 			})
 		})

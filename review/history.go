@@ -1,7 +1,9 @@
 package review
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -23,16 +25,27 @@ type History struct {
 	// Self is the bot's account.
 	Self provider.Account `json:"self"`
 
+	// Bot is the name whose history this is, and OtherBots lists the account's other
+	// names that have posted here.
+	Bot       string   `json:"bot"`
+	OtherBots []string `json:"other_bots,omitempty"`
+
 	// LastReviewed is the newest commit whose review this bot posted in full, or "".
-	// A review with nothing to say leaves no trace.
+	// A review with nothing to say leaves no trace, except under [WithIncremental] or
+	// [SummaryAlways].
 	LastReviewed string `json:"last_reviewed"`
 
 	// Diff is the whole change, apart from the Unseen files that the forge withheld.
 	Diff   string   `json:"diff"`
 	Unseen []string `json:"unseen,omitempty"`
 
-	// DiffSince is the change since LastReviewed, and empty if that is the head. It
-	// is Diff when there is no earlier review, or a force-push removed its commit.
+	// NumberedDiff is Diff with a number before each line, for a reviewer to cite: that
+	// in the new file, or for a removed line that in the old.
+	NumberedDiff string `json:"numbered_diff"`
+
+	// DiffSince is what the pull request itself has changed since LastReviewed, without
+	// what a rebase or a merge of the base brought. It is Diff when there is no earlier
+	// review, or the forge no longer has its commit.
 	DiffSince string `json:"diff_since"`
 
 	// Findings holds this bot's findings, open or not, in threads or in a summary.
@@ -51,8 +64,11 @@ type History struct {
 	Tags []string `json:"tags,omitempty"`
 }
 
-// History reads what has happened on a pull request, and writes nothing. A bot
-// that goes by its verdicts' tool must give that name here, with [WithBotName].
+// History reads what has happened on a pull request, and writes nothing.
+//
+// A bot that goes by its verdicts' tool need not give that name, as long as it is
+// the account's only model-driven bot here; among several, the call is refused. A
+// lone linter's findings are given too, but its reviews do not count as LastReviewed.
 func (p *Poster) History(ctx context.Context, ref provider.Ref, opts ...Option) (*History, error) {
 	cfg, err := p.cfg.with(opts)
 	if err != nil {
@@ -63,29 +79,44 @@ func (p *Poster) History(ctx context.Context, ref provider.Ref, opts ...Option) 
 		return nil, err
 	}
 
+	settings := remote.Settings{Ref: ref, Bot: botName(&cfg, ""), Former: formerName(&cfg, ""), Diff: cfg.diff, ForeignMarker: cfg.foreignMarker, Reactions: cfg.reactions}
+	var models, linters []string
+	if cfg.bot == "" {
+		settings.Adopt = func(all ledger.Bodies) (string, bool) {
+			models, linters = botsBySort(all)
+			names := slices.Concat(models, linters)
+			return cmp.Or(names...), len(models) == 1 || len(names) == 1
+		}
+	}
 	h := &History{}
 	var pr *remote.PR
 	g, gctx := errgroup.WithContext(ctx)
 	g.Go(func() (err error) { h.Commits, err = session.Commits(gctx); return err })
 	g.Go(func() (err error) {
-		pr, err = remote.Read(gctx, session, remote.Settings{Ref: ref, Bot: botName(&cfg, ""), Former: formerName(&cfg, ""), Diff: cfg.diff, ForeignMarker: cfg.foreignMarker})
+		pr, err = remote.Read(gctx, session, settings)
 		return err
 	})
 	if err := g.Wait(); err != nil {
 		return nil, err
 	}
+	if len(models) > 1 {
+		return nil, outcome.Refuse(ReasonInvalidArgument, "the bots %q have all reviewed %s; say which is meant with its bot name", models, ref)
+	}
 	l, code := pr.Ledger, pr.Code
 	h.Threads, err = remote.WithFiles(ctx, pr, func() ([]Thread, error) {
 		inThreads, others := match.Collect(l, l.Ours.Openers(), code)
 		h.Findings = describeFindings(inThreads, others, code)
-		return describeThreads(l, inThreads, code), nil
+		return withAnswersInPlace(describeThreads(l, inThreads, code), l), nil
 	})
 	if err != nil {
 		return nil, err
 	}
 	h.PullRequest, h.Self, h.Diff, h.Unseen = l.PullRequest, l.Self, string(code.Patch.Patch), code.Patch.Withheld
-	h.readMarkers(l.Ours)
-	if h.DiffSince, err = h.diffSince(ctx, session); err != nil {
+	h.Bot, h.OtherBots, h.NumberedDiff = l.Bot, slices.Sorted(maps.Keys(l.OtherBots().ByBot())), code.Numbered()
+	if h.readMarkers(l.Ours); slices.Contains(linters, l.Bot) {
+		h.LastReviewed = "" // The caller may be a model that has not posted yet.
+	}
+	if h.DiffSince, err = h.diffSince(ctx, pr); err != nil {
 		return nil, err
 	}
 	return h, nil
@@ -118,17 +149,35 @@ func (h *History) readMarkers(ours ledger.Bodies) {
 	h.Tags = slices.Compact(h.Tags)
 }
 
-func (h *History) diffSince(ctx context.Context, session provider.Reader) (string, error) {
-	if provider.SameCommit(h.LastReviewed, h.PullRequest.Head) {
+func (h *History) diffSince(ctx context.Context, pr *remote.PR) (string, error) {
+	switch {
+	case h.LastReviewed == "":
+		return h.Diff, nil
+	case pr.Code.IsHead(h.LastReviewed):
 		return "", nil
 	}
-	if slices.ContainsFunc(h.Commits, func(c provider.Commit) bool { return provider.SameCommit(c.SHA, h.LastReviewed) }) {
-		since, err := session.Compare(ctx, h.LastReviewed, h.PullRequest.Head)
-		if !outcome.IsAny(err, provider.ErrNotFound, provider.ErrTooLarge, provider.ErrUnsupported) {
-			return string(since), err
+	return remote.WithFiles(ctx, pr, func() (string, error) {
+		if since, ok := pr.Code.OwnDiffSince(h.LastReviewed); ok {
+			return string(since), nil
+		}
+		return h.Diff, nil
+	})
+}
+
+// botsBySort returns the names under which the bodies were posted.
+func botsBySort(all ledger.Bodies) (models, linters []string) {
+	byLinter := func(b *ledger.Body) bool {
+		return b.Format != "" || slices.ContainsFunc(b.Records, func(rec ledger.Record) bool { return rec.Reviewer == ledger.Linter })
+	}
+	byBot := all.ByBot()
+	for _, name := range slices.Sorted(maps.Keys(byBot)) {
+		if slices.ContainsFunc(byBot[name], byLinter) {
+			linters = append(linters, name)
+		} else {
+			models = append(models, name)
 		}
 	}
-	return h.Diff, nil
+	return models, linters
 }
 
 // Wrote reports whether a comment from a webhook is this bot's own, so that it

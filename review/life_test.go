@@ -168,7 +168,7 @@ func TestARewordingGetsNoThreadAndIsNotLost(t *testing.T) {
 		equal(s, "threads", len(s.threads(true)), 1)
 		equal(s, "ended", s.ended(leak), false)
 		s.holds(s.summary(), leakToo, "Seemingly raised already (1)", res.Findings[0].URL, "1 open finding")
-		equal(s, "HTML in the summary", strings.Contains(s.thread("Seemingly").Comments[0].Body, "<"), s.caps().HTML)
+		equal(s, "HTML in the summary", strings.Contains(s.thread("### reviewpost").Comments[0].Body, "<"), s.caps().HTML)
 		equal(s, "folded", strings.Contains(s.summary(), "<details>"), s.caps().HTML)
 	})
 }

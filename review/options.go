@@ -87,6 +87,28 @@ func WithScope(s Scope) Option {
 	}
 }
 
+// WithMinSeverity withholds the findings below a severity, unless they are flagged as
+// blockers. They still count as reported: their threads stay open, and the gate sees them.
+func WithMinSeverity(s verdict.Severity) Option {
+	return func(c *config) { c.filter.MinSeverity = c.requireSeverity(s) }
+}
+
+// WithExclude takes the files that match these globs out of the scope. They match
+// the repository's paths as in .gitignore: "**" spans folders, a glob without a slash
+// matches at any depth, and a folder stands for all that it holds.
+func WithExclude(globs ...string) Option {
+	return func(c *config) {
+		for _, glob := range globs {
+			c.require(place.ValidGlob(glob), "%q is not a glob", glob)
+		}
+		c.filter.Exclude = slices.Concat(c.filter.Exclude, globs)
+	}
+}
+
+// WithReactions has [Poster.History] count the thumbs on this bot's threads, even
+// where that costs a request for each.
+func WithReactions() Option { return func(c *config) { c.reactions = true } }
+
 // WithDiff supplies the pull request's unified diff, so that the forge is not
 // asked for it.
 func WithDiff(diff []byte) Option {

@@ -3,7 +3,8 @@ package review
 import "github.com/reviewpost/reviewpost/review/internal/summary"
 
 // WithMaxThreads gives threads to the n most severe findings only, counting
-// those that have one already. The rest go to the summary. The default is 30.
+// those that have one already. The rest go to the summary. Among a linter's
+// findings of one severity, rules and files take turns. The default is 30.
 func WithMaxThreads(n int) Option {
 	return func(c *config) {
 		c.require(n >= 0, "the most threads cannot be %d", n)
@@ -31,12 +32,15 @@ const (
 	// SummaryAsReply gives each run its own summary, as a reply to the first, or
 	// as a general comment on a forge where those take no replies.
 	SummaryAsReply = summary.AsReply
+	// SummaryAlways is SummaryInPlace, and starts one for a clean review too, so
+	// that [History.LastReviewed] knows of it.
+	SummaryAlways = summary.Always
 )
 
 // WithSummary says where the summary goes. The default is [SummaryInPlace].
 func WithSummary(mode SummaryMode) Option {
 	return func(c *config) {
-		c.require(SummaryInPlace <= mode && mode <= SummaryAsReply, "%d is not a summary mode", mode)
+		c.require(SummaryInPlace <= mode && mode <= SummaryAlways, "%d is not a summary mode", mode)
 		c.summary = mode
 	}
 }
@@ -53,6 +57,14 @@ func WithSummaryPages(n int) Option {
 // WithPreamble opens the summary with the host's own Markdown, which is posted
 // as it is, apart from [WithASCII].
 func WithPreamble(text string) Option { return func(c *config) { c.layout.Preamble = text } }
+
+// WithFooter ends the summary with the host's own Markdown, as [WithPreamble] opens it.
+func WithFooter(text string) Option { return func(c *config) { c.layout.Footer = text } }
+
+// WithWalkthrough puts an account of the whole change above the verdict's summary.
+// It is a reviewer's text, and is made inert. Unlike the summary, it stays through
+// later pushes until a call gives another.
+func WithWalkthrough(text string) Option { return func(c *config) { c.planning.Walkthrough = text } }
 
 // WithMentions lets findings notify the people that they mention.
 func WithMentions() Option { return func(c *config) { c.layout.Policy.Mentions = true } }
@@ -90,6 +102,7 @@ func WithASCII() Option { return func(c *config) { c.layout.ASCII = true } }
 //	code     plain text, as a code span
 //	hidden   a line that renders as nothing on this forge
 //	link     a label and an address, as a link
+//	cell     inert text, made safe for a table's cell
 //	lines    text split into its lines
 //	count    3 "finding" gives "3 findings"
 //	add      the sum of numbers

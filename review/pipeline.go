@@ -33,7 +33,7 @@ func post(ctx context.Context, req request) (*Result, error) {
 		first, err = firstPlan(ctx, req, pr, admitted)
 	}
 	var now provider.PullRequest
-	if err == nil && remote.NeedsRecheck(pr, first.Steps, req.cfg.guards) {
+	if err == nil && req.cfg.planning.Part != plan.AnswerOnly && remote.NeedsRecheck(pr, first.Steps, req.cfg.guards) {
 		now, err = remote.Recheck(ctx, pr, req.subject(), req.cfg.guards)
 		if err == nil && now.Base != first.feedback.Base {
 			first.feedback.Base = now.Base
@@ -67,6 +67,13 @@ func read(ctx context.Context, req request) (*remote.PR, remote.Admitted, error)
 		MayEnd:   len(req.cfg.planning.Declared.Coverage) > 0,
 		OnlyMine: req.cfg.ownOnly && !req.cfg.planning.OthersThreads, ForeignMarker: req.cfg.foreignMarker,
 	}
+	if req.cfg.planning.Status {
+		settings.StatusOf = vote.StatusName
+	}
+	answering := req.cfg.planning.Part == plan.AnswerOnly
+	if answering && req.cfg.bot == "" {
+		settings.Adopt = ownerOf(req.in.Actions[0].Thread)
+	}
 	if namesNoTool(&req.cfg, req.in.Verdict) {
 		settings.Adopt = func(all ledger.Bodies) (string, bool) {
 			names := possibleAuthors(&req.cfg, req.in.Verdict, all)
@@ -80,6 +87,9 @@ func read(ctx context.Context, req request) (*remote.PR, remote.Admitted, error)
 	case err != nil:
 		// A closed pull request may have no diff; its state is the better answer.
 		return pr, remote.Admitted{}, cmp.Or(remote.GuardState(pr, req.cfg.guards), err)
+	}
+	if answering {
+		return pr, remote.Admitted{}, nil
 	}
 	admitted, err := remote.Guard(ctx, pr, req.subject(), req.cfg.guards)
 	if err == nil {
@@ -112,6 +122,7 @@ func firstPlan(ctx context.Context, req request, pr *remote.PR, admitted remote.
 	call := &plan.Call{Settings: cfg.planSettings(), Number: req.ref.Number, Code: code, Cache: threads.Cache{}, Borrowed: l.Bot != botName(cfg, req.in.Tool)}
 
 	req.in = req.in.WithCode(code.Patch.Patch, place.CitedCode(code, req.placeSettings()))
+	call.Walkthrough = req.in.Redact(call.Walkthrough)
 	located, err := remote.WithFiles(ctx, pr, func() (place.Located, error) {
 		return place.Findings(req.in, code, l.Capabilities, req.placeSettings()), nil
 	})

@@ -125,7 +125,7 @@ func (p *Plan) shown() []verdict.Finding {
 	for i, row := range p.Result.Findings {
 		if row.Outcome != Withheld && row.Outcome != Merged && !struck[string(step.Finding(i))] {
 			f := p.in.Findings[i]
-			f.Path, f.StartLine, f.Line, f.Severity, f.Blocker = row.Path, row.StartLine, row.Line, row.Severity, row.Blocker
+			f.Path, f.Side, f.StartLine, f.Line, f.Severity, f.Blocker = row.Path, row.Side, row.StartLine, row.Line, row.Severity, row.Blocker
 			f.SetDefaults()
 			findings = append(findings, f)
 		}

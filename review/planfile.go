@@ -49,7 +49,7 @@ func (p *Plan) verdictToSave() *verdict.Verdict {
 			if row.Line != f.Line || row.Demotion != "" {
 				intake.FixToAdvice(f)
 			}
-			f.StartLine, f.Line, f.Quote, f.Snippet = row.StartLine, row.Line, "", ""
+			f.Side, f.StartLine, f.Line, f.Quote, f.Snippet = row.Side, row.StartLine, row.Line, "", ""
 		}
 	}
 	return &v

@@ -66,6 +66,7 @@ const (
 	ReasonNotInDiff      = outcome.ReasonNotInDiff      // its file did not change
 	ReasonOutsideHunks   = outcome.ReasonOutsideHunks   // the diff does not show its lines
 	ReasonDeletedFile    = outcome.ReasonDeletedFile    // its file was deleted
+	ReasonRemovedLines   = outcome.ReasonRemovedLines   // the forge takes no thread on the old side
 	ReasonBinaryFile     = outcome.ReasonBinaryFile     // its file has no lines
 	ReasonDiffWithheld   = outcome.ReasonDiffWithheld   // the forge would not give its file's diff
 	ReasonAmbiguousPath  = outcome.ReasonAmbiguousPath  // its path only resembles a changed file's; see [WithRoot]
@@ -86,6 +87,8 @@ const (
 // Why a finding was not posted. See [FindingResult.Reason].
 const (
 	ReasonOutOfScope       = outcome.ReasonOutOfScope       // see [WithScope]
+	ReasonExcluded         = outcome.ReasonExcluded         // see [WithExclude]
+	ReasonBelowSeverity    = outcome.ReasonBelowSeverity    // see [WithMinSeverity]
 	ReasonSuppressed       = outcome.ReasonSuppressed       // the reviewer itself set it aside
 	ReasonRejectedInTriage = outcome.ReasonRejectedInTriage // see [WithTriage]
 	ReasonStruck           = outcome.ReasonStruck           // see [Plan.Strike]
@@ -112,6 +115,13 @@ const (
 	ReasonUnsupported    = outcome.ReasonUnsupported    // the forge cannot do it
 )
 
+// Why a gate fails, besides [ReasonRunFailed], [ReasonDiffGrew] and [ReasonOlderHead].
+// See [Gate.Reason].
+const (
+	ReasonOpenFindings = outcome.ReasonOpenFindings // findings reach its severity
+	ReasonNotReviewed  = outcome.ReasonNotReviewed  // the verdict only answers threads, and the head has had no review
+)
+
 // Why an action was skipped, besides [ReasonNotAllowed]. See [ActionResult.Reason].
 const (
 	ReasonUnknownThread = outcome.ReasonUnknownThread // it names nothing on the pull request
@@ -121,10 +131,12 @@ const (
 
 // What the forge or the token did not allow, in a call that succeeded. See [Result.Notes].
 const (
-	ReasonCannotResolve = outcome.ReasonCannotResolve // to resolve or reopen a thread
-	ReasonCannotReply   = outcome.ReasonCannotReply   // to reply in a thread, so a general comment links to it
-	ReasonCannotLike    = outcome.ReasonCannotLike    // to give a thumbs-up
-	ReasonCannotLift    = outcome.ReasonCannotLift    // to take back a request for changes
+	ReasonCannotResolve   = outcome.ReasonCannotResolve   // to resolve or reopen a thread
+	ReasonCannotReply     = outcome.ReasonCannotReply     // to reply in a thread, so a general comment links to it
+	ReasonCannotLike      = outcome.ReasonCannotLike      // to give a thumbs-up
+	ReasonCannotHide      = outcome.ReasonCannotHide      // to hide an ended thread, so it shrinks to a line
+	ReasonCannotSetStatus = outcome.ReasonCannotSetStatus // to set a commit status
+	ReasonCannotLift      = outcome.ReasonCannotLift      // to take back a request for changes
 )
 
 // ReasonNoFileMatched in [Result.Notes] says that the repository has none of the

@@ -53,7 +53,7 @@ func (r request) intakeSettings() intake.Settings {
 }
 
 func (r request) placeSettings() place.Settings {
-	return place.Settings{Roots: r.cfg.roots, Scope: r.cfg.scope}
+	return place.Settings{Roots: r.cfg.roots, Scope: r.cfg.scope, Filter: r.cfg.filter}
 }
 
 func (r request) triage(ctx context.Context) error {

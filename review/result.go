@@ -51,6 +51,9 @@ type Result struct {
 	// nil when the call was refused.
 	Open *Open `json:"open,omitempty"`
 
+	// Gate is set by [WithGate] and [WithStatus], unless the call was refused.
+	Gate *Gate `json:"gate,omitempty"`
+
 	// Retired counts the findings that the call ended as fixed or no longer reported.
 	Retired int `json:"retired,omitempty"`
 
@@ -62,6 +65,9 @@ type Result struct {
 	// Notes lists what the forge or the token did not allow, such as
 	// [ReasonCannotResolve] and [ReasonDraftExists].
 	Notes []Reason `json:"notes,omitempty"`
+
+	// InputNotes is [verdict.Verdict.Notes]: what was left out in reading the verdict.
+	InputNotes []string `json:"input_notes,omitempty"`
 
 	// Vars is what the host's rules left in [Proposal.Vars].
 	Vars map[string]string `json:"vars,omitempty"`
@@ -117,9 +123,10 @@ type FindingResult struct {
 	Title string `json:"title,omitempty"`
 
 	// Path and the lines are the repository's, where the finding could be located.
-	Path      string `json:"path"`
-	StartLine int    `json:"start_line,omitempty"`
-	Line      int    `json:"line"`
+	Path      string       `json:"path"`
+	Side      verdict.Side `json:"side,omitempty"`
+	StartLine int          `json:"start_line,omitempty"`
+	Line      int          `json:"line"`
 
 	Kind     verdict.Kind     `json:"kind,omitempty"`
 	Severity verdict.Severity `json:"severity,omitempty"`
@@ -149,7 +156,9 @@ type FindingResult struct {
 }
 
 // Location returns "path", "path:7" or "path:7-9", or "" for a finding about the whole change.
-func (f FindingResult) Location() string { return source.At(f.Path, f.StartLine, f.Line).String() }
+func (f FindingResult) Location() string {
+	return source.At(f.Path, f.StartLine, f.Line).On(f.Side).String()
+}
 
 // An ActionOutcome is what became of a thread action.
 type ActionOutcome = outcome.Action
@@ -223,6 +232,9 @@ func (r *Result) String() string {
 	if r.EventReason != "" {
 		s += fmt.Sprintf(" (not %s: %s)", r.Decision, r.EventReason)
 	}
+	if r.Gate != nil && !r.Gate.Passes {
+		s += fmt.Sprintf("; gate fails (%s)", r.Gate.Reason)
+	}
 	if r.Reason != "" {
 		s += "; " + string(r.Reason)
 	}
@@ -238,7 +250,7 @@ func Refused(v *verdict.Verdict, err error) *Result {
 		r.Decision = v.Decision
 		for _, f := range v.Findings {
 			r.Findings = append(r.Findings, FindingResult{
-				ID: f.ID, Path: f.Path, StartLine: f.StartLine, Line: f.Line, Kind: f.Kind, Severity: f.Severity, Blocker: f.Blocks(),
+				ID: f.ID, Path: f.Path, Side: f.Side, StartLine: f.StartLine, Line: f.Line, Kind: f.Kind, Severity: f.Severity, Blocker: f.Blocks(),
 				Outcome: Failed, Reason: r.Reason,
 			})
 		}

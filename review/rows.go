@@ -22,10 +22,13 @@ func resultOf(first *planning, report apply.Report, err error) *Result {
 	r := &Result{
 		Posted:   len(report.Written) > 0 || report.InDoubt,
 		Decision: want.Decision, Event: last.Decision.Event, EventReason: last.Decision.HeldBy,
-		URL: last.Ledger.PullRequest.URL, Head: first.call.Code.Head, Vars: want.Vars,
+		URL: last.Ledger.PullRequest.URL, Head: first.call.Code.Head, Vars: want.Vars, InputNotes: first.in.Notes,
 		Findings: findingRows(first, last, failure), Actions: actionRows(first, last, failure),
 		Open: &Open{Findings: last.Tally.Open, Blockers: last.Tally.Blocking}, Retired: first.Lives.Ended(), Notes: slices.Concat(last.Notes, slices.Collect(maps.Keys(first.feedback.Denied))),
 		HeadAdvancedDuringPost: first.feedback.Pushed != "", BaseUnverifiable: first.admitted.BaseUnverifiable,
+	}
+	if g := last.Gate; g != nil {
+		r.Gate = &Gate{Passes: g.HeldBy == "", Severity: g.Severity, Reason: g.HeldBy, Findings: g.Failing}
 	}
 	if front := last.Ledger.Front; front != nil {
 		r.URL, r.SummaryID = cmp.Or(front.URL, r.URL), front.ID
@@ -51,6 +54,9 @@ func resultOf(first *planning, report apply.Report, err error) *Result {
 	r.fail(err)
 	switch {
 	case err != nil:
+		if r.Gate != nil && r.Gate.Passes {
+			r.Gate.Passes, r.Gate.Reason = false, failure
+		}
 		r.Retired = max(0, r.Retired-last.Lives.Ended())
 		if last.Has(step.Approve) || last.Has(step.RequestChanges) {
 			r.Event, r.EventReason = provider.EventComment, failure
@@ -105,7 +111,7 @@ func findingRow(f *place.Finding, first, last *plan.Plan, sent *place.Placement,
 	before, now := first.Board.Rows[f.Index], last.Board.Rows[f.Index]
 	planned, p := first.Placements[f.Index], last.Placements[f.Index]
 	row := FindingResult{
-		ID: f.ID, Title: f.Title, Path: f.Path, StartLine: f.StartLine, Line: f.Line,
+		ID: f.ID, Title: f.Title, Path: f.Path, Side: f.Side, StartLine: f.StartLine, Line: f.Line,
 		Kind: f.Kind, Severity: f.Severity, Blocker: f.Blocks(), Outcome: p.Outcome, Reason: p.Reason, Cut: p.Cut,
 	}
 	unwritten := p.Outcome.IsThread() && sent == nil || p.Outcome == InSummary && p.Reason != ReasonResolved && now.Listed() == nil

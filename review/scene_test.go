@@ -2,6 +2,7 @@ package review_test
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -198,6 +199,13 @@ func visible(body string) string {
 	return text
 }
 
+// index matches a summary's lists of threads and the lines of an announcement, which
+// name findings that are shown elsewhere.
+var index = regexp.MustCompile(`(?m)(^#### (?:New threads|Still open|Fixed|No longer reported) |new blocking findings? at ).*\n(?:[^#\n-].*\n|- .*\n?|\n)*`)
+
+// inFull is visible, without the lines that only name a finding.
+func inFull(body string) string { return index.ReplaceAllString(visible(body), "$1") }
+
 func (s *scene) threads(onCode bool) []fakeforge.Thread {
 	return slices.DeleteFunc(s.pr.Threads(), func(t fakeforge.Thread) bool { return (t.Path != "") != onCode })
 }
@@ -205,7 +213,7 @@ func (s *scene) threads(onCode bool) []fakeforge.Thread {
 // thread returns the one thread whose first comment holds text.
 func (s *scene) thread(text string) fakeforge.Thread {
 	s.Helper()
-	found := slices.DeleteFunc(s.pr.Threads(), func(t fakeforge.Thread) bool { return !strings.Contains(visible(t.Comments[0].Body), text) })
+	found := slices.DeleteFunc(s.pr.Threads(), func(t fakeforge.Thread) bool { return !strings.Contains(inFull(t.Comments[0].Body), text) })
 	if len(found) != 1 {
 		s.Fatalf("%d threads hold %q, want 1\n%s", len(found), text, s.pr)
 	}
@@ -227,11 +235,11 @@ func (s *scene) shown(text string) int {
 	n := 0
 	for _, t := range s.pr.Threads() {
 		for _, c := range t.Comments {
-			n += strings.Count(visible(c.Body), text)
+			n += strings.Count(inFull(c.Body), text)
 		}
 	}
 	for _, r := range s.pr.Reviews() {
-		n += strings.Count(visible(r.Body), text)
+		n += strings.Count(inFull(r.Body), text)
 	}
 	return n
 }

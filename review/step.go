@@ -8,6 +8,7 @@ import (
 	"github.com/reviewpost/reviewpost/review/internal/ledger"
 	"github.com/reviewpost/reviewpost/review/internal/source"
 	"github.com/reviewpost/reviewpost/review/internal/step"
+	"github.com/reviewpost/reviewpost/verdict"
 )
 
 // A Step is one change to a pull request.
@@ -17,12 +18,13 @@ type Step struct {
 	ID   string   `json:"id"`
 	Kind StepKind `json:"kind"`
 
-	// Path, StartLine and Line say where the thread is, and URL gives the address
+	// Path, Side and the lines say where the thread is, and URL gives the address
 	// of one that exists.
-	Path      string `json:"path,omitempty"`
-	StartLine int    `json:"start_line,omitempty"`
-	Line      int    `json:"line,omitempty"`
-	URL       string `json:"url,omitempty"`
+	Path      string       `json:"path,omitempty"`
+	Side      verdict.Side `json:"side,omitempty"`
+	StartLine int          `json:"start_line,omitempty"`
+	Line      int          `json:"line,omitempty"`
+	URL       string       `json:"url,omitempty"`
 
 	// Code is the numbered lines around a new thread.
 	Code string `json:"code,omitempty"`
@@ -45,6 +47,8 @@ const (
 	StepReply          = step.KindReply          // answers a thread
 	StepResolve        = step.KindResolve        // resolves a thread
 	StepReopen         = step.KindReopen         // reopens a thread
+	StepHide           = step.KindHide           // hides an ended thread that cannot be resolved
+	StepUnhide         = step.KindUnhide         // shows it again
 	StepLike           = step.KindLike           // gives a thumbs-up
 	StepComment        = step.KindComment        // starts a thread
 	StepSummary        = step.KindSummary        // posts or edits a page of the summary
@@ -52,17 +56,18 @@ const (
 	StepRequestChanges = step.KindRequestChanges // requests changes
 	StepApprove        = step.KindApprove        // approves
 	StepLift           = step.KindLift           // takes back a request for changes
+	StepStatus         = step.KindStatus         // sets the commit status
 )
 
 // writtenStep describes s without its body.
 func writtenStep(s *step.Step) Step {
-	return Step{ID: string(s.ID), Kind: s.Kind, Path: s.At.Path, StartLine: s.At.StartLine(), Line: s.At.End, URL: s.URL}
+	return Step{ID: string(s.ID), Kind: s.Kind, Path: s.At.Path, Side: s.At.Side, StartLine: s.At.StartLine(), Line: s.At.End, URL: s.URL}
 }
 
 // String shows the step for a terminal, without its marker or control characters.
 func (s Step) String() string {
 	var b strings.Builder
-	b.WriteString(strings.Join(strings.Fields(fmt.Sprintf("[%s] %s %s %s", s.ID, s.Kind, source.At(s.Path, s.StartLine, s.Line), s.URL)), " "))
+	b.WriteString(strings.Join(strings.Fields(fmt.Sprintf("[%s] %s %s %s", s.ID, s.Kind, source.At(s.Path, s.StartLine, s.Line).On(s.Side), s.URL)), " "))
 	if s.Struck {
 		b.WriteString(" (struck)")
 	}

@@ -141,8 +141,8 @@ func TestSummaryFindingsStayUntilACompleteRun(t *testing.T) {
 		equal(s, "comments", len(s.threads(false)), 2)
 
 		s.post(s.verdict(elsewhere(9, "A nit.")), review.WithCompletePaths("other.go"))
-		s.holds(s.summary(), overflow, "A nit.")
-		s.lacks(s.summary(), leak)
+		s.holds(s.summary(), overflow, "A nit.", "Fixed (1)")
+		equal(s, "shown in full", s.shown(leak), 0)
 	})
 }
 

@@ -77,3 +77,27 @@ func describeThreads(l *ledger.Ledger, inThreads []*match.Earlier, code *source.
 	}
 	return described
 }
+
+// withAnswersInPlace adds to each thread the answers that had to be posted outside it.
+func withAnswersInPlace(threads []Thread, l *ledger.Ledger) []Thread {
+	index := ledger.ThreadsByID(l.Threads)
+	for _, b := range l.Ours.WithRole(ledger.RoleAnswer) {
+		if b.Answer == nil || b.Thread == nil || b.Thread.ID == b.Answer.Thread {
+			continue
+		}
+		if i, ok := index[b.Answer.Thread]; ok {
+			t := &threads[i]
+			// It follows as many comments of others as had been written by then.
+			at, heard := len(t.Comments), 0
+			for n, c := range t.Comments {
+				if !c.Author.Is(l.Self) {
+					if heard++; heard == b.Answer.Heard+1 {
+						at = max(n, 1)
+					}
+				}
+			}
+			t.Comments = slices.Insert(t.Comments, at, threads[index[b.Thread.ID]].Comments[0])
+		}
+	}
+	return threads
+}

@@ -12,7 +12,8 @@ import (
 // them. A single verdict is returned as it is.
 //
 // Each finding keeps its reviewer in [Finding.Tool] and [Finding.Linter]. The tool of
-// the whole is the sorted names joined by "+", whether or not each found anything.
+// the whole is "linters" if all are, and else "reviewers": a clean tool's output often
+// does not name it, and must not change the name of the bot.
 // The whole has failed, or is summary-only, if any part is; it approves, or is a
 // linter's, only if all do or are; and it requests changes if any does. The details
 // in Dual, Graded and ADK are left out.
@@ -48,7 +49,9 @@ func Combine(verdicts ...*Verdict) (*Verdict, error) {
 	}
 	all.Summary, all.Failure = paragraphs(summaries...), strings.Join(failures, "; ")
 	all.Tools = slices.Sorted(maps.Keys(tools))
-	all.Tool = joinTools(tools)
+	if all.Tool = "reviewers"; all.Linter {
+		all.Tool = "linters"
+	}
 	if len(analyses) > 1 || !analyses[""] {
 		all.Analyses = slices.Sorted(maps.Keys(analyses))
 	}

@@ -30,7 +30,7 @@ func TestCombineKeepsWhoSaidWhat(t *testing.T) {
 		"a.go:3:1: syntax error: b",
 		`{head_sha: 717e465b51, summary: Slow., findings: []}`)
 	equal(t, got, &verdict.Verdict{
-		Tool: "model+vet", Tools: []string{"", "model", "vet"}, Analyses: []string{"", "go"}, HeadSHA: "717e465b51",
+		Tool: "reviewers", Tools: []string{"", "model", "vet"}, Analyses: []string{"", "go"}, HeadSHA: "717e465b51",
 		Failure: "a syntax or compile error stopped the analysis", Decision: verdict.Comment, Summary: "Risky.\n\nSlow.",
 		Findings: []verdict.Finding{
 			{Tool: "model", Body: "a", Kind: verdict.Issue, Severity: verdict.Medium},

@@ -19,6 +19,8 @@ type round struct {
 func (w *watcher) review(ctx context.Context, h *review.History) (*round, error) {
 	if w.last != nil && provider.SameCommit(w.last.history.PullRequest.Head, h.PullRequest.Head) {
 		h.DiffSince = ""
+	} else if !slices.ContainsFunc(h.Commits, func(c provider.Commit) bool { return provider.SameCommit(c.SHA, h.LastReviewed) }) {
+		h.DiffSince = h.Diff // A rewritten history is reviewed afresh.
 	}
 	v, err := w.reviewer(ctx, h)
 	if err != nil {

@@ -45,7 +45,13 @@ type note struct {
 }
 
 func (p page) holding(text string) []note {
-	return slices.DeleteFunc(slices.Clone(p.notes), func(n note) bool { return !strings.Contains(n.text(), text) })
+	return slices.DeleteFunc(slices.Clone(p.notes), func(n note) bool { return !strings.Contains(n.text(), text) && !n.shrunkFrom(text) })
+}
+
+// shrunkFrom reports whether the note is the one line that is left of an ended problem.
+func (n note) shrunkFrom(word string) bool {
+	first, _, _ := strings.Cut(n.body, "\n")
+	return n.marked() && slices.ContainsFunc(mendable, func(p problem) bool { return p.word == word && strings.HasSuffix(first, p.lead) })
 }
 
 // text leaves out the last line of a body that has several, which is hidden.

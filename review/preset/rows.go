@@ -27,7 +27,9 @@ func wasPosted(f review.FindingResult) bool {
 // leavesBlocker reports whether the verdict has a blocker, shown or not, or an earlier one is still open.
 func leavesBlocker(res *review.Result) bool {
 	return res.Open != nil && res.Open.Blockers > 0 ||
-		slices.ContainsFunc(res.Findings, func(f review.FindingResult) bool { return f.Blocker && f.Reason != review.ReasonOutOfScope })
+		slices.ContainsFunc(res.Findings, func(f review.FindingResult) bool {
+			return f.Blocker && f.Reason != review.ReasonOutOfScope && f.Reason != review.ReasonExcluded
+		})
 }
 
 func countWrites(res *review.Result, kind review.StepKind) (n int) {

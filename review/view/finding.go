@@ -20,6 +20,14 @@ type Finding struct {
 	// rule's help page, if there is one.
 	ID, Title, Category, Group, Rule string
 
+	// Name is the title, or else the start of the body, on one line. Brief is true
+	// when that is all that the finding says.
+	Name  string
+	Brief bool
+
+	// RuleCode is Rule without its link. Tool is set when several tools made the verdict.
+	RuleCode, Tool string
+
 	// These are blocks, which may follow a label on the same line. Fix is a
 	// suggestion when OneClick is set, and must then start a paragraph.
 	Body, Impact, Advice, Fix string
@@ -67,17 +75,43 @@ type Group struct {
 
 	// Count includes the More findings that are not in the list.
 	Count, More int
+
+	// HTML is [Run.HTML].
+	HTML bool
+}
+
+// Long reports whether the group is better folded than read as a list.
+func (g Group) Long() bool { return g.Count > 10 }
+
+// HasRules reports whether some finding of the group names its rule or its tool.
+func (g Group) HasRules() bool {
+	return slices.ContainsFunc(g.Findings, func(f Finding) bool { return f.RuleCode+f.Tool != "" })
+}
+
+// ByRule splits the group into runs of findings with the same tool and rule.
+func (g Group) ByRule() [][]Finding {
+	return g.split(func(f *Finding) string { return f.Tool + " " + f.RuleCode })
 }
 
 // ByLabel splits the group into runs of findings with the same Label.
-func (g Group) ByLabel() [][]Finding {
+func (g Group) ByLabel() [][]Finding { return g.split(func(f *Finding) string { return f.Label }) }
+
+func (g Group) split(key func(*Finding) string) [][]Finding {
 	var runs [][]Finding
-	for _, v := range g.Findings {
-		if i := slices.IndexFunc(runs, func(run []Finding) bool { return run[0].Label == v.Label }); i >= 0 {
-			runs[i] = append(runs[i], v)
-		} else {
-			runs = append(runs, []Finding{v})
+	index := map[string]int{}
+	for _, f := range g.Findings {
+		i, ok := index[key(&f)]
+		if !ok {
+			i, index[key(&f)], runs = len(runs), len(runs), append(runs, nil)
 		}
+		runs[i] = append(runs[i], f)
 	}
 	return runs
+}
+
+// Briefs returns the part of the group whose names say all.
+func (g Group) Briefs() Group {
+	g.Findings = slices.DeleteFunc(slices.Clone(g.Findings), func(f Finding) bool { return !f.Brief })
+	g.Count, g.More = len(g.Findings), 0
+	return g
 }

@@ -31,8 +31,8 @@ type Run struct {
 	// HTML is true when the forge folds <details>.
 	HTML bool
 
-	// Preamble is the host's text, as given.
-	Preamble string
+	// Preamble and Footer are the host's text, as given.
+	Preamble, Footer string
 
 	// These three are raw.
 	Verdict     *verdict.Verdict
@@ -68,6 +68,9 @@ type Summary struct {
 	// Summary is the reviewer's own.
 	Summary string
 
+	// Walkthrough is the last account of the whole change that the host gave.
+	Walkthrough string
+
 	// New and StillOpen are the open threads that date from this head and from
 	// earlier ones. Fixed and NoLongerReported are the findings retired at this head.
 	New, StillOpen, Fixed, NoLongerReported Group
@@ -95,4 +98,15 @@ func (v Summary) Filed(group string) Group {
 		return Group{}
 	}
 	return v.Groups(group)
+}
+
+// OverCap returns the entries that weightier findings left without a thread.
+func (v Summary) OverCap() Group {
+	g := Group{HTML: v.HTML}
+	for _, f := range v.Entries {
+		if !f.Folded && f.Reason == outcome.ReasonOverCap {
+			g.Findings, g.Count = append(g.Findings, f), g.Count+1
+		}
+	}
+	return g
 }

@@ -25,6 +25,10 @@ type Input struct {
 	// OthersThreads lets actions touch the threads of people, and DraftInTheWay is
 	// true when a reply on code would publish someone's unfinished review.
 	OthersThreads, DraftInTheWay bool
+
+	// OncePerComment makes a reply the same as another if it answers the same comment,
+	// and not if it has the same words.
+	OncePerComment bool
 }
 
 // A Row is what becomes of one action.
@@ -80,7 +84,7 @@ func Plan(all []verdict.Action, in Input) *Planned {
 			planned.rule(t, life.Ruling{})
 		}
 
-		key := keyOf(a, t, in.Renderer.Marker.Run)
+		key := keyOf(a, t, in)
 		due := whatIsDue(a, t, key, in)
 		if row.Reason = due.skip; due.skip == "" {
 			row.Outcome = outcome.ActionAlreadyDone
@@ -103,8 +107,11 @@ func Plan(all []verdict.Action, in Input) *Planned {
 
 // keyOf names an action. Words make it the same in any run. Without them, a later
 // run may well mean to resolve a thread again.
-func keyOf(a verdict.Action, t target, runID string) string {
-	return source.Fingerprint(t.id, string(a.Do), cmp.Or(a.Body, runID))
+func keyOf(a verdict.Action, t target, in Input) string {
+	if in.OncePerComment && t.asked != "" {
+		return source.Fingerprint(t.id, "answer", t.asked)
+	}
+	return source.Fingerprint(t.id, string(a.Do), cmp.Or(a.Body, in.Renderer.Marker.Run))
 }
 
 // due is what is left to do of an action, or why it is skipped.

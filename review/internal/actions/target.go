@@ -23,6 +23,9 @@ type target struct {
 	// answers are those that earlier actions gave, and heard counts the comments of others.
 	answers []*ledger.Answer
 	heard   int
+
+	// asked is the comment of someone else's that the action names, or else their last.
+	asked string
 }
 
 // isThread reports whether the target is a whole thread, which can be resolved.
@@ -67,14 +70,16 @@ func (ts targets) find(id string) (t target, refusal outcome.Reason) {
 	if t.thread == nil || !ts.in.Feedback.Existed[t.thread.ID] {
 		return target{}, outcome.ReasonUnknownThread
 	}
-	t.id, t.url, t.at = t.thread.ID, t.thread.Comments[0].URL, source.At(t.thread.Path, t.thread.StartLine, t.thread.Line)
+	t.id, t.url, t.at = t.thread.ID, t.thread.Comments[0].URL, source.Under(t.thread)
 	if t.findings = ts.inThread[t.id]; e != nil && len(t.findings) > 1 {
 		t.id, t.findings = e.ID, []*match.Earlier{e}
 	}
 	t.answers = ts.answers[t.id]
 	for _, c := range t.thread.Comments {
 		if !c.Author.Is(l.Self) {
-			t.heard++
+			if t.heard++; t.asked != id {
+				t.asked = c.ID
+			}
 		}
 	}
 

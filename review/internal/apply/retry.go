@@ -85,7 +85,7 @@ func (r *retries) failed(writes []write) (fatal error) {
 func (r *retries) recoverFrom(steps []*step.Step, err error) (isFault bool) {
 	fb, first, last := r.feedback, steps[0], steps[len(steps)-1]
 	switch {
-	// The next four are no faults: each narrows what is sent, so they cannot go on for ever.
+	// The next five are no faults: each narrows what is sent, so they cannot go on for ever.
 	case errors.Is(err, provider.ErrRejected) && len(first.Shows) > 0:
 		r.rejected(steps, err)
 		return false
@@ -97,6 +97,9 @@ func (r *retries) recoverFrom(steps []*step.Step, err error) (isFault bool) {
 		return false
 	case first.IfDenied != "" && outcome.IsAny(err, provider.ErrForbidden, provider.ErrLocked, provider.ErrUnsupported):
 		fb.Abandoned[first.ID], fb.Denied[first.IfDenied] = err, true
+		return false
+	case first.Kind == step.KindStatus && errors.Is(err, provider.ErrUnsupported):
+		fb.Abandoned[first.ID], fb.Denied[outcome.ReasonCannotSetStatus] = err, true
 		return false
 
 	// These are tried again, if the next read still calls for them.

@@ -41,7 +41,7 @@ func changedThread(s *step.Step) *provider.Thread {
 	switch s.Kind {
 	case step.KindEdit:
 		return s.Target.Thread
-	case step.KindResolve, step.KindReopen, step.KindLike:
+	case step.KindResolve, step.KindReopen, step.KindHide, step.KindUnhide, step.KindLike:
 		return s.Thread
 	}
 	return nil

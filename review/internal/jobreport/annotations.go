@@ -29,7 +29,7 @@ func Annotations(findings []verdict.Finding) string {
 		var properties []string
 		if repopath.Inside(f.Path) {
 			properties = append(properties, "file="+propertyEscaper.Replace(f.Path))
-			if f.Line > 0 {
+			if f.Line > 0 && f.Side != verdict.OldSide {
 				properties = append(properties, fmt.Sprintf("line=%d,endLine=%d", f.FirstLine(), f.Line))
 			}
 		}

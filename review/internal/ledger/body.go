@@ -99,6 +99,9 @@ func (c Cache) parse(body string) *Parsed {
 // Unnoted returns the text of a thread's first comment as it was before a note
 // about its ending was put above it.
 func (p *Parsed) Unnoted() string {
+	if p.Shrunk != "" {
+		return p.Shrunk
+	}
 	text := p.Visible
 	if c := p.Records[0].Closed; c != nil && c.Noted {
 		_, text, _ = strings.Cut(text, "\n")

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/reviewpost/reviewpost/dedup"
 	"github.com/reviewpost/reviewpost/internal/markdown"
@@ -27,6 +28,9 @@ type Record struct {
 	Rule     string   `json:"rule,omitempty"`
 	Reviewer Reviewer `json:"reviewer,omitempty"`
 	Analysis string   `json:"analysis,omitempty"`
+
+	// Tool is set for a finding of a verdict that several tools made.
+	Tool string `json:"tool,omitempty"`
 
 	// Variant tells apart the findings of one verdict that share a key and a line.
 	Variant string `json:"variant,omitempty"`
@@ -86,12 +90,7 @@ const (
 )
 
 // RuleName is how a record stores a rule, which may be of any length.
-func RuleName(rule string) string {
-	if rule == "" {
-		return ""
-	}
-	return source.Fingerprint(rule)[:8]
-}
+func RuleName(rule string) string { return strings.ToValidUTF8(rule[:min(len(rule), 120)], "") }
 
 // An IntendedLine lets a later read tell whether the forge misplaced a thread.
 type IntendedLine struct {

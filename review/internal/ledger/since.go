@@ -47,12 +47,14 @@ type Counted struct {
 	Folder bool   `json:"folder,omitempty"`
 
 	// These are as in a [Record].
-	Head     string       `json:"head"`
-	Kind     verdict.Kind `json:"kind"`
-	Blocks   bool         `json:"blocks,omitempty"`
-	Reviewer Reviewer     `json:"reviewer,omitempty"`
-	Analysis string       `json:"analysis,omitempty"`
-	OffDiff  bool         `json:"off_diff,omitempty"`
+	Head     string           `json:"head"`
+	Kind     verdict.Kind     `json:"kind"`
+	Severity verdict.Severity `json:"severity,omitempty"`
+	Tool     string           `json:"tool,omitempty"`
+	Blocks   bool             `json:"blocks,omitempty"`
+	Reviewer Reviewer         `json:"reviewer,omitempty"`
+	Analysis string           `json:"analysis,omitempty"`
+	OffDiff  bool             `json:"off_diff,omitempty"`
 
 	Count int `json:"count"`
 

@@ -35,6 +35,12 @@ type Stamp struct {
 	WordsAt Excerpt `json:"words_at,omitzero"`
 	Said    Said    `json:"said,omitzero"`
 
+	// Walkthrough is the host's account of the change, which outlasts pushes.
+	Walkthrough string `json:"walkthrough,omitempty"`
+
+	// Shrunk is the text of an ended thread's first comment, which shows only a line.
+	Shrunk string `json:"shrunk,omitempty"`
+
 	// Records are the findings that the body shows.
 	Records []Record `json:"records,omitempty"`
 

@@ -229,7 +229,7 @@ func (l *Life) reportAgain(head string) {
 		if next.Blocks && !l.Blocks {
 			next.Announce = next.Name()
 		}
-	case l.State.Retired():
+	case l.State.Retired(), l.Revived:
 		l.Event = Returned
 	case l.State == Settled, !l.isStale(next):
 		return
@@ -243,7 +243,7 @@ func (l *Life) reportAgain(head string) {
 func (l *Life) isStale(next ledger.Record) bool {
 	stored := l.Stored
 	switch {
-	case next.Weight() != stored.Weight(), next.Path != stored.Path, next.Analysis != stored.Analysis, stored.Key.Code != 0 && next.Key.Code != stored.Key.Code:
+	case next.Weight() != stored.Weight(), next.Path != stored.Path, next.Analysis != stored.Analysis, next.Side != stored.Side, stored.Key.Code != 0 && next.Key.Code != stored.Key.Code:
 		return true
 	case next.Key.Twins && !stored.Key.Twins:
 		// The stored key would go on vouching for the copy once the original is gone.

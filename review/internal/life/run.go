@@ -74,6 +74,18 @@ func answersOnly(v *verdict.Verdict) bool {
 // IsReview reports whether the reviewer looked at the code, and finished.
 func (r Run) IsReview() bool { return r.Failure == "" && !r.AnswersOnly && !r.Verdict.SummaryOnly }
 
+// IsIncremental reports whether the host says that only the latest change was reviewed.
+func (r Run) IsIncremental() bool { return r.declared.Incremental }
+
+// tookPart reports whether a tool is, or may be, among those that made the verdict.
+func (r Run) tookPart(tool string) bool {
+	tools := r.Verdict.Tools
+	if tools == nil {
+		tools = []string{r.Verdict.Tool}
+	}
+	return tool == "" || slices.Contains(tools, tool) || slices.Contains(tools, "")
+}
+
 // Covers reports whether the run is the last word on a file.
 func (r Run) Covers(file string) bool {
 	return r.IsReview() && !r.declared.Incremental && !r.Doubted[file] && r.declared.Coverage.has(file)
@@ -81,6 +93,9 @@ func (r Run) Covers(file string) bool {
 
 // coversFinding is Covers, and also asks that the analysis which found e has run.
 func (r Run) coversFinding(e *match.Earlier, code *source.Code) bool {
+	if !r.tookPart(e.Tool) {
+		return false
+	}
 	ran := slices.Contains(r.Verdict.Analyses, e.Analysis) || len(r.Verdict.Analyses) == 0 && e.Analysis == ""
 	if !ran && e.Reviewer == ledger.UnknownReviewer && r.Covers(e.File) {
 		// The first markers do not say which analysis it was, so take the code's word.

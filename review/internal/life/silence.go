@@ -70,7 +70,8 @@ func (s silence) judge(e *match.Earlier) State {
 		return Open
 	}
 	byLinter := e.Reviewer == ledger.Linter || e.Reviewer == ledger.UnknownReviewer
-	if !s.run.Verdict.Linter || !byLinter || s.run.Borrowed {
+	linterRan := s.run.Verdict.Linter || e.Reviewer == ledger.Linter && s.run.Verdict.Tools != nil
+	if !linterRan || !byLinter || s.run.Borrowed {
 		switch {
 		case s.isSaidOfItsLine(e):
 			return NoLongerReported
@@ -161,6 +162,8 @@ func changedSince(e *match.Earlier, code *source.Code) source.Difference {
 		return code.ChangeSince(e.Head)
 	case !at.HasLines():
 		return code.FileSince(e.LastFile(), e.File)
+	case at.Side == source.OldSide:
+		return removalChangedSince(e, code)
 	}
 	near := code.NearSince(e.LastFile(), at, reach)
 	if near == source.Unknown && linesAreGone(e, code) {
@@ -170,4 +173,22 @@ func changedSince(e *match.Earlier, code *source.Code) source.Difference {
 		}
 	}
 	return near
+}
+
+// removalChangedSince is changedSince for a finding on removed lines: they are back,
+// or something has changed near the gap that they left.
+func removalChangedSince(e *match.Earlier, code *source.Code) source.Difference {
+	if _, edited := match.Locate(e, code); edited {
+		return source.Different
+	}
+	then, _ := code.DiffOf(source.Range{Base: code.Base, Commit: e.Head})
+	if then == nil {
+		return source.Unknown
+	}
+	lines, _ := then.HunkLines(e.Place()).At(e.Place())
+	if len(lines) == 0 || code.Removes(e.File) {
+		return code.FileSince(e.LastFile(), e.File)
+	}
+	gap := max(lines[0].New, 1)
+	return code.NearSince(e.LastFile(), source.At(e.File, gap, gap), reach)
 }

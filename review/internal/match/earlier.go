@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/reviewpost/reviewpost/review/internal/ledger"
@@ -44,6 +45,10 @@ type Earlier struct {
 	// By is the finding of this verdict that is the same as this one, and
 	// RewordedBy one that only resembles it.
 	By, RewordedBy *place.Finding
+
+	// Revived is true for a settled finding that the reviewer claims again after its
+	// lines were edited.
+	Revived bool
 }
 
 // Resolved reports whether the finding's thread is resolved.
@@ -102,6 +107,6 @@ func (e *Earlier) OwnWords() (title, body string, ok bool) {
 	if e.Entry != nil {
 		return e.Entry.Finding.Title, e.Entry.Finding.Body, true
 	}
-	body, ok = e.Body.In(e.In.Visible)
+	body, ok = e.Body.In(cmp.Or(e.In.Shrunk, e.In.Visible))
 	return e.Title, body, ok
 }

@@ -2,6 +2,7 @@ package match
 
 import (
 	"bytes"
+	"cmp"
 
 	"github.com/reviewpost/reviewpost/dedup"
 	"github.com/reviewpost/reviewpost/provider"
@@ -12,8 +13,12 @@ import (
 // nowhere is a sighting that pairs with nothing.
 var nowhere = dedup.Sighting{Current: true, Line: -1}
 
-// changeTo leads from the file in which e was last reported to path at commit.
+// changeTo leads from the file in which e was last reported to path at commit. No
+// push changes the old side, so there is none for that.
 func changeTo(e *Earlier, commit, path string, code *source.Code) *source.Change {
+	if e.Side == source.OldSide {
+		return nil
+	}
 	return code.Change(e.LastFile(), source.FileID{Commit: commit, Path: path})
 }
 
@@ -139,6 +144,13 @@ func Locate(e *Earlier, code *source.Code) (now source.Place, edited bool) {
 		return was, code.FileSince(e.LastFile(), e.File) == source.Different
 	}
 	endingAt := func(line int) source.Place { return was.WithLines(line-(was.End-was.Start), line) }
+	if was.Side == source.OldSide {
+		// Removed lines are as they were for as long as the diff removes them.
+		line, ok := code.HunkLines(was).Keys().Find(e.Key, e.Line)
+		now = endingAt(cmp.Or(line, was.End))
+		lines, _ := code.HunkLines(now).At(now)
+		return now, e.Added && !code.Withholds(e.File) && (!ok && !e.Key.Twins || !source.AnyChanged(lines))
+	}
 	if line, ok := code.HunkLines(was).Keys().Find(e.Key, e.Line); ok && !e.Key.Twins {
 		// Among other neighbours it may be a copy, which only the whole file can tell.
 		if there := code.HunkLines(was).KeyOf(endingAt(line)); !there.Twins && there.Around == e.Key.Around {
@@ -175,9 +187,12 @@ func LinesChanged(t *provider.Thread, ours *Earlier, code *source.Code) bool {
 	if t.Outdated || t.Code == "" {
 		return t.Outdated
 	}
-	at := source.At(t.Path, 0, t.Line)
+	at := source.Under(t).LastLine()
 	if lines, ok := code.HunkLines(at).At(at); ok && source.LineFingerprint(lines[0].Text) == source.LineFingerprint(t.Code) {
 		return false
+	}
+	if at.Side == source.OldSide {
+		return true
 	}
 	file := code.File(code.Head, t.Path)
 	return file.State != source.FileUnknown && !bytes.Contains(file.Content, bytes.TrimSpace([]byte(t.Code)))

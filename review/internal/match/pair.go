@@ -38,6 +38,7 @@ func Pair(findings []*place.Finding, l *ledger.Ledger, openers ledger.Bodies, co
 		some := slices.DeleteFunc(slices.Clone(shown), func(e *Earlier) bool { return e.Open() != open })
 		link(pairExactly(unpaired(isNew), some, code))
 	}
+	link(pairByClaim(unpaired(isNew), shown, code))
 	link(pairUp(unpaired(isNew), shown, code))
 	link(pairDependencies(unpaired(isNew), shown, code))
 
@@ -207,10 +208,11 @@ func (p *pairing) pass(key func(*place.Finding) dedup.Key, sight func(*Earlier) 
 	for again := true; again && len(p.single) > 0 && len(p.free) > 0; {
 		now, before := make([]dedup.Sighting, len(p.single)), make([]dedup.Sighting, len(p.free))
 		for i, f := range p.single {
-			now[i] = dedup.Sighting{Key: key(f), Path: f.Path, Line: f.Line}
+			now[i] = dedup.Sighting{Key: key(f), Path: sided(f.Path, f.Side), Line: f.Line}
 		}
 		for j, e := range p.free {
 			before[j] = sight(e)
+			before[j].Path = sided(before[j].Path, e.Side)
 		}
 
 		var single []*place.Finding
@@ -233,6 +235,14 @@ func (p *pairing) pass(key func(*place.Finding) dedup.Key, sight func(*Earlier) 
 	}
 }
 
+// sided makes the two sides of a file pass for two files.
+func sided(path string, side source.Side) string {
+	if side == source.OldSide {
+		return path + "\x00old"
+	}
+	return path
+}
+
 // A saying is some words said of a file.
 type saying struct {
 	path string
@@ -250,7 +260,7 @@ func keysOutsideHunks(findings []*place.Finding, earlier []*Earlier, code *sourc
 	}
 	keys := map[*place.Finding]dedup.Key{}
 	for _, f := range findings {
-		if f.Key.Code == 0 && f.Line > 0 && said[saying{f.Path, f.Key.Text}] {
+		if f.Key.Code == 0 && f.Line > 0 && f.Side != source.OldSide && said[saying{f.Path, f.Key.Text}] {
 			k := dedup.NewKey(&f.Finding, code.File(f.Commit, f.Path).Keys())
 			k.Text = f.Key.Text
 			keys[f] = k

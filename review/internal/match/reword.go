@@ -81,7 +81,7 @@ func (b *Board) Ask(findings []*place.Finding, others []*provider.Thread, layout
 		add(candidate{findingID: e.ID}, dedup.Item{Path: e.File, Line: at.End, Body: words})
 	}
 	for _, t := range others {
-		add(candidate{threadID: t.ID}, dedup.Item{Path: t.Path, Line: t.Line, Body: othersWords(t, layout)})
+		add(candidate{threadID: t.ID}, dedup.Item{Path: t.Path, Line: source.Under(t).End, Body: othersWords(t, layout)})
 	}
 	return q
 }
@@ -166,7 +166,7 @@ func (q *Question) Judge(ctx context.Context, matcher dedup.Matcher) (Rewordings
 // weightier can reword a given original.
 func (b *Board) WithRewordings(answers Rewordings, want *place.Wanted, l *ledger.Ledger, code *source.Code) *Board {
 	b = b.copyReported()
-	if len(answers) == 0 {
+	if b.foldSecondClaims(want.Findings); len(answers) == 0 {
 		return b
 	}
 	ours, threads := map[string]*Earlier{}, ledger.ThreadsByID(l.Threads)
@@ -177,7 +177,7 @@ func (b *Board) WithRewordings(answers Rewordings, want *place.Wanted, l *ledger
 	for _, f := range want.Ranked(want.Placements()) {
 		c, answered := answers[f.Index]
 		row := &b.Rows[f.Index]
-		if !answered || taken[c] || row.Thread != nil {
+		if !answered || taken[c] || row.Thread != nil || row.Original != nil {
 			continue
 		}
 		if e := ours[c.findingID]; c.findingID != "" && e != nil && e.By == nil && mayReword(f, e, code) {
@@ -232,7 +232,7 @@ func differInRule(f *place.Finding, e *Earlier) bool {
 // other than in the place of its own.
 func onNewCode(f *place.Finding, e *Earlier, code *source.Code) bool {
 	is, was := f.Place(), e.Place()
-	if code.IsHead(e.Head) || !is.HasLines() || f.Key.Code != 0 && f.Key.Code == e.Key.Code && !f.Key.Twins {
+	if code.IsHead(e.Head) || !is.HasLines() || is.Side == source.OldSide || f.Key.Code != 0 && f.Key.Code == e.Key.Code && !f.Key.Twins {
 		return false
 	}
 	change := changeTo(e, f.Commit, f.Path, code)

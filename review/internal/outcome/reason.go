@@ -54,6 +54,7 @@ const (
 	ReasonNotInDiff      Reason = "file_not_in_diff"
 	ReasonOutsideHunks   Reason = "outside_hunks"
 	ReasonDeletedFile    Reason = "deleted_file"
+	ReasonRemovedLines   Reason = "removed_lines"
 	ReasonBinaryFile     Reason = "binary_file"
 	ReasonDiffWithheld   Reason = "diff_withheld"
 	ReasonAmbiguousPath  Reason = "ambiguous_path"
@@ -74,6 +75,8 @@ const (
 // Why a finding was not posted.
 const (
 	ReasonOutOfScope       Reason = "out_of_scope"
+	ReasonExcluded         Reason = "excluded"
+	ReasonBelowSeverity    Reason = "below_severity"
 	ReasonSuppressed       Reason = "suppressed"
 	ReasonRejectedInTriage Reason = "rejected_in_triage"
 	ReasonStruck           Reason = "struck"
@@ -94,6 +97,8 @@ const (
 	ReasonOwnPullRequest Reason = "own_pull_request"
 	ReasonRunFailed      Reason = "run_failed"
 	ReasonDiffGrew       Reason = "diff_grew"
+	ReasonOpenFindings   Reason = "open_findings"
+	ReasonNotReviewed    Reason = "not_reviewed"
 	ReasonPartialRun     Reason = "partial_run"
 	ReasonOlderHead      Reason = "older_head"
 	ReasonEventRefused   Reason = "event_refused"
@@ -105,9 +110,11 @@ const (
 
 // What a call could not do, though it succeeded.
 const (
-	ReasonCannotResolve Reason = "cannot_resolve"
-	ReasonCannotReply   Reason = "cannot_reply"
-	ReasonCannotLike    Reason = "cannot_like"
-	ReasonCannotLift    Reason = "cannot_lift"
-	ReasonNoFileMatched Reason = "no_file_matched"
+	ReasonCannotResolve   Reason = "cannot_resolve"
+	ReasonCannotReply     Reason = "cannot_reply"
+	ReasonCannotLike      Reason = "cannot_like"
+	ReasonCannotHide      Reason = "cannot_hide"
+	ReasonCannotSetStatus Reason = "cannot_set_status"
+	ReasonCannotLift      Reason = "cannot_lift"
+	ReasonNoFileMatched   Reason = "no_file_matched"
 )

@@ -33,8 +33,8 @@ type causes struct {
 }
 
 // newCauses returns nil for any scope but a linter's default.
-func newCauses(s Scope, linter bool, code *source.Code) *causes {
-	if s != "" || !linter {
+func newCauses(s Scope, code *source.Code) *causes {
+	if s != "" {
 		return nil
 	}
 	return &causes{code, map[string]*nameChanges{}, map[string]*dependencyChanges{}, map[string][]anchor.Span{}, map[string]complaint{}}
@@ -43,7 +43,7 @@ func newCauses(s Scope, linter bool, code *source.Code) *causes {
 // judge takes a finding that is numbered at the head. For one about a dependency it
 // may also return the added line that is its better place.
 func (c *causes) judge(f *Finding) (why cause, line int) {
-	if c == nil || f.Fatal {
+	if c == nil || !f.Linter || f.Fatal {
 		return causeUnknown, 0
 	}
 	if file, changed := c.code.Map.File(f.Path); !changed || file.Binary || file.Status == anchor.Deleted {

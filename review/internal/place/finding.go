@@ -1,6 +1,7 @@
 package place
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -69,9 +70,11 @@ func (f *Finding) Clone() Finding {
 }
 
 // Place returns where the finding is at its Commit.
-func (f *Finding) Place() source.Place { return source.At(f.Path, f.StartLine, f.Line) }
+func (f *Finding) Place() source.Place { return source.Of(&f.Finding) }
 
-func (f *Finding) moveTo(p source.Place) { f.Path, f.StartLine, f.Line = p.Path, p.StartLine(), p.End }
+func (f *Finding) moveTo(p source.Place) {
+	f.Path, f.Side, f.StartLine, f.Line = p.Path, p.Side, p.StartLine(), p.End
+}
 
 func (f *Finding) setFix(fix *suggest.Fix) { f.Fix, f.HasFix = fix, fix != nil }
 
@@ -84,7 +87,12 @@ func (f *Finding) Weight() int { return ledger.Weight(f.Kind, f.Severity, f.Bloc
 // Reported is true for a finding that the reviewer stands by and the scope admits,
 // whether or not it is shown.
 func (f *Finding) Reported() bool {
-	return f.Outcome != outcome.Merged && f.Reason != outcome.ReasonOutOfScope && f.Suppressed == ""
+	return f.Outcome != outcome.Merged && !f.OutOfScope() && f.Suppressed == ""
+}
+
+// OutOfScope reports whether the scope, or an excluded path, withholds the finding.
+func (f *Finding) OutOfScope() bool {
+	return f.Reason == outcome.ReasonOutOfScope || f.Reason == outcome.ReasonExcluded
 }
 
 // Kept follows merges to the finding that stands for this one.
@@ -103,6 +111,7 @@ func (f *Finding) MergeInto(kept *Finding) {
 	}
 	at := kept.Place()
 	kept.takeWords(f)
+	kept.SameAs = cmp.Or(kept.SameAs, f.SameAs)
 	dedup.Merge(&kept.Finding, &f.Finding)
 	if kept.Outcome != "" {
 		// Its anchor and key were made from these lines.
@@ -119,7 +128,7 @@ func (f *Finding) MergeInto(kept *Finding) {
 func (f *Finding) Record(head string) ledger.Record {
 	at := f.Place()
 	rec := ledger.Record{
-		Shape: f.Shape, Content: f.Content, Rule: ledger.RuleName(f.Rule), Reviewer: ledger.Model, Analysis: f.Analysis,
+		Shape: f.Shape, Content: f.Content, Rule: ledger.RuleName(f.Rule), Reviewer: ledger.Model, Analysis: f.Analysis, Tool: f.Tool,
 		Key: f.Key, Variant: f.Variant, Path: at.Path, Side: at.Side, Line: at.End, Head: f.Commit, Since: head, Added: f.Added,
 		Kind: f.Kind, Severity: f.Severity, Blocks: f.Blocks(), Tags: f.Tags,
 	}

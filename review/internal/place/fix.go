@@ -44,7 +44,7 @@ func fixOf(f *Finding, code *source.Code) (*suggest.Fix, suggest.Demotion) {
 
 // takeFix gives f its fix, unless it has one.
 func (f *Finding) takeFix(code *source.Code) {
-	if f.Fix == nil {
+	if !f.HasFix {
 		fix, why := fixOf(f, code)
 		f.setFix(fix)
 		f.Demotion = why

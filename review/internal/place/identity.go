@@ -27,7 +27,7 @@ func identify(f *Finding, wordings map[int]intake.Wording, code *source.Code) (k
 		cited.StartLine = 0
 		lines, _ = shown.At(at.LastLine())
 	}
-	return dedup.NewKey(&cited, shown.Keys()), source.AnyAdded(lines)
+	return dedup.NewKey(&cited, shown.Keys()), source.AnyChanged(lines)
 }
 
 // tellApart marks the findings that differ only in what a key leaves out, such as

@@ -1,6 +1,7 @@
 package place
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -21,7 +22,7 @@ type locator struct {
 }
 
 func newLocator(in *intake.Input, code *source.Code, s Settings) locator {
-	return locator{code, s.Scope.orDefault(in.Linter), source.NewPathFinder(s.Roots, code), in.Tool, notebooks{}, newCauses(s.Scope, in.Linter, code)}
+	return locator{code, s.Scope, source.NewPathFinder(s.Roots, code), in.Tool, notebooks{}, newCauses(s.Scope, code)}
 }
 
 // locate leaves f without an outcome when it may get a thread. It returns the
@@ -31,7 +32,7 @@ func (l locator) locate(f *Finding, quote string) (doubted []string) {
 		l.toSummary(f, outcome.ReasonNoPlace)
 		return nil
 	}
-	if f.Fatal {
+	if l.scope = l.scope.orDefault(f.Linter); f.Fatal {
 		// What stopped the analysis is shown wherever it is.
 		l.scope = ScopeAll
 	}
@@ -42,7 +43,7 @@ func (l locator) locate(f *Finding, quote string) (doubted []string) {
 	}
 	found := l.paths.Find(file)
 	f.Path, f.Unlinked = found.Path, found.Unlinked
-	if quote = trimBlank(quote); quote != "" && f.Line > 0 && l.code.Lineage == source.AtHead {
+	if quote = trimBlank(quote); quote != "" && f.Line > 0 && f.Side != source.OldSide && l.code.Lineage == source.AtHead {
 		candidates := found.Maybe
 		if candidates == nil {
 			candidates = l.paths.EndingIn(found.Path)
@@ -52,7 +53,7 @@ func (l locator) locate(f *Finding, quote string) (doubted []string) {
 		}
 	}
 	mayBeInScope := func(path string) bool {
-		return l.code.Lineage != source.AtHead || l.scope.admits(source.At(path, f.StartLine, f.Line), l.code.Diff)
+		return l.code.Lineage != source.AtHead || l.scope.admits(source.At(path, f.StartLine, f.Line).On(f.Side), l.code.Diff)
 	}
 	if slices.ContainsFunc(found.Maybe, mayBeInScope) {
 		l.toSummary(f, outcome.ReasonAmbiguousPath)
@@ -67,13 +68,16 @@ func (l locator) locate(f *Finding, quote string) (doubted []string) {
 // notebookPath is its path as written.
 func (l locator) findLines(f *Finding, quote, notebookPath string) (inScope bool) {
 	f.analysedPath = f.Path
-	if l.code.Lineage != source.AtHead {
+	if l.code.Lineage != source.AtHead || f.Side == source.OldSide {
 		f.Path = l.code.NewName(f.Path)
 	}
 	if !l.scope.admitsFile(f.Path, l.code.Diff) {
 		return false
 	}
-	if notebookPath != "" && f.Line > 0 && l.code.InDiff(f.Path) && l.notebooks.renumber(f, notebookPath, l.tool, quote, l.code) {
+	if f.Side == source.OldSide {
+		return locateOld(f, quote, l.scope, l.code.Diff)
+	}
+	if notebookPath != "" && f.Line > 0 && l.code.InDiff(f.Path) && l.notebooks.renumber(f, notebookPath, cmp.Or(f.Tool, l.tool), quote, l.code) {
 		quote = ""
 	}
 	if l.code.Lineage != source.AtHead && f.Place().HasLines() {

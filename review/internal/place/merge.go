@@ -12,16 +12,30 @@ import (
 
 // mergeRepeats folds the findings that say the same about the same lines into one.
 func mergeRepeats(findings []*Finding, code *source.Code) {
-	var live []*Finding
-	var texts []*verdict.Finding
+	// Only findings of one tool, whose lines count in the same file, can be repeats.
+	type origin struct {
+		tool, commit string
+		side         source.Side
+	}
+	alike := map[origin][]*Finding{}
 	for _, f := range findings {
-		if f.Live() {
-			live, texts = append(live, f), append(texts, &f.Finding)
+		if o := (origin{f.Tool, f.Commit, f.Side}); f.Live() {
+			alike[o] = append(alike[o], f)
 		}
+	}
+	for _, live := range alike {
+		mergeAlike(live, code)
+	}
+}
+
+func mergeAlike(live []*Finding, code *source.Code) {
+	texts := make([]*verdict.Finding, len(live))
+	for i, f := range live {
+		texts[i] = &f.Finding
 	}
 	edits := make([][]verdict.Edit, len(live))
 	for i, kept := range dedup.Repeats(texts) {
-		if i != kept && live[i].Commit == live[kept].Commit {
+		if a, b := live[i].SameAs, live[kept].SameAs; i != kept && (a == "" || b == "" || a == b) {
 			live[i].MergeInto(live[kept])
 			edits[kept] = append(edits[kept], live[i].Edits...)
 		}

@@ -15,6 +15,7 @@ import (
 type Settings struct {
 	Roots source.Roots
 	Scope Scope
+	Filter
 }
 
 // Findings locates each finding, applies the scope, merges repeats, and gives the
@@ -28,9 +29,11 @@ func Findings(in *intake.Input, code *source.Code, caps provider.Capabilities, s
 		for _, path := range loc.locate(f, in.Quote(i)) {
 			located.Doubted[path] = true
 		}
-		switch {
+		switch hidden := s.hides(f); {
 		case f.Suppressed != "":
 			f.Outcome, f.Reason = outcome.Withheld, outcome.ReasonSuppressed
+		case hidden != "":
+			f.Placement = f.MovedTo(outcome.Withheld, hidden)
 		case in.Rejected[i]:
 			f.Placement = f.MovedTo(outcome.Withheld, outcome.ReasonRejectedInTriage)
 		}
@@ -62,7 +65,7 @@ func CitedCode(code *source.Code, s Settings) func(*verdict.Finding) string {
 		}
 		// A secret stands on a line or a few, and a minified line is no use.
 		const mostLines, mostBytes = 5, 4 << 10
-		at := source.At(paths.Find(f.Path).Path, f.StartLine, f.Line)
+		at := source.At(paths.Find(f.Path).Path, f.StartLine, f.Line).On(f.Side)
 		if lines := code.HunkLines(at).Join(at.WithLines(at.Start, min(at.End, at.Start+mostLines))); len(lines) <= mostBytes {
 			return lines
 		}
@@ -76,7 +79,8 @@ func AnyBlocker(in *intake.Input, code *source.Code, s Settings) bool {
 	loc := newLocator(in, code, s)
 	for i := range in.Findings {
 		if f := (&Finding{Finding: in.Findings[i], Commit: code.Head}); f.Blocks() {
-			if loc.locate(f, in.Quote(i)); f.Reported() {
+			f.Linter = f.Linter || in.Linter
+			if loc.locate(f, in.Quote(i)); f.Reported() && !s.excludes(f.Path) {
 				return true
 			}
 		}
@@ -104,7 +108,9 @@ func choose(f *Finding, diff *source.Diff, caps provider.Capabilities) Placement
 		return f.MovedTo(outcome.InSummary, outcome.ReasonDiffWithheld)
 	case !changed:
 		return f.MovedTo(outcome.InSummary, outcome.ReasonNotInDiff)
-	case file.Status == anchor.Deleted:
+	case at.Side == source.OldSide && !caps.OldSide:
+		return onFile(outcome.ReasonRemovedLines)
+	case file.Status == anchor.Deleted && at.Side != source.OldSide:
 		return onFile(outcome.ReasonDeletedFile)
 	case file.Binary:
 		return onFile(outcome.ReasonBinaryFile)
@@ -112,10 +118,13 @@ func choose(f *Finding, diff *source.Diff, caps provider.Capabilities) Placement
 		return onFile(cmp.Or(f.Reason, outcome.ReasonWholeFile))
 	}
 
-	p := f.Placement
+	p, resolve := f.Placement, diff.Map.Resolve
+	if at.Side == source.OldSide {
+		resolve = diff.Map.ResolveOld
+	}
 	var err error
-	if p.Anchor, err = diff.Map.Resolve(at.Path, at.Start, at.End); err != nil {
-		if p.Anchor, err = diff.Map.Resolve(at.Path, at.End, at.End); err != nil {
+	if p.Anchor, err = resolve(at.Path, at.Start, at.End); err != nil {
+		if p.Anchor, err = resolve(at.Path, at.End, at.End); err != nil {
 			return onFile(outcome.ReasonOutsideHunks)
 		}
 		p.Reason = outcome.ReasonRangeNarrowed

@@ -39,7 +39,7 @@ func (p Placement) MovedTo(to outcome.Outcome, why outcome.Reason) Placement {
 	if !p.Live() {
 		return p
 	}
-	p.Outcome, p.Reason, p.Batched, p.Anchor.Lines = to, why, false, nil
+	p.Outcome, p.Reason, p.Batched, p.Anchor.Lines, p.Anchor.Old = to, why, false, nil, false
 	if to != outcome.OnFile {
 		p.Anchor = anchor.Anchor{}
 	}

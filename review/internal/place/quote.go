@@ -28,6 +28,8 @@ func followQuote(f *Finding, quote string, code *source.Code) {
 		moveToQuote(f, found)
 	case errors.Is(err, anchor.ErrAmbiguous):
 		loseLines(f, outcome.ReasonQuoteAmbiguous)
+	case err != nil && !f.Linter && moveToRemoved(f, quote, code.Diff):
+		return
 	case err != nil && (known.State == source.FilePresent || len(cited) > 0):
 		loseLines(f, outcome.ReasonQuoteNotFound)
 	}
@@ -87,7 +89,10 @@ func unplaceFix(f *Finding, why suggest.Demotion) {
 	case f.Replacement != nil:
 		f.setFix(&suggest.Fix{Text: *f.Replacement})
 	case len(f.Edits) > 0:
-		f.setFix(&suggest.Fix{Text: intake.EditTexts(f.Edits)})
+		// Edits that only delete have nothing left to show.
+		if f.Fix, f.HasFix = nil, true; intake.EditTexts(f.Edits) != "" {
+			f.Fix = &suggest.Fix{Text: intake.EditTexts(f.Edits)}
+		}
 		f.Edits = nil
 	}
 	f.Placement = f.Demoted(why)

@@ -40,5 +40,5 @@ func (s Scope) admits(at source.Place, diff *source.Diff) bool {
 		return true
 	}
 	lines, _ := diff.HunkLines(at).At(at)
-	return source.AnyAdded(lines) || s == ScopeHunks && len(lines) > 0
+	return source.AnyChanged(lines) || s == ScopeHunks && len(lines) > 0
 }

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/reviewpost/reviewpost/review/internal/actions"
@@ -25,9 +26,23 @@ type Settings struct {
 
 	MayApprove, OthersThreads bool
 
-	// VoteOnly plans an approval and nothing else.
-	VoteOnly bool
+	// Gate is the severity to judge the gate at, if any. Status has it set on the head.
+	Gate   verdict.Severity
+	Status bool
+
+	Walkthrough string
+	Part        Part
 }
+
+// A Part says how much of a verdict is planned.
+type Part int
+
+// The parts.
+const (
+	Whole Part = iota
+	VoteOnly
+	AnswerOnly
+)
 
 // A Call is what stays the same through all the plans of one call.
 type Call struct {
@@ -53,7 +68,7 @@ type Survey struct {
 // NewSurvey matches findings with what l holds.
 func NewSurvey(findings []*place.Finding, l *ledger.Ledger, code *source.Code, fb *step.Feedback, s Settings) Survey {
 	var tidied threads.Tidied
-	if s.VoteOnly {
+	if s.Part != Whole {
 		tidied = threads.ClearDraft(l, fb)
 	} else {
 		tidied = threads.Tidy(l, code, fb)
@@ -78,6 +93,9 @@ type Plan struct {
 	Decision vote.Decision
 	Omission ledger.Omission
 
+	// Gate is nil unless the host asks for one.
+	Gate *vote.Gate
+
 	// ReviewBodies makes the body of a review that carries line comments.
 	ReviewBodies vote.Notes
 }
@@ -86,7 +104,7 @@ type Plan struct {
 // about an older commit, or one that a push has overtaken.
 func (c *Call) run(fb *step.Feedback) life.Run {
 	var declared life.Declared
-	if c.Code.Lineage != source.OlderHead && fb.Interrupted == nil && !c.VoteOnly {
+	if c.Code.Lineage != source.OlderHead && fb.Interrupted == nil && c.Part == Whole {
 		declared = c.Declared
 	}
 	run := life.NewRun(c.Wanted, declared)
@@ -100,17 +118,21 @@ func Make(c *Call, s Survey, fb *step.Feedback) (*Plan, error) {
 	board := s.Board.WithRewordings(c.Rewordings, c.Wanted, l, c.Code)
 
 	var wantedActions []verdict.Action
-	if !c.VoteOnly {
+	if c.Part != VoteOnly {
 		wantedActions = c.Wanted.Actions
 	}
 	acted := actions.Plan(wantedActions, actions.Input{
 		Ledger: l, Board: board, Code: c.Code, Feedback: fb, Renderer: c.Renderer, OthersThreads: c.OthersThreads, DraftInTheWay: draft,
+		OncePerComment: c.Part == AnswerOnly,
 	})
-	limits := threads.Limits{Capabilities: l.Capabilities, Feedback: fb, Remembered: c.VoteOnly || c.Summary.Remembers(len(board.Threads), l.Capabilities.MaxBody)}
+	limits := threads.Limits{Capabilities: l.Capabilities, Feedback: fb, Remembered: c.Part != Whole || c.Summary.Remembers(len(board.Threads), l.Capabilities.MaxBody)}
 	lives := life.Decide(board, run, acted.Rulings, limits, l, c.Code)
+	if c.Part == AnswerOnly {
+		return &Plan{List: step.Join(s.Tidied.List, acted.List), Ledger: l, Board: board, Lives: lives, Actions: acted.Rows}, c.Renderer.Err()
+	}
 
 	updated, started := threads.Updated{}, threads.Started{Placements: c.Wanted.Placements()}
-	if !c.VoteOnly {
+	if c.Part == Whole {
 		in := threads.Input{Wanted: c.Wanted, Ledger: l, Board: board, Lives: lives, Code: c.Code, Feedback: fb, Renderer: c.Renderer, DraftInTheWay: draft}
 		updated, started = threads.Update(in, acted.Decided), threads.Start(in, c.Threads, c.Cache)
 	}
@@ -121,11 +143,11 @@ func Make(c *Call, s Survey, fb *step.Feedback) (*Plan, error) {
 
 	summing := summary.Input{
 		Run: run, Ledger: l, Board: board, Lives: lives, Placements: started.Placements, Tally: tally, Decision: decision,
-		Revision: c.Code.Revision, Number: c.Number, Feedback: fb, Renderer: c.Renderer,
+		Revision: c.Code.Revision, Number: c.Number, Feedback: fb, Renderer: c.Renderer, Walkthrough: c.Walkthrough,
 		Done: slices.Concat(acted.Done, updated.Done), LineComments: started.HasLineComments(), DraftInTheWay: draft,
 	}
 	written := summary.Written{Placements: started.Placements}
-	if !c.VoteOnly {
+	if c.Part == Whole {
 		written = summary.Write(c.Summary, summing)
 	}
 	newThreads := started.List
@@ -138,9 +160,22 @@ func Make(c *Call, s Survey, fb *step.Feedback) (*Plan, error) {
 		LineComments: summing.LineComments, SummaryInReview: written.SharesReview, StanceStored: written.StanceStored, Notes: notes,
 	}, voting)
 
+	gate, status := judgeGate(c.Settings, voting)
 	return &Plan{
-		List:   step.Join(withdrawal, s.Tidied.List, acted.List, updated.List, acted.AfterEdits, newThreads, written.List, votes),
+		List:   step.Join(withdrawal, s.Tidied.List, acted.List, updated.List, acted.AfterEdits, newThreads, written.List, votes, status),
 		Ledger: l, Board: board, Lives: lives, Placements: written.Placements, Actions: acted.Rows,
-		Tally: lives.Tally(written.Placements, l, c.Code), Decision: decision, Omission: written.Omission, ReviewBodies: notes,
+		Tally: lives.Tally(written.Placements, l, c.Code), Decision: decision, Omission: written.Omission, ReviewBodies: notes, Gate: gate,
 	}, c.Renderer.Err()
+}
+
+// judgeGate returns the gate that the host asks for, if any, and the steps that show it.
+func judgeGate(s Settings, in vote.Input) (gate *vote.Gate, status step.List) {
+	if s.Part != Whole || s.Gate == "" && !s.Status {
+		return nil, status
+	}
+	gate = new(vote.Judge(cmp.Or(s.Gate, verdict.High), in))
+	if s.Status {
+		status = vote.SetStatus(*gate, in)
+	}
+	return gate, status
 }

@@ -15,7 +15,8 @@ const moment = 2 * time.Second
 
 // harmlessAfterAPush lists the steps that say nothing of the change as a whole.
 var harmlessAfterAPush = []step.Kind{
-	step.KindComment, step.KindEdit, step.KindReply, step.KindResolve, step.KindReopen, step.KindLike, step.KindSummary, step.KindAnnounce,
+	step.KindComment, step.KindEdit, step.KindReply, step.KindResolve, step.KindReopen, step.KindHide, step.KindUnhide,
+	step.KindLike, step.KindSummary, step.KindAnnounce,
 }
 
 // NeedsRecheck reports whether these steps must wait for [Recheck]. They need not

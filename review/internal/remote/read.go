@@ -49,6 +49,19 @@ type Settings struct {
 
 	// OnlyMine spares reading the threads of others, where that costs more.
 	OnlyMine bool
+
+	// StatusOf, if set, names a bot's commit status, which is then read too.
+	StatusOf func(bot string) string
+
+	Reactions bool
+}
+
+func (s Settings) query() provider.Query {
+	q := provider.Query{OnlyMine: s.OnlyMine, Reactions: s.Reactions}
+	if s.StatusOf != nil {
+		q.Status = s.StatusOf(s.Bot)
+	}
+	return q
 }
 
 // A PR is a pull request as one call knows it.
@@ -84,7 +97,7 @@ func Read(ctx context.Context, session provider.Session, s Settings) (*PR, error
 	defer early.abandon()
 	g, gctx := errgroup.WithContext(ctx)
 	g.Go(func() (err error) {
-		pr.seen, err = session.Snapshot(gctx, provider.Query{OnlyMine: s.OnlyMine})
+		pr.seen, err = session.Snapshot(gctx, s.query())
 		return err
 	})
 	g.Go(func() error {
@@ -105,8 +118,7 @@ func Read(ctx context.Context, session provider.Session, s Settings) (*PR, error
 	}
 	if s.Adopt != nil && len(pr.Ledger.Ours) == 0 {
 		if bot, ok := s.Adopt(pr.Ledger.All); ok {
-			pr.settings.Bot = bot
-			if err := pr.Replay(); err != nil {
+			if err := pr.adopt(ctx, bot); err != nil {
 				return nil, err
 			}
 		}
@@ -123,6 +135,14 @@ func Read(ctx context.Context, session provider.Session, s Settings) (*PR, error
 		pr.Code = source.NewCode(source.Revision{Head: head, Base: pr.seen.PullRequest.Base, Analysed: head}, diff)
 	}
 	return pr, diffErr
+}
+
+// adopt goes on under another bot name.
+func (pr *PR) adopt(ctx context.Context, bot string) error {
+	if pr.settings.Bot = bot; pr.settings.StatusOf != nil {
+		return pr.Reread(ctx, false, nil)
+	}
+	return pr.Replay()
 }
 
 // CheckAccount refuses a snapshot that does not say whose token it was read with.
@@ -228,13 +248,17 @@ func (pr *PR) Replay() error {
 // Reread takes a new snapshot. With onlyNew it asks just for what was added since
 // the last. Existed holds the threads that were there when the call began.
 func (pr *PR) Reread(ctx context.Context, onlyNew bool, existed map[string]bool) error {
-	snap, err := pr.Snapshot(ctx, provider.Query{OnlyMine: pr.settings.OnlyMine, OnlyNew: onlyNew})
+	q := pr.settings.query()
+	if q.OnlyNew = onlyNew; onlyNew {
+		q.Status = ""
+	}
+	snap, err := pr.Snapshot(ctx, q)
 	if err != nil {
 		return err
 	}
 	threadID := func(t provider.Thread) string { return t.ID }
 	if onlyNew {
-		snap.Threads = mergeByID(pr.seen.Threads, snap.Threads, threadID)
+		snap.Threads, snap.Status = mergeByID(pr.seen.Threads, snap.Threads, threadID), pr.seen.Status
 	} else {
 		// A new thread that one read has shown is there, though a later one may lag.
 		recent := slices.DeleteFunc(slices.Clone(pr.seen.Threads), func(t provider.Thread) bool { return existed[t.ID] })

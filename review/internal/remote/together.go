@@ -80,6 +80,10 @@ func (pr *PR) changeOf(s *step.Step) (provider.Change, bool) {
 		return provider.Change{Kind: provider.ChangeResolve, Thread: *s.Thread}, true
 	case s.Kind == step.KindReopen:
 		return provider.Change{Kind: provider.ChangeReopen, Thread: *s.Thread}, true
+	case s.Kind == step.KindHide:
+		return provider.Change{Kind: provider.ChangeHide, Thread: *s.Thread}, true
+	case s.Kind == step.KindUnhide:
+		return provider.Change{Kind: provider.ChangeShow, Thread: *s.Thread}, true
 	case b != nil && b.Thread != nil:
 		return provider.Change{Kind: provider.ChangeEdit, Thread: *b.Thread, CommentID: b.ID, Body: pr.withTail(s.Body, b)}, true
 	}

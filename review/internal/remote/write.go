@@ -30,6 +30,10 @@ func (pr *PR) Write(ctx context.Context, s *step.Step) error {
 		if err = pr.Delete(ctx, *s.Thread); err == nil {
 			pr.journal.removeThread(s.Thread.ID)
 		}
+	case step.KindStatus:
+		if err = pr.SetStatus(ctx, pr.Code.Head, s.Status); err == nil {
+			pr.journal.add(func(snap *provider.Snapshot) { snap.Status = &s.Status })
+		}
 	case step.KindLike:
 		if err = pr.Like(ctx, *s.Thread); err == nil {
 			pr.journal.changeThread(s.Thread.ID, func(t *provider.Thread) { t.Comments[0].Liked = true })

@@ -16,7 +16,7 @@ import (
 // EntryView shows a finding with its text.
 func (r *Renderer) EntryView(rec *ledger.Record, e *ledger.Entry) view.Finding {
 	f := &e.Finding
-	v := r.placeView(rec, source.At(rec.Path, f.StartLine, rec.Line), e.Unlinked)
+	v := r.placeView(rec, source.At(rec.Path, f.StartLine, rec.Line).On(rec.Side), e.Unlinked)
 	v.ID, v.Title, v.Category, v.Group = r.escape(f.ID), r.line(f.Title), r.line(f.Category), r.line(f.Group)
 	v.Body, v.Impact, v.Advice, v.Fix = r.text(f.Body), r.text(f.Impact), r.text(f.Advice), r.text(e.Fix)
 	v.Rule = r.rule(f.Rule, f.HelpURL)
@@ -30,17 +30,33 @@ func (r *Renderer) EntryView(rec *ledger.Record, e *ledger.Entry) view.Finding {
 		}
 	}
 	v.Cut, v.Outcome, v.Reason, v.URL, v.Folded, v.Raw = e.Cut, outcome.InSummary, e.Reason, e.RepeatOf, e.Folded, f
+	v.Brief = f.Title+f.Impact+f.Advice+e.Fix+f.Labels[verdict.LabelRelated] == "" && v.Sections == nil && !e.Cut && nameOf("", f.Body) == f.Body
+	return r.Named(v, f.Title, f.Body)
+}
+
+// Named returns v with the name that these words give it.
+func (r *Renderer) Named(v view.Finding, title, body string) view.Finding {
+	v.Name = r.line(nameOf(title, body))
 	return v
+}
+
+// nameOf returns the title, or else the start of the body's first line of prose.
+func nameOf(title, body string) string {
+	const longest = 160
+	name, _, _ := strings.Cut(strings.TrimSpace(cmp.Or(title, body)), "\n")
+	if fence, _ := markdown.OpeningFence(name); fence != "" {
+		return ""
+	}
+	if len(name) > longest {
+		name = name[:longest]
+		name = strings.ToValidUTF8(name[:max(strings.LastIndexByte(name, ' '), longest/2)], "") + "..."
+	}
+	return strings.TrimSpace(name)
 }
 
 // RecordView shows what a marker knows of a finding: its weight and its place.
 func (r *Renderer) RecordView(rec *ledger.Record, unlinked bool) view.Finding {
 	return r.placeView(rec, rec.Place(), unlinked)
-}
-
-// ThreadView is RecordView with a link that leads to the finding's thread.
-func (r *Renderer) ThreadView(rec *ledger.Record, address string) view.Finding {
-	return LinkedToThread(r.RecordView(rec, true), address)
 }
 
 // LinkedToThread returns v with a link that leads to its thread, and not to its code.
@@ -52,7 +68,8 @@ func LinkedToThread(v view.Finding, address string) view.Finding {
 func (r *Renderer) placeView(rec *ledger.Record, at source.Place, unlinked bool) view.Finding {
 	v := view.Finding{
 		Kind: rec.Kind, Severity: rec.Severity, Blocks: rec.Blocks, Label: Label(rec.Kind, rec.Severity, rec.Blocks),
-		Line: at.End, Vars: r.vars, Raw: &verdict.Finding{Path: at.Path, StartLine: at.StartLine(), Line: at.End},
+		Rule: markdown.CodeSpan(rec.Rule), RuleCode: markdown.CodeSpan(rec.Rule), Tool: r.escape(markdown.Cut(rec.Tool, 100)),
+		Line: at.End, Vars: r.vars, Raw: &verdict.Finding{Path: at.Path, Side: at.Side, StartLine: at.StartLine(), Line: at.End},
 	}
 	if at.Path == "" {
 		return v
@@ -62,7 +79,7 @@ func (r *Renderer) placeView(rec *ledger.Record, at source.Place, unlinked bool)
 	shown.Path = markdown.Cut(at.Path, longestPath)
 	v.Location = markdown.CodeSpan(shown.String())
 	v.Link = v.Location
-	if !unlinked && len(at.Path) <= longestPath {
+	if !unlinked && at.Side != source.OldSide && len(at.Path) <= longestPath {
 		v.Link = link(v.Location, r.forge.Permalink(rec.Head, at.Path, at.Start, at.End))
 	}
 	return v
@@ -108,8 +125,8 @@ const MaxLinks = 60
 type LazyView func() view.Finding
 
 // Group renders the first limit views, and counts the rest.
-func Group(views []LazyView, limit int) view.Group {
-	g := view.Group{Count: len(views), More: max(0, len(views)-limit)}
+func (r *Renderer) Group(views []LazyView, limit int) view.Group {
+	g := view.Group{Count: len(views), More: max(0, len(views)-limit), HTML: r.forge.HTML}
 	for _, lazy := range views[:g.Count-g.More] {
 		g.Findings = append(g.Findings, lazy())
 	}

@@ -34,7 +34,9 @@ func plainFix(f *place.Finding) string {
 	code := suggest.Plain(fix.Text, f.Path)
 	switch inserts := fix.End < fix.Start; {
 	case fix.Start == 0:
-		these = "this code"
+		if these = "this code"; f.Replacement == nil {
+			return "The fix writes:\n\n" + code
+		}
 	case inserts && fix.Start == at.Start:
 		return "Suggested addition before " + these + ":\n\n" + code
 	case inserts && fix.End == at.End:

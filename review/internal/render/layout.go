@@ -15,10 +15,10 @@ var defaultTemplates string
 
 // A Layout is the host's part in how bodies read.
 type Layout struct {
-	Templates *template.Template
-	Preamble  string
-	Policy    markdown.Policy
-	ASCII     bool
+	Templates        *template.Template
+	Preamble, Footer string
+	Policy           markdown.Policy
+	ASCII            bool
 }
 
 // DefaultTemplates are what a host's own are parsed on top of.
@@ -34,6 +34,7 @@ func (r *Renderer) funcs() template.FuncMap {
 		"code":   markdown.CodeSpan,
 		"hidden": func(text string) string { return r.Marker.Style.Hide(unsafeWhenHidden.ReplaceAllString(text, "_")) },
 		"link":   link,
+		"cell":   cellEscaper.Replace,
 		"lines":  func(text string) []string { return strings.Split(text, "\n") },
 		"count":  Count,
 		"upper":  strings.ToUpper,
@@ -45,6 +46,9 @@ func (r *Renderer) funcs() template.FuncMap {
 		},
 	}
 }
+
+// cellEscaper escapes each bar once. One in a code span ends a table's cell too.
+var cellEscaper = strings.NewReplacer(`\|`, `\|`, "|", `\|`)
 
 var addressEscaper = strings.NewReplacer("@", "%40", "(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E", "`", "%60", `\`, "%5C", "|", "%7C", "\n", "", "\r", "")
 

@@ -51,6 +51,12 @@ func New(layout Layout, forge Forge, marker ledger.Writer, vars map[string]strin
 // Err returns the first failure of a template. Nothing rendered since may be posted.
 func (r *Renderer) Err() error { return r.err }
 
+// LaysOutComments reports whether the host has its own layout for a thread's first
+// comment. Other programs may read that, so none of it can be left out.
+func (r *Renderer) LaysOutComments() bool {
+	return r.layout.Templates.Lookup("comment").Tree != DefaultTemplates.Lookup("comment").Tree
+}
+
 // Block is what one of the named templates takes.
 type Block interface {
 	view.Finding | []view.Finding | view.Summary | view.Note | view.Announcement | view.Reply | view.Closed
@@ -96,6 +102,7 @@ func (r *Renderer) escape(s string) string { return markdown.Escape(r.folded(s))
 func (r *Renderer) Run(v view.Run) view.Run {
 	v.Failure = r.escape(v.Failure)
 	v.Bot, v.Preamble, v.Vars = r.escape(r.Marker.Bot), r.folded(r.layout.Preamble), r.vars
+	v.Footer = r.folded(r.layout.Footer)
 	return v
 }
 
@@ -113,7 +120,7 @@ func (r *Renderer) Excerpt(a anchor.Anchor, diff *source.Diff) string {
 		return ""
 	}
 	const around, most, width = 2, 12, 200
-	at := source.At(a.Path, max(a.Start()-around, a.End()-most-around, 1), a.End()+around)
+	at := source.Anchored(a).WithLines(max(a.Start()-around, a.End()-most-around, 1), a.End()+around)
 	lines, _ := diff.HunkLines(at).At(at)
 	var b strings.Builder
 	for _, l := range lines {

@@ -19,7 +19,7 @@ type Diff struct {
 	renamed  map[string]string
 	withheld map[string]bool
 
-	hunks  map[string]*Text
+	hunks  map[Place]*Text
 	net    map[string]int
 	damage error
 }
@@ -30,7 +30,7 @@ func NewDiff(given *provider.Diff) (*Diff, error) {
 	if err != nil {
 		return nil, &outcome.Error{Reason: outcome.ReasonBadDiff, Err: err}
 	}
-	d := &Diff{Patch: given, Map: files, renamed: map[string]string{}, withheld: map[string]bool{}, hunks: map[string]*Text{}}
+	d := &Diff{Patch: given, Map: files, renamed: map[string]string{}, withheld: map[string]bool{}, hunks: map[Place]*Text{}}
 	for _, path := range given.Withheld {
 		d.withheld[path] = true
 	}
@@ -58,21 +58,27 @@ func (d *Diff) NewName(path string) string { return cmp.Or(d.renamed[path], path
 
 // HunkLines returns the lines that the hunks show of the file and side that p is in.
 func (d *Diff) HunkLines(p Place) *Text {
-	t := d.hunks[p.Path]
+	p = p.WithLines(0, 0)
+	t := d.hunks[p]
 	if t != nil {
 		return t
 	}
 	t = &Text{}
-	d.hunks[p.Path] = t
-	if f, ok := d.Map.File(p.Path); !ok || f.Binary || f.Status == anchor.Deleted {
-		return t
+	d.hunks[p] = t
+	var err error
+	switch f, ok := d.Map.File(p.Path); {
+	case !ok || f.Binary:
+	case p.Side == OldSide:
+		t.Lines, err = d.Map.OldLines(p.Path)
+	case f.Status != anchor.Deleted:
+		var hunks []anchor.Hunk
+		hunks, err = d.Map.Hunks(p.Path)
+		for _, h := range hunks {
+			t.Lines = append(t.Lines, h.Lines...)
+		}
 	}
-	hunks, err := d.Map.Hunks(p.Path)
 	if err != nil && d.damage == nil {
 		d.damage = &outcome.Error{Reason: outcome.ReasonBadDiff, Err: err}
-	}
-	for _, h := range hunks {
-		t.Lines = append(t.Lines, h.Lines...)
 	}
 	return t
 }

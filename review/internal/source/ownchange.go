@@ -97,7 +97,7 @@ func (d fileDiff) undo(head *Text) *version {
 	}
 	shown := d.HunkLines(Place{Path: d.path})
 	for _, l := range head.Lines {
-		if same, _ := shown.At(Place{Start: l.Number, End: l.Number}); !AnyAdded(same) {
+		if same, _ := shown.At(Place{Start: l.Number, End: l.Number}); !AnyChanged(same) {
 			restore()
 			write(l)
 			v.inBase[l.Number] = written

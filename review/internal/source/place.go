@@ -3,18 +3,18 @@ package source
 import (
 	"cmp"
 	"fmt"
+	"strconv"
+
+	"github.com/reviewpost/reviewpost/anchor"
+	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/verdict"
 )
 
 // A Side says which version of a file a [Place] counts lines in.
-type Side string
+type Side = verdict.Side
 
-// The sides. Markers store them.
-const (
-	// NewSide is the file as the pull request leaves it.
-	NewSide Side = ""
-	// OldSide is the file at the merge base, where removed lines stand.
-	OldSide Side = "old"
-)
+// OldSide is the file at the merge base, where removed lines stand.
+const OldSide = verdict.OldSide
 
 // A Place is where a finding or a thread is. Without a path it is the pull request
 // as a whole, and without lines the whole file.
@@ -29,6 +29,33 @@ type Place struct {
 // At returns a place on the new side. A start of 0 means the single line end.
 func At(path string, start, end int) Place {
 	return Place{Path: path, Start: cmp.Or(start, end), End: end}
+}
+
+// Of returns the place that a finding cites.
+func Of(f *verdict.Finding) Place { return At(f.Path, f.StartLine, f.Line).On(f.Side) }
+
+// Under returns the place that the forge shows a thread at.
+func Under(t *provider.Thread) Place {
+	if t.OldLine > 0 {
+		return At(t.Path, t.OldStartLine, t.OldLine).On(OldSide)
+	}
+	return At(t.Path, t.StartLine, t.Line)
+}
+
+// Anchored returns the place of an anchor.
+func Anchored(a anchor.Anchor) Place {
+	if a.Old {
+		return At(a.Path, a.Start(), a.End()).On(OldSide)
+	}
+	return At(a.Path, a.Start(), a.End())
+}
+
+// On returns p with its lines, if it has any, counted on a side.
+func (p Place) On(side Side) Place {
+	if p.HasLines() {
+		p.Side = side
+	}
+	return p
 }
 
 // HasLines reports whether p is narrower than a file.
@@ -57,21 +84,32 @@ func (p Place) Overlaps(q Place) bool {
 	return p.Side == q.Side && q.Start <= p.End && p.Start <= q.End
 }
 
-// String returns "path", "path:7" or "path:7-9".
+// String returns "path", "path:7" or "path:7-9", followed on the old side by " (old)".
 func (p Place) String() string {
 	switch {
 	case !p.HasLines():
 		return p.Path
-	case p.Start == p.End:
-		return fmt.Sprintf("%s:%d", p.Path, p.End)
+	case p.Side == OldSide:
+		return p.Path + ":" + p.numbers() + " (old)"
 	}
-	return fmt.Sprintf("%s:%d-%d", p.Path, p.Start, p.End)
+	return p.Path + ":" + p.numbers()
 }
 
-// Lines returns "line 7" or "lines 7-9".
+// Lines returns "line 7" or "lines 7-9", after "old " on that side.
 func (p Place) Lines() string {
+	noun := "lines "
 	if p.Start == p.End {
-		return fmt.Sprintf("line %d", p.End)
+		noun = "line "
 	}
-	return fmt.Sprintf("lines %d-%d", p.Start, p.End)
+	if p.Side == OldSide {
+		noun = "old " + noun
+	}
+	return noun + p.numbers()
+}
+
+func (p Place) numbers() string {
+	if p.Start == p.End {
+		return strconv.Itoa(p.End)
+	}
+	return fmt.Sprintf("%d-%d", p.Start, p.End)
 }

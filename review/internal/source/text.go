@@ -101,7 +101,7 @@ func (t *Text) Fingerprint() string {
 	return t.fingerprint
 }
 
-// AnyAdded reports whether the pull request added one of lines.
-func AnyAdded(lines []anchor.Line) bool {
-	return slices.ContainsFunc(lines, func(l anchor.Line) bool { return l.Added })
+// AnyChanged reports whether the pull request added or removed one of lines.
+func AnyChanged(lines []anchor.Line) bool {
+	return slices.ContainsFunc(lines, func(l anchor.Line) bool { return l.Added || l.Removed })
 }

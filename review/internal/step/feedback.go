@@ -84,6 +84,11 @@ func (fb *Feedback) CanResolve(t *provider.Thread, caps provider.Capabilities) b
 	return caps.CanResolve(*t) && !fb.Denied[outcome.ReasonCannotResolve]
 }
 
+// CanHide reports whether the forge and the token can hide a comment.
+func (fb *Feedback) CanHide(caps provider.Capabilities) bool {
+	return caps.Minimize && !fb.Denied[outcome.ReasonCannotHide]
+}
+
 // Sending notes a body that is on its way to the forge.
 func (fb *Feedback) Sending(body string) { fb.bodies[ledger.MarkerLine(body)] = body }
 

@@ -18,6 +18,7 @@ const (
 	Withdraw       ID = "withdraw"
 	Lift           ID = "lift"
 	Announce       ID = "announce"
+	Status         ID = "status"
 	VoteNote       ID = "note"
 )
 

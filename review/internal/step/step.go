@@ -23,6 +23,8 @@ const (
 	KindReply          Kind = "reply"
 	KindResolve        Kind = "resolve"
 	KindReopen         Kind = "reopen"
+	KindHide           Kind = "hide"
+	KindUnhide         Kind = "unhide"
 	KindLike           Kind = "like"
 	KindComment        Kind = "comment"
 	KindSummary        Kind = "summary"
@@ -30,6 +32,7 @@ const (
 	KindRequestChanges Kind = "request_changes"
 	KindApprove        Kind = "approve"
 	KindLift           Kind = "lift_request"
+	KindStatus         Kind = "status"
 )
 
 // A Phase is a group of steps. A run plans again between phases, so that each one
@@ -41,6 +44,7 @@ const (
 	PhaseThreads Phase = iota
 	PhaseSummary
 	PhaseVote
+	PhaseStatus
 )
 
 // A Step is one write.
@@ -85,6 +89,9 @@ type Step struct {
 
 	// Vote is the one to take back.
 	Vote provider.Vote
+
+	// Status is the one to set on the head.
+	Status provider.Status
 }
 
 // OnLines reports whether s starts a thread on lines.
@@ -102,17 +109,19 @@ func (s *Step) Repairs() bool { return s.Target != nil && s.ID == Repair(s.Targe
 func Edit(id ID, b *ledger.Body, body string) *Step {
 	s := &Step{ID: id, Kind: KindEdit, URL: b.URL, Body: body, Target: b}
 	if b.Thread != nil {
-		s.At = source.At(b.Thread.Path, 0, b.Thread.Line)
+		s.At = source.Under(b.Thread).LastLine()
 	}
 	return s
 }
 
 // On does something to t as a whole.
 func On(t *provider.Thread, kind Kind) *Step {
-	s := &Step{ID: ID(string(kind) + ":" + t.ID), Kind: kind, At: source.At(t.Path, 0, t.Line), URL: t.Comments[0].URL, Thread: t}
+	s := &Step{ID: ID(string(kind) + ":" + t.ID), Kind: kind, At: source.Under(t).LastLine(), URL: t.Comments[0].URL, Thread: t}
 	switch kind {
 	case KindResolve, KindReopen:
 		s.IfDenied = outcome.ReasonCannotResolve
+	case KindHide, KindUnhide:
+		s.IfDenied = outcome.ReasonCannotHide
 	case KindLike:
 		s.IfDenied = outcome.ReasonCannotLike
 	}
@@ -127,14 +136,17 @@ func SetResolved(t *provider.Thread, resolved bool) *Step {
 	return On(t, KindReopen)
 }
 
-// Drop deletes b, a needless copy, if it has a thread to itself. Any other copy is
-// emptied. Drop returns nil where the forge can do neither.
-func Drop(b *ledger.Body, caps provider.Capabilities, marker ledger.Writer) *Step {
+// Repeated is the text for [Drop] to leave of a copy.
+const Repeated = "This repeated an earlier comment."
+
+// Drop deletes b, which is needless, if it has a thread to itself. Otherwise text
+// takes its place. Drop returns nil where the forge can do neither.
+func Drop(b *ledger.Body, text string, caps provider.Capabilities, marker ledger.Writer) *Step {
 	switch {
 	case b.Thread != nil && len(b.Thread.Comments) == 1 && b.Tail == "":
 		return On(b.Thread, KindDelete)
 	case b.Thread != nil || caps.EditReview:
-		return Edit(Empty(b), b, marker.Seal("This repeated an earlier comment.", ledger.Stamp{Role: ledger.RoleNote, Head: b.Head, Run: b.ID}))
+		return Edit(Empty(b), b, marker.Seal(text, ledger.Stamp{Role: ledger.RoleNote, Head: b.Head, Run: b.ID}))
 	}
 	return nil
 }

@@ -2,34 +2,74 @@ package summary
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/reviewpost/reviewpost/review/internal/ledger"
 	"github.com/reviewpost/reviewpost/review/internal/life"
 	"github.com/reviewpost/reviewpost/review/internal/render"
+	"github.com/reviewpost/reviewpost/review/internal/source"
 	"github.com/reviewpost/reviewpost/review/internal/step"
 	"github.com/reviewpost/reviewpost/review/view"
 )
 
-// announcement tells people of blockers that arrived by an edit, which notifies
-// nobody. It returns nil when there are none.
-func announcement(w Written, in Input) *step.Step {
-	told := map[string]bool{"": true}
-	for _, b := range in.Ledger.Ours.WithRole(ledger.RoleAnnouncement) {
+// announce keeps one comment that lists the open blockers which arrived by an edit,
+// as an edit notifies nobody. It is posted afresh when there is a new one, and goes
+// when they have all ended.
+func announce(w Written, in Input) (steps []*step.Step) {
+	r, existing := in.Renderer, in.Ledger.Ours.WithRole(ledger.RoleAnnouncement)
+	names, views := announced(w, in)
+	body := func(head string) string {
+		run := RunView(w, in)
+		run.Head = source.ShortSHA(head)
+		text := render.Execute(r, "announcement", view.Announcement{Run: run, Blockers: r.Group(views, render.MaxLinks)})
+		return r.Marker.Seal(text, ledger.Stamp{Role: ledger.RoleAnnouncement, Head: head, Announced: names})
+	}
+
+	var current *ledger.Body
+	if i := slices.IndexFunc(existing, func(b *ledger.Body) bool { return toldAll(names, ledger.Bodies{b}) }); len(names) > 0 && i >= 0 {
+		if current = existing[i]; len(current.Announced) > len(names) {
+			steps = append(steps, step.Edit(step.Update(current), current, body(current.Head)))
+		}
+	} else if len(names) > 0 && !toldAll(names, existing) {
+		steps = append(steps, &step.Step{ID: step.Announce, Kind: step.KindAnnounce, Body: body(in.Revision.Head), Informational: true})
+	} else if len(names) > 0 {
+		// Several comments have told of them between them, so the last is to list them all.
+		current = existing[len(existing)-1]
+		steps = append(steps, step.Edit(step.Update(current), current, body(current.Head)))
+	}
+	for _, b := range existing {
+		if drop := step.Drop(b, "This notice is out of date.", in.Ledger.Capabilities, r.Marker); b != current && drop != nil {
+			steps = append(steps, drop)
+		}
+	}
+	for _, s := range steps {
+		s.Phase = step.PhaseSummary
+	}
+	return steps
+}
+
+func toldAll(names []string, announcements ledger.Bodies) bool {
+	told := map[string]bool{}
+	for _, b := range announcements {
 		for _, name := range b.Announced {
 			told[name] = true
 		}
 	}
-	r, st := in.Renderer, ledger.Stamp{Role: ledger.RoleAnnouncement, Head: in.Revision.Head}
-	var news []render.LazyView
+	return !slices.ContainsFunc(names, func(name string) bool { return !told[name] })
+}
+
+// announced returns the open blockers that arrived by an edit, and their names.
+func announced(w Written, in Input) (names []string, views []render.LazyView) {
+	r := in.Renderer
 	for _, l := range in.Lives.Threads {
-		if (l.State == life.Open || l.By != nil) && l.Next.Blocks && !told[l.Next.Announce] {
-			st.Announced, news = append(st.Announced, l.Next.Announce), append(news, func() view.Finding { return r.ThreadView(&l.Next, l.In.URL) })
+		if (l.State == life.Open || l.By != nil && l.Resolved() && !in.Ledger.Capabilities.CanResolve(*l.In.Thread)) && l.Next.Blocks && l.Next.Announce != "" {
+			names, views = append(names, l.Next.Announce), append(views, func() view.Finding { return lifeLine(l, in) })
 		}
 	}
 	for _, e := range w.shown {
-		if e.Blocks && !told[e.Announce] {
-			st.Announced, news = append(st.Announced, e.Announce), append(news, func() view.Finding {
-				v := r.RecordView(&e.Record, e.Entry.Unlinked)
+		if e.Blocks && e.Announce != "" {
+			names, views = append(names, e.Announce), append(views, func() view.Finding {
+				v := r.Named(r.RecordView(&e.Record, e.Entry.Unlinked), e.Entry.Finding.Title, e.Entry.Finding.Body)
 				if page := cmp.Or(e.page, in.Ledger.Front); page != nil {
 					v.URL = page.URL
 				}
@@ -37,9 +77,5 @@ func announcement(w Written, in Input) *step.Step {
 			})
 		}
 	}
-	if len(news) == 0 {
-		return nil
-	}
-	text := render.Execute(r, "announcement", view.Announcement{Run: RunView(w, in), Blockers: render.Group(news, render.MaxLinks)})
-	return &step.Step{ID: step.Announce, Kind: step.KindAnnounce, Phase: step.PhaseSummary, Body: r.Marker.Seal(text, st), Informational: true}
+	return slices.Sorted(slices.Values(names)), views
 }

@@ -13,8 +13,8 @@ import (
 
 // inPlace keeps one summary up to date.
 type inPlace struct {
-	onlyIfNeeded bool
-	maxPages     int
+	onlyIfNeeded, always bool
+	maxPages             int
 }
 
 func (s inPlace) Remembers(findings, maxBody int) bool {
@@ -52,7 +52,9 @@ func (s inPlace) write(entries []*entry, in Input) Written {
 		}
 	}
 	hasFindings := len(in.Board.Threads) > 0 || slices.ContainsFunc(in.Placements, place.Placement.Live) || in.Tally.HoldsApproval()
-	wanted := in.Run.Summarize == place.SummarizeAlways || len(entries) > 0 || hasWarning(in) || !s.onlyIfNeeded && (hasWords(in) || hasFindings)
+	// The next incremental review starts from the commit that the summary names.
+	remembers := (s.always || in.Run.IsIncremental()) && in.Run.IsReview()
+	wanted := in.Run.Summarize == place.SummarizeAlways || len(entries) > 0 || hasWarning(in) || !s.onlyIfNeeded && (hasWords(in) || hasFindings || remembers)
 	if !wanted && len(existing) == 0 {
 		return unwritten(in)
 	}
@@ -61,7 +63,7 @@ func (s inPlace) write(entries []*entry, in Input) Written {
 	d := draft{words: words(in), entries: entries, firstPage: 1, lastPage: s.maxPages}
 	d.stamp = ledger.Stamp{
 		Role: ledger.RoleSummary, Head: asOf(in), Reviewed: lastReviewed(in), Format: marker.Format, Said: said(in.Placements, in),
-		Tags: in.Run.Tags, Done: in.Ledger.DoneWith(in.Done), Updates: in.Lives.Updates(match.InSummary, false),
+		Walkthrough: walkthrough(in), Tags: in.Run.Tags, Done: in.Ledger.DoneWith(in.Done), Updates: in.Lives.Updates(match.InSummary, false),
 	}
 	if front := existing[1]; front != nil && in.Run.AnswersOnly {
 		d.stamp.Tags, d.stamp.Format = front.Tags, front.Format
@@ -95,7 +97,7 @@ func (s inPlace) write(entries []*entry, in Input) Written {
 	}
 	// A second summary that a race made goes once its findings are in the first.
 	for _, b := range copies {
-		if drop := step.Drop(b, in.Ledger.Capabilities, in.Renderer.Marker); drop != nil {
+		if drop := step.Drop(b, step.Repeated, in.Ledger.Capabilities, in.Renderer.Marker); drop != nil {
 			drop.Phase = step.PhaseSummary
 			w.Add(drop, in.Feedback)
 		}

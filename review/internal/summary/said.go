@@ -32,15 +32,24 @@ func lastReviewed(in Input) string {
 
 // words returns the reviewer's summary. A verdict without one leaves standing what
 // was said about the same head, unless it is the last word on the whole change.
+// An incremental one leaves it standing at any head.
 func words(in Input) string {
 	front := in.Ledger.Front
-	if in.Run.Summary != "" || front == nil || !provider.SameCommit(front.Head, asOf(in)) || in.Run.Covers("") {
+	if in.Run.Summary != "" || front == nil || !provider.SameCommit(front.Head, asOf(in)) && !in.Run.IsIncremental() || in.Run.Covers("") {
 		return in.Run.Summary
 	}
 	if long, ok := front.WordsAt.In(front.Visible); ok {
 		return long
 	}
 	return front.Words
+}
+
+// walkthrough returns the host's account of the change, which stands until another comes.
+func walkthrough(in Input) string {
+	if front := in.Ledger.Front; in.Walkthrough == "" && front != nil {
+		return front.Walkthrough
+	}
+	return markdown.Cut(in.Walkthrough, in.Renderer.Marker.MaxBody/8)
 }
 
 // said returns what the summary says of the review besides its words.

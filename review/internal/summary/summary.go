@@ -26,6 +26,7 @@ const (
 	IfNeeded
 	InReview
 	AsReply
+	Always
 )
 
 // Input is what planning a summary reads.
@@ -43,6 +44,9 @@ type Input struct {
 
 	// Number is that of the pull request.
 	Number int
+
+	// Walkthrough is the host's account of the change, or "" to keep the last one.
+	Walkthrough string
 
 	// Done holds the keys of the changes of state that this run finishes.
 	Done []string
@@ -81,10 +85,10 @@ type Strategy interface {
 
 // New returns the strategy for a mode, whose summaries have at most maxPages comments.
 func New(mode Mode, maxPages int) Strategy {
-	if mode == InPlace || mode == IfNeeded {
-		return inPlace{onlyIfNeeded: mode == IfNeeded, maxPages: maxPages}
+	if mode == InReview || mode == AsReply {
+		return perRun{asReply: mode == AsReply, maxPages: maxPages}
 	}
-	return perRun{asReply: mode == AsReply, maxPages: maxPages}
+	return inPlace{onlyIfNeeded: mode == IfNeeded, always: mode == Always, maxPages: maxPages}
 }
 
 // Write plans the summary, unless there is nothing to say and none to correct, and
@@ -101,7 +105,9 @@ func Write(s Strategy, in Input) Written {
 	} else {
 		w = s.write(entries, in)
 	}
-	w.Add(announcement(w, in), in.Feedback)
+	for _, s := range announce(w, in) {
+		w.Add(s, in.Feedback)
+	}
 	return w
 }
 
@@ -122,7 +128,7 @@ func (w *Written) strike(entries []*entry) {
 // hasWords reports whether there is something to say besides findings.
 func hasWords(in Input) bool {
 	requestsWithoutVote := in.Decision.Stance.Requested && in.Decision.Event == provider.EventComment
-	return in.Run.Summarize == place.SummarizeAlways || strings.TrimSpace(in.Run.Summary) != "" || requestsWithoutVote || hasWarning(in)
+	return in.Run.Summarize == place.SummarizeAlways || strings.TrimSpace(in.Run.Summary+in.Walkthrough) != "" || requestsWithoutVote || hasWarning(in)
 }
 
 // hasWarning reports whether the review failed, or its approval is held by something

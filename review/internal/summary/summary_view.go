@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/review/internal/ledger"
 	"github.com/reviewpost/reviewpost/review/internal/life"
 	"github.com/reviewpost/reviewpost/review/internal/match"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
@@ -62,7 +63,8 @@ func frontView(d draft, in Input) view.Summary {
 		if v.Summary, cut = r.TextWithin(d.words, limit); cut {
 			v.Summary += "\n\n_The rest of this summary did not fit._"
 		}
-		v.New, v.StillOpen = render.Group(fresh, links), render.Group(old, links)
+		v.Walkthrough, _ = r.TextWithin(cmp.Or(d.stamp.Walkthrough, in.Walkthrough), limit)
+		v.New, v.StillOpen = r.Group(fresh, links), r.Group(old, links)
 		v.Fixed, v.NoLongerReported = retired(life.Fixed, links, d, in), retired(life.NoLongerReported, links, d, in)
 		v.Groups = groups(ranked, links, max(render.MinText, limit/render.MaxLinks), in)
 		if len(pageBody(v, d, 1, nil, in)) <= r.Marker.MaxBody*2/3 || limit < render.MinText {
@@ -74,11 +76,12 @@ func frontView(d draft, in Input) view.Summary {
 // openThreads sorts the open threads into those of the summary's head and older ones.
 func openThreads(ranked []*place.Finding, in Input) (fresh, old []render.LazyView) {
 	for _, f := range ranked {
-		lazy := func() view.Finding { return findingLine(f, render.MinText, in) }
-		switch thread := in.Board.Rows[f.Index].Thread; {
+		thread := in.Board.Rows[f.Index].Thread
+		lazy := func() view.Finding { return lifeLine(in.Lives.Of(thread), in) }
+		switch {
 		case thread == nil:
 			if in.Placements[f.Index].Outcome.IsThread() {
-				fresh = append(fresh, lazy)
+				fresh = append(fresh, func() view.Finding { return findingLine(f, render.MinText, in) })
 			}
 		case in.Lives.Of(thread).State != life.Open:
 		case in.Revision.IsHead(thread.Since):
@@ -90,7 +93,7 @@ func openThreads(ranked []*place.Finding, in Input) (fresh, old []render.LazyVie
 	unreported := slices.DeleteFunc(slices.Clone(in.Lives.Threads), func(l *life.Life) bool { return l.By != nil && in.Placements[l.By.Index].Live() })
 	slices.SortStableFunc(unreported, func(a, b *life.Life) int { return cmp.Compare(b.Weight(), a.Weight()) })
 	for _, l := range unreported {
-		lazy := func() view.Finding { return in.Renderer.ThreadView(&l.Next, l.In.URL) }
+		lazy := func() view.Finding { return lifeLine(l, in) }
 		switch {
 		case l.State == life.Open && provider.SameCommit(l.Since, asOf(in)):
 			fresh = append(fresh, lazy)
@@ -108,24 +111,35 @@ func retired(state life.State, links int, d draft, in Input) view.Group {
 	slices.SortStableFunc(lives, func(a, b *life.Life) int { return cmp.Compare(b.Weight(), a.Weight()) })
 	views := make([]render.LazyView, len(lives))
 	for i, l := range lives {
-		views[i] = func() view.Finding {
-			if l.Home == match.InThread {
-				return in.Renderer.ThreadView(&l.Next, l.In.URL)
-			}
-			v := in.Renderer.RecordView(&l.Next, l.Entry != nil && l.Entry.Unlinked)
-			v.Link = cmp.Or(v.Link, "the whole change")
-			return v
-		}
+		views[i] = func() view.Finding { return lifeLine(l, in) }
 	}
-	g, more := render.Group(views, links), d.stamp.MoreEnded[string(state)]
+	g, more := in.Renderer.Group(views, links), d.stamp.MoreEnded[string(state)]
 	g.Count, g.More = g.Count+more, g.More+more
 	return g
+}
+
+// lifeLine shows an earlier finding as a line in a list.
+func lifeLine(l *life.Life, in Input) view.Finding {
+	r, rec := in.Renderer, l.Next
+	title, body, _ := l.OwnWords()
+	if f := l.By; f != nil {
+		if rec.Rule = ledger.RuleName(f.Rule); l.State == life.Open {
+			title, body = f.Title, f.Body
+		}
+	}
+	v := r.Named(r.RecordView(&rec, l.Entry != nil && l.Entry.Unlinked), title, body)
+	if l.Home == match.InThread {
+		v.Outcome = l.ThreadKind()
+		return render.LinkedToThread(v, l.In.URL)
+	}
+	v.Link = cmp.Or(v.Link, "the whole change")
+	return v
 }
 
 // findingLine shows a finding of this verdict as a line in a list.
 func findingLine(f *place.Finding, limit int, in Input) view.Finding {
 	row, p, rec := in.Board.Rows[f.Index], in.Placements[f.Index], f.Record(in.Revision.Head)
-	v := in.Renderer.EntryView(&rec, in.Renderer.Shorten(f, p, limit))
+	v := in.Renderer.Named(in.Renderer.EntryView(&rec, in.Renderer.Shorten(f, p, limit)), f.Title, f.Body)
 	v.Outcome, v.Reason, v.Fix, v.Link = p.Outcome, "", "", cmp.Or(v.Link, "the whole change")
 	if row.Original != nil {
 		v.URL, v.Folded = row.Original.URL, row.Folded(f)
@@ -149,7 +163,7 @@ func groups(ranked []*place.Finding, links, limit int, in Input) func(string) vi
 					views = append(views, func() view.Finding { return findingLine(f, limit, in) })
 				}
 			}
-			gathered[name] = render.Group(views, links)
+			gathered[name] = in.Renderer.Group(views, links)
 		}
 		return gathered[name]
 	}

@@ -39,7 +39,7 @@ func allot(in Input, maxThreads int) []place.Placement {
 
 	onCode, general := 0, 0
 	ranked := in.Wanted.Ranked(placements)
-	for _, f := range ranked {
+	for _, f := range spread(ranked, placements, in.Board) {
 		p, row := &placements[f.Index], in.Board.Rows[f.Index]
 		if row.Thread == nil && p.Outcome.IsThread() {
 			*p = fallBack(f, *p, row, in)
@@ -63,6 +63,34 @@ func allot(in Input, maxThreads int) []place.Placement {
 	}
 	demoteOverlaps(ranked, placements, in.Board)
 	return placements
+}
+
+// spread orders the linters' findings of each weight so that rules take turns, and
+// the files within a rule. Those that have a thread have had their turn. A model's
+// order is its own ranking, and stays.
+func spread(ranked []*place.Finding, placements []place.Placement, board *match.Board) []*place.Finding {
+	type queue struct {
+		weight     int
+		rule, path string
+	}
+	order, turns := slices.Clone(ranked), make([]int, len(placements))
+	takeTurns := func(queueOf func(*place.Finding) queue) {
+		served := map[queue]int{}
+		for _, threaded := range []bool{true, false} {
+			for _, f := range order {
+				if f.Linter && placements[f.Index].Outcome.IsThread() && (board.Rows[f.Index].Thread != nil) == threaded {
+					q := queueOf(f)
+					turns[f.Index], served[q] = served[q], served[q]+1
+				}
+			}
+		}
+		slices.SortStableFunc(order, func(a, b *place.Finding) int {
+			return cmp.Or(cmp.Compare(b.Weight(), a.Weight()), cmp.Compare(turns[a.Index], turns[b.Index]))
+		})
+	}
+	takeTurns(func(f *place.Finding) queue { return queue{weight: f.Weight(), path: f.Path} })
+	takeTurns(func(f *place.Finding) queue { return queue{weight: f.Weight(), rule: f.Tool + " " + f.Rule} })
+	return order
 }
 
 // fallBack applies what this run, or the last one at this head, has learnt about

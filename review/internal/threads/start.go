@@ -69,7 +69,7 @@ func Start(in Input, s Settings, cache Cache) Started {
 				firstOnLines = cmp.Or(firstOnLines, f)
 			}
 			started.add(&step.Step{
-				ID: step.Finding(f.Index), Kind: step.KindComment, At: source.At(p.Anchor.Path, p.Anchor.Start(), p.Anchor.End()),
+				ID: step.Finding(f.Index), Kind: step.KindComment, At: source.Anchored(p.Anchor),
 				Excerpt: c.excerpt, Body: c.body, Anchor: p.Anchor, Informational: f.Kind == verdict.Praise,
 				Shows: map[int]place.Placement{f.Index: c.Shown}, Weight: f.Weight(),
 				AfterReview: strict && !onLines && firstOnLines != nil && f.Weight() < firstOnLines.Weight(),

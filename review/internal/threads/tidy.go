@@ -50,7 +50,7 @@ func Tidy(l *ledger.Ledger, code *source.Code, fb *step.Feedback) Tidied {
 	t.Openers = slices.DeleteFunc(t.Openers, func(b *ledger.Body) bool { return deleted[b] })
 
 	for _, b := range doubledBodies(l.Ours) {
-		t.Add(step.Drop(b, l.Capabilities, ledger.NewWriter(l, code.Head, "")), fb)
+		t.Add(step.Drop(b, step.Repeated, l.Capabilities, ledger.NewWriter(l, code.Head, "")), fb)
 	}
 	for _, b := range l.Ours {
 		if body := ungarbled(b, l.Capabilities, fb); body != "" && !deleted[b] {
@@ -95,12 +95,12 @@ func misplaced(rec *ledger.Record, t *provider.Thread, caps provider.Capabilitie
 	startedAtHead := code.IsHead(rec.Since)
 	switch {
 	case startedAtHead && fb.Pushed == "":
-		return !t.Outdated && (t.Path != rec.Path || t.Line != meant.Line)
-	case caps.PinsComments && startedAtHead && !fb.Existed[t.ID] && code.Patch.Head == "" && rec.Side == source.NewSide:
+		return !t.Outdated && source.Under(t).LastLine() != rec.Place().WithLines(meant.Line, meant.Line)
+	case caps.PinsComments && startedAtHead && !fb.Existed[t.ID] && code.Patch.Head == "" && rec.Side != source.OldSide:
 		// The diff does not name its head, so it may have been read just after the push.
 		line, ok := code.File(code.Head, rec.Path).At(rec.Place().WithLines(meant.Line, meant.Line))
 		return ok && source.LineFingerprint(line[0].Text) != meant.Code
-	case caps.PinsComments:
+	case caps.PinsComments, rec.Side == source.OldSide:
 		return false
 	case t.Code != "":
 		return source.LineFingerprint(t.Code) != meant.Code

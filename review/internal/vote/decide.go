@@ -106,7 +106,7 @@ func unbacked(in Input) outcome.Reason {
 	idleBlocker, anyActive := false, false
 	for _, f := range in.Run.Findings {
 		switch {
-		case f.Reason == outcome.ReasonOutOfScope:
+		case f.OutOfScope():
 			why, idleBlocker = cmp.Or(why, outcome.ReasonOutOfScope), idleBlocker || f.Blocks()
 		case !f.Reported():
 		case in.Lives.IsSettled(f):
@@ -127,6 +127,8 @@ func holdApproval(in Input) outcome.Reason {
 		return outcome.ReasonBlocker
 	case in.Run.Failure != "":
 		return outcome.ReasonRunFailed
+	case in.Run.NoFileMatched:
+		return outcome.ReasonNoFileMatched
 	case in.Run.HoldApproval != "":
 		return in.Run.HoldApproval
 	case in.Code.Lineage == source.OlderHead:

@@ -1,0 +1,59 @@
+package review
+
+import (
+	"context"
+	"slices"
+
+	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/source"
+	"github.com/reviewpost/reviewpost/review/internal/vote"
+	"github.com/reviewpost/reviewpost/verdict"
+)
+
+// A Gate says whether a pull request may be merged, as far as this bot is concerned.
+// It fails on an open issue that is flagged or reaches the severity, on a linter's
+// that a person resolved and is still reported, and on a run that did not finish.
+type Gate struct {
+	Passes   bool             `json:"passes"`
+	Severity verdict.Severity `json:"severity"`
+
+	// Reason says why it fails, and Findings how many findings make it fail.
+	Reason   Reason `json:"reason,omitempty"`
+	Findings int    `json:"findings,omitempty"`
+}
+
+// WithGate fills in [Result.Gate], for findings of this severity and above.
+func WithGate(failOn verdict.Severity) Option {
+	return func(c *config) { c.planning.Gate = c.requireSeverity(failOn) }
+}
+
+// WithStatus sets a commit status on the reviewed head from the gate, which is at
+// [verdict.High] unless [WithGate] says otherwise. Its name is "reviewpost/" and the
+// bot's name, or just "reviewpost" for a bot without one.
+func WithStatus() Option { return func(c *config) { c.planning.Status = true } }
+
+// Pending marks the status of a commit as pending, for the time that a review takes.
+// A later [Poster.Post] with [WithStatus] ends that, so post a verdict with a Failure
+// if the review breaks down. A bot that goes by its verdicts' tool must give that name
+// here, with [WithBotName].
+func (p *Poster) Pending(ctx context.Context, ref provider.Ref, opts ...Option) error {
+	cfg, err := p.cfg.with(opts)
+	if err != nil {
+		return err
+	}
+	session, err := p.open(ctx, ref)
+	if err != nil {
+		return err
+	}
+	now, err := session.PullRequest(ctx)
+	if err != nil {
+		return err
+	}
+	if commit := cfg.head; commit != "" && !provider.SameCommit(commit, now.Head) {
+		if parents, _ := session.Parents(ctx, commit); len(parents) != 2 || !slices.ContainsFunc(parents, source.Revision{Head: now.Head}.IsHead) {
+			return outcome.Refuse(ReasonStale, "%s is to be reviewed, but the head of %s is %s", commit, ref, now.Head)
+		}
+	}
+	return session.SetStatus(ctx, now.Head, provider.Status{Name: vote.StatusName(botName(&cfg, "")), State: provider.StatusPending, Description: "A review is under way"})
+}

@@ -1,0 +1,67 @@
+package place
+
+import (
+	"errors"
+
+	"github.com/reviewpost/reviewpost/anchor"
+	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/source"
+	"github.com/reviewpost/reviewpost/suggest"
+	"github.com/reviewpost/reviewpost/verdict"
+)
+
+// locateOld settles a finding that counts lines in the merge base, and reports
+// whether it is in the scope. One that turns out to cite unchanged lines moves to
+// the new side, where every forge takes a thread.
+func locateOld(f *Finding, quote string, scope Scope, diff *source.Diff) (inScope bool) {
+	at := f.Place()
+	shown := diff.HunkLines(source.Place{Path: at.Path, Side: source.OldSide})
+	at.Side = source.OldSide
+	if f.Replacement != nil || len(f.Edits) > 0 {
+		// What was removed cannot be replaced.
+		unplaceFix(f, suggest.Unsupported)
+	}
+	if quote != "" {
+		switch found, err := shown.Follow(at, quote); {
+		case errors.Is(err, anchor.ErrAmbiguous):
+			loseLines(f, outcome.ReasonQuoteAmbiguous)
+		case err != nil:
+			loseLines(f, outcome.ReasonQuoteNotFound)
+		case found != at:
+			f.moveTo(found)
+			f.Reason = outcome.ReasonMovedToQuote
+		}
+	}
+	at = f.Place()
+	lines, whole := shown.At(at)
+	// A thread on the old side ends on a removed line.
+	last := len(lines) - 1
+	for last >= 0 && !lines[last].Removed {
+		last--
+	}
+	switch {
+	case !at.HasLines():
+		f.Side = verdict.NewSide
+	case last >= 0:
+		f.moveTo(at.WithLines(min(at.Start, lines[last].Number), lines[last].Number))
+	case whole:
+		f.moveTo(source.At(at.Path, lines[0].New, lines[len(lines)-1].New))
+		return scope.admits(f.Place(), diff)
+	}
+	f.Unlinked = f.Side == verdict.OldSide
+	return last >= 0 || !at.HasLines() || !scope.byLines()
+}
+
+// moveToRemoved takes a finding to the removed lines that its quote stands on, if
+// it stands on some and on no others.
+func moveToRemoved(f *Finding, quote string, diff *source.Diff) bool {
+	old := source.Place{Path: f.Path, Side: source.OldSide, Start: f.FirstLine(), End: f.Line}
+	found, err := diff.HunkLines(old).Follow(old, quote)
+	if lines, _ := diff.HunkLines(old).At(found); err != nil || !source.AnyChanged(lines) {
+		return false
+	}
+	f.moveTo(found)
+	locateOld(f, "", ScopeAll, diff)
+	f.Reason = outcome.ReasonMovedToQuote
+	return true
+}

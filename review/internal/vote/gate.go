@@ -1,0 +1,94 @@
+package vote
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/render"
+	"github.com/reviewpost/reviewpost/review/internal/source"
+	"github.com/reviewpost/reviewpost/review/internal/step"
+	"github.com/reviewpost/reviewpost/verdict"
+)
+
+// A Gate says whether a change may be merged, as far as this bot is concerned.
+type Gate struct {
+	Severity verdict.Severity
+
+	// HeldBy is empty when the change passes. Failing counts the findings that hold it.
+	HeldBy  outcome.Reason
+	Failing int
+}
+
+// Judge decides the gate at a severity. Like an approval, a pass is for the diff
+// that was reviewed.
+func Judge(threshold verdict.Severity, in Input) Gate {
+	g := Gate{Severity: threshold}
+	g.HeldBy, g.Failing = in.Lives.GateHold(threshold, in.Tally)
+	switch front := in.Ledger.Front; {
+	case g.HeldBy != "":
+	case in.Code.Lineage == source.OlderHead:
+		g.HeldBy = outcome.ReasonOlderHead
+	case in.Run.AnswersOnly && (front == nil || !in.Code.IsHead(front.Reviewed)):
+		g.HeldBy = outcome.ReasonNotReviewed
+	case in.Run.AnswersOnly && front.Said.Failure != "":
+		g.HeldBy = outcome.ReasonRunFailed
+	case in.Code.Grew(reviewedBase(in), in.Feedback.Base) != source.Same:
+		g.HeldBy = outcome.ReasonDiffGrew
+	}
+	return g
+}
+
+// StatusName names a bot's commit status, in a way that every forge keeps.
+func StatusName(bot string) string {
+	const product = "reviewpost"
+	name := bot
+	if !strings.HasPrefix(bot, product) {
+		name = product + "/" + bot
+	}
+	if (provider.Status{Name: name, State: provider.StatusPending}).Validate() != nil {
+		return product + "/" + source.Fingerprint(bot)
+	}
+	return name
+}
+
+// SetStatus plans the commit status that tells of g, unless the head has it. A run
+// that is not about the head leaves its status alone.
+func SetStatus(g Gate, in Input) (list step.List) {
+	l := in.Ledger
+	if g.HeldBy == outcome.ReasonNotReviewed || in.Code.Lineage == source.OlderHead || in.Feedback.Interrupted != nil {
+		return list
+	}
+	if !l.Capabilities.Status {
+		list.Note(outcome.ReasonCannotSetStatus)
+		return list
+	}
+	want := provider.Status{Name: StatusName(l.Bot), State: provider.StatusFailure, Description: describe(g)}
+	if g.HeldBy == "" {
+		want.State = provider.StatusSuccess
+	}
+	if l.Front != nil && len(l.Front.URL) <= provider.MaxStatusURL {
+		want.URL = l.Front.URL
+	}
+	has := l.Status
+	if has == nil || !strings.EqualFold(has.Name, want.Name) || has.State != want.State || has.Description != want.Description {
+		list.Add(&step.Step{ID: step.Status, Kind: step.KindStatus, Phase: step.PhaseStatus, Status: want, Body: string(want.State) + ": " + want.Description}, in.Feedback)
+	}
+	return list
+}
+
+func describe(g Gate) string {
+	threshold := string(g.Severity) + " or above"
+	switch g.HeldBy {
+	case "":
+		return "No open finding is " + threshold
+	case outcome.ReasonRunFailed:
+		return "The review did not finish"
+	case outcome.ReasonNoFileMatched:
+		return "The findings name files that the repository does not have"
+	case outcome.ReasonDiffGrew:
+		return "The change has grown since it was reviewed"
+	}
+	return fmt.Sprintf("%s at %s", render.Count(max(g.Failing, 1), "finding"), threshold)
+}
