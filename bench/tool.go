@@ -82,7 +82,7 @@ func (b *bench) command(ctx context.Context, t *tool, a address, input []byte) *
 		return cmd
 	}
 	cmd.Env = append(cmd.Env, "REVIEWPOST_TOKEN="+a.token)
-	cmd.Args = append(cmd.Args, "-forge", a.forge, "-head", a.head, "-format", "rdjsonl", "-complete="+strconv.FormatBool(b.complete), "-json", a.origin+a.page, "-")
+	cmd.Args = append(cmd.Args, "-forge", a.forge, "-head", a.head, "-format", "rdjsonl", "-name", linterName, "-complete="+strconv.FormatBool(b.complete), "-json", a.origin+a.page, "-")
 	return cmd
 }
 
