@@ -41,6 +41,8 @@ func TestALifeOnEachGiteaAndForgejo(t *testing.T) {
 		{giteatest.Forgejo, giteatest.Forgejo, true, false},
 		{giteatest.ForgejoBare, giteatest.ForgejoBare, true, false},
 		{giteatest.Version125, giteatest.Version126, false, false},
+		{giteatest.Version125, giteatest.ForgejoBare, false, false},
+		{giteatest.Version125, "28.0.0", false, false},
 	} {
 		t.Run(string(c.is+" as "+c.claims), func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {

@@ -50,6 +50,9 @@ func (p *Plan) verdictToSave() *verdict.Verdict {
 				intake.FixToAdvice(f)
 			}
 			f.Side, f.StartLine, f.Line, f.Quote, f.Snippet = row.Side, row.StartLine, row.Line, "", ""
+			if p.roots.Home() == "" {
+				f.Path = row.Path // The quote may have picked a file in a subfolder.
+			}
 		}
 	}
 	return &v
