@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -34,10 +35,21 @@ func WithGate(failOn verdict.Severity) Option {
 func WithStatus() Option { return func(c *config) { c.planning.Status = true } }
 
 // Pending marks the status of a commit as pending, for the time that a review takes.
-// A later [Poster.Post] with [WithStatus] ends that, so post a verdict with a Failure
+// A later [Poster.Post] with [WithStatus] ends that, or [Poster.Unfinished]
 // if the review breaks down. A bot that goes by its verdicts' tool must give that name
 // here, with [WithBotName].
 func (p *Poster) Pending(ctx context.Context, ref provider.Ref, opts ...Option) error {
+	return p.setStatus(ctx, ref, provider.StatusPending, "A review is under way", opts)
+}
+
+// Unfinished fails the status that [Poster.Pending] set, for a review that broke down
+// or could not be posted.
+func (p *Poster) Unfinished(ctx context.Context, ref provider.Ref, opts ...Option) error {
+	return p.setStatus(ctx, ref, provider.StatusFailure, vote.DidNotFinish, opts)
+}
+
+// setStatus leaves a newer head alone, as its status belongs to another run.
+func (p *Poster) setStatus(ctx context.Context, ref provider.Ref, state provider.StatusState, description string, opts []Option) error {
 	cfg, err := p.cfg.with(opts)
 	if err != nil {
 		return err
@@ -50,10 +62,10 @@ func (p *Poster) Pending(ctx context.Context, ref provider.Ref, opts ...Option) 
 	if err != nil {
 		return err
 	}
-	if commit := cfg.head; commit != "" && !provider.SameCommit(commit, now.Head) {
+	if commit := cmp.Or(cfg.head, cfg.checkout); commit != "" && !provider.SameCommit(commit, now.Head) {
 		if parents, _ := session.Parents(ctx, commit); len(parents) != 2 || !slices.ContainsFunc(parents, source.Revision{Head: now.Head}.IsHead) {
 			return outcome.Refuse(ReasonStale, "%s is to be reviewed, but the head of %s is %s", commit, ref, now.Head)
 		}
 	}
-	return session.SetStatus(ctx, now.Head, provider.Status{Name: vote.StatusName(botName(&cfg, "")), State: provider.StatusPending, Description: "A review is under way"})
+	return session.SetStatus(ctx, now.Head, provider.Status{Name: vote.StatusName(botName(&cfg, "")), State: state, Description: description})
 }

@@ -40,6 +40,20 @@ func findDestination(p process, f *flags, v *verdict.Verdict) (*destination, err
 	return to, nil
 }
 
+// newPoster takes the verdict, if there is one, for the commits of an in-memory pull request.
+func newPoster(p process, f *flags, v *verdict.Verdict) (*review.Poster, *destination, error) {
+	to, err := findDestination(p, f, v)
+	if err != nil {
+		return nil, nil, err
+	}
+	opts, err := f.options(p)
+	if err != nil {
+		return nil, nil, err
+	}
+	poster, err := review.NewPoster(to.forge, append(to.defaults, opts...)...)
+	return poster, to, err
+}
+
 // inMemory takes the diff to be the change that the verdict reviewed.
 func inMemory(f *flags, v *verdict.Verdict) (*destination, error) {
 	diff, err := readDiff(f.diff)

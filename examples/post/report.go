@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -13,7 +14,7 @@ import (
 // hints names the flag that would help.
 var hints = map[review.Reason]string{
 	review.ReasonMissingHead:    "Pass -head with the commit that was analysed.",
-	review.ReasonUnknownAccount: "Pass -account with the id of the token's account.",
+	review.ReasonUnknownAccount: "Pass -account, or set REVIEWPOST_ACCOUNT, to the id of the token's account.",
 	review.ReasonUnnamedTool:    "The input names no tool, and several have posted here. Pass -name to say whose clean run it is.",
 	review.ReasonNoFileMatched:  "post: WARNING: no finding names a file of this repository, so none is on its line and nothing was retired. The tool may have run in another folder, a container or another checkout. Run post where it ran, or pass -root to say what its paths are relative to.",
 	review.ReasonAmbiguousPath:  "Some paths only resemble those of changed files. Pass -root to say what they are relative to.",
@@ -25,15 +26,30 @@ func show(p process, f *flags, what fmt.Stringer) {
 	}
 }
 
+// annotationLog keeps -json's output apart. A runner reads commands from both streams.
+func annotationLog(p process, f *flags) io.Writer {
+	if f.json {
+		return p.stderr
+	}
+	return p.stdout
+}
+
+func printJSON[T *review.Result | *review.History](p process, value T) {
+	out := json.NewEncoder(p.stdout)
+	out.SetIndent("", "  ")
+	out.SetEscapeHTML(false)
+	_ = out.Encode(value) // nothing can be done about a closed output
+}
+
 func report(p process, f *flags, res *review.Result, err error) {
 	switch {
 	case f.json:
-		out := json.NewEncoder(p.stdout)
-		out.SetIndent("", "  ")
-		out.SetEscapeHTML(false)
-		_ = out.Encode(res) // nothing can be done about a closed output
-	case res.Posted || err == nil && !f.dryRun:
+		printJSON(p, res)
+	case res.Posted || res.Error == "" && !f.dryRun && !f.pending:
 		printRows(p, res)
+	}
+	for _, note := range res.InputNotes {
+		fmt.Fprintln(p.stderr, "post: in the input:", note)
 	}
 	if err != nil {
 		fmt.Fprintln(p.stderr, "post:", err)
@@ -42,6 +58,9 @@ func report(p process, f *flags, res *review.Result, err error) {
 		if hint := hints[reason]; hint != "" {
 			fmt.Fprintln(p.stderr, hint)
 		}
+	}
+	if g := res.Gate; err == nil && g != nil && !g.Passes {
+		fmt.Fprintf(p.stderr, "post: the gate fails (%s); findings at %s or above: %d\n", g.Reason, g.Severity, g.Findings)
 	}
 }
 

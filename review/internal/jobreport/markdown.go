@@ -15,6 +15,9 @@ func Markdown(v *verdict.Verdict, findings []verdict.Finding, withheld int) stri
 	const most = 1<<20 - 1<<10
 	var b strings.Builder
 	fmt.Fprintf(&b, "### Review of %s: %s\n", markdown.CodeSpan(source.ShortSHA(v.HeadSHA)), render.Count(len(findings), "finding"))
+	if v.Failure != "" {
+		b.WriteString("\n**This review did not finish:** " + markdown.CodeSpan(markdown.Cut(v.Failure, 300)) + "\n")
+	}
 	if v.Summary != "" {
 		b.WriteString("\n" + markdown.Cut(markdown.Defuse(v.Summary, markdown.Policy{}), most/8) + "\n")
 	}

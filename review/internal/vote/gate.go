@@ -78,13 +78,16 @@ func SetStatus(g Gate, in Input) (list step.List) {
 	return list
 }
 
+// DidNotFinish describes the status of a review that broke down.
+const DidNotFinish = "The review did not finish"
+
 func describe(g Gate) string {
 	threshold := string(g.Severity) + " or above"
 	switch g.HeldBy {
 	case "":
 		return "No open finding is " + threshold
 	case outcome.ReasonRunFailed:
-		return "The review did not finish"
+		return DidNotFinish
 	case outcome.ReasonNoFileMatched:
 		return "The findings name files that the repository does not have"
 	case outcome.ReasonDiffGrew:
