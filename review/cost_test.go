@@ -325,6 +325,29 @@ func TestCostAfterAPushThatShiftsLines(t *testing.T) {
 	})
 }
 
+func TestCostWhenTheNeighboursOfFindingsAreFixed(t *testing.T) {
+	budgets{"github": {7, 4, 5}}.check(t, 0, func(m *meter) cost {
+		m.costOf(20)
+		edit := fakeforge.Edit{Write: files{}}
+		for n := range meteredFiles {
+			edit.Write[meteredPath(n)] = strings.Replace(m.file(meteredPath(n)), "changed(102)", "mended(102)", 1)
+		}
+		m.pr.Push(edit)
+		defer m.wantOpen(10)
+		return m.costOf(10, review.WithComplete())
+	})
+}
+
+// A comment that would read the same is left alone, and the summary notes the new code.
+func TestCostAfterAPushThatEditsTheLinesButFixesNothing(t *testing.T) {
+	budgets{"github": {23, 3, 1}, "gitlab": {27, 4, 1}}.check(t, 0, func(m *meter) cost {
+		m.model = true
+		m.costOf(20)
+		m.pushEdit("reworded")
+		return m.costOf(20, review.WithComplete())
+	})
+}
+
 func TestCostOfAPullRequestsLife(t *testing.T) {
 	for name, opts := range map[string][]review.Option{"partial runs": nil, "complete runs": {review.WithComplete()}} {
 		t.Run(name, func(t *testing.T) {

@@ -140,14 +140,14 @@ func onePerFault(all []schedule) (kept []schedule) {
 	return kept
 }
 
-func TestEveryFaultAtEveryRequest(t *testing.T) { sweep(t, 9000, everyBlow, onePerFault) }
+func TestEveryFaultAtEveryRequest(t *testing.T) { sweep(t, 13000, everyBlow, onePerFault) }
 
 func TestSeveralFaults(t *testing.T) {
 	seeds := 20
 	if *wide {
 		seeds *= 10
 	}
-	sweep(t, 900, func(calm baseline) []schedule {
+	sweep(t, 1200, func(calm baseline) []schedule {
 		all := make([]schedule, seeds)
 		for seed := range all {
 			all[seed] = calm.draw(rand.New(rand.NewPCG(uint64(seed), uint64(len(calm.blows)))))

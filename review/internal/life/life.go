@@ -114,7 +114,7 @@ func Decide(board *match.Board, run Run, rulings map[*match.Earlier]Ruling, limi
 		case ruled:
 			l.obey(ruling, code.Head)
 		case e.By != nil || e.RewordedBy != nil:
-			l.reportAgain(code.Head)
+			l.reportAgain(code.Head, limits.SummaryRemembers())
 			if l.Event != Unchanged && e.Resolved() && !limits.CanReopen(e) {
 				l.State = Settled
 			}
@@ -204,7 +204,7 @@ func (l *Life) wouldPassForFixed(code *source.Code) bool {
 
 // reportAgain brings the record up to date with the finding of this verdict. One
 // that only moved needs no edit.
-func (l *Life) reportAgain(head string) {
+func (l *Life) reportAgain(head string, summaryRemembers bool) {
 	f := l.By
 	if f == nil || !f.Live() {
 		if l.RewordedBy != nil && l.State.Retired() {
@@ -231,7 +231,7 @@ func (l *Life) reportAgain(head string) {
 		}
 	case l.State.Retired(), l.Revived:
 		l.Event = Returned
-	case l.State == Settled, !l.isStale(next):
+	case l.State == Settled, !l.isStale(next, summaryRemembers):
 		return
 	default:
 		l.Event = Revised
@@ -240,10 +240,12 @@ func (l *Life) reportAgain(head string) {
 }
 
 // isStale reports whether the finding's comment or marker no longer agrees with next.
-func (l *Life) isStale(next ledger.Record) bool {
+func (l *Life) isStale(next ledger.Record, summaryRemembers bool) bool {
 	stored := l.Stored
+	// Without a fix, a thread reads the same on edited lines, and the summary can note the edit.
+	readsTheSame := summaryRemembers && l.Home == match.InThread && l.By.Fix == nil
 	switch {
-	case next.Weight() != stored.Weight(), next.Path != stored.Path, next.Analysis != stored.Analysis, next.Side != stored.Side, stored.Key.Code != 0 && next.Key.Code != stored.Key.Code:
+	case next.Weight() != stored.Weight(), next.Path != stored.Path, next.Analysis != stored.Analysis, next.Side != stored.Side, stored.Key.Code != 0 && next.Key.Code != stored.Key.Code && !readsTheSame:
 		return true
 	case next.Key.Twins && !stored.Key.Twins:
 		// The stored key would go on vouching for the copy once the original is gone.

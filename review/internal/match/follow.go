@@ -78,7 +78,9 @@ func samePlace(e *Earlier, f *place.Finding, code *source.Code) bool {
 	if !e.Key.Twins && !f.Key.Twins {
 		_, stillThere := code.HunkLines(e.LastPlace()).Keys().Find(e.Key, e.Line)
 		sameNeighbours := e.Key.Around != 0 && e.Key.Around == f.Key.Around && (e.Key.Code == f.Key.Code || !stillThere)
-		if sameNeighbours || e.Key.Fingerprint != 0 && e.Key.Fingerprint == f.Key.Fingerprint {
+		// A fix of the line next to it leaves the code where it was, with its other side as it was.
+		unmoved := e.Key.Code != 0 && e.Key.Code == f.Key.Code && was.End == is.End && e.File == f.Path && (e.Key.Top == f.Key.Top || e.Key.Bottom == f.Key.Bottom)
+		if sameNeighbours || unmoved || e.Key.Fingerprint != 0 && e.Key.Fingerprint == f.Key.Fingerprint {
 			return true
 		}
 	}
