@@ -2,6 +2,7 @@ package remote
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -63,14 +64,20 @@ func (pr *PR) change(ctx context.Context, part []pendingChange) {
 }
 
 func (pr *PR) sendChanges(ctx context.Context, changes []provider.Change) ([]provider.ChangeResult, error) {
-	if len(changes) == 1 {
-		return []provider.ChangeResult{changes[0].Apply(ctx, pr.Session)}, nil
+	if len(changes) > 1 {
+		// A host's wrapper may pass a forge's capabilities on, and not this method.
+		switch results, err := pr.ChangeThreads(ctx, changes); {
+		case err == nil && len(results) != len(changes):
+			return nil, &provider.Error{Kind: provider.ErrUnknownOutcome, Message: fmt.Sprintf("the provider gave %d results for %d changes", len(results), len(changes))}
+		case !errors.Is(err, provider.ErrUnsupported):
+			return results, err
+		}
 	}
-	results, err := pr.ChangeThreads(ctx, changes)
-	if err == nil && len(results) != len(changes) {
-		err = &provider.Error{Kind: provider.ErrUnknownOutcome, Message: fmt.Sprintf("the provider gave %d results for %d changes", len(results), len(changes))}
+	results := make([]provider.ChangeResult, len(changes))
+	for i, c := range changes {
+		results[i] = c.Apply(ctx, pr.Session)
 	}
-	return results, err
+	return results, nil
 }
 
 // changeOf returns s as a change to a thread, if it is one.
