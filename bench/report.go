@@ -68,16 +68,16 @@ func printForge(w io.Writer, forge string, comparisons []comparison) {
 }
 
 func (r result) String() string {
-	cell := fmt.Sprintf("%.2f s / %d / %d", r.wall.Seconds(), r.roundTrips, r.writes)
+	parts := []string{fmt.Sprintf("%.2f s / %d / %d", r.wall.Seconds(), r.roundTrips, r.writes)}
 	for _, fault := range []struct {
 		name  string
 		count int
 	}{{"lost", r.lost}, {"duplicated", r.duplicated}, {"misplaced", r.misplaced}, {"stranded", r.stranded}, {"stale", r.stale}} {
 		if fault.count > 0 {
-			cell += fmt.Sprintf(", %d %s", fault.count, fault.name)
+			parts = append(parts, fmt.Sprint(fault.count, " ", fault.name))
 		}
 	}
-	return cell
+	return strings.Join(parts, ", ")
 }
 
 // betterPeer returns the one with the fewest faults, and of those the fastest.
