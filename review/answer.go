@@ -36,16 +36,21 @@ func (p *Poster) Answer(ctx context.Context, ref provider.Ref, commentID, body s
 	return &res.Actions[0], err
 }
 
-// ownerOf finds the bot name that started, or has answered in, the thread of a comment.
-func ownerOf(id string) func(ledger.Bodies) (bot string, ok bool) {
-	return func(all ledger.Bodies) (string, bool) {
-		for _, b := range all {
-			names := func(c provider.Comment) bool { return c.ID == id }
-			inThread := b.Thread != nil && (b.Thread.ID == id || slices.ContainsFunc(b.Thread.Comments, names))
-			if inThread || slices.ContainsFunc(b.Records, func(rec ledger.Record) bool { return rec.Identity() == id }) {
+// ownerOf finds the bot name to answer a comment under: the one that started its thread
+// or has answered there, or else that of the account's only model-driven bot.
+func ownerOf(id string) func(*ledger.Ledger) (bot string, ok bool) {
+	return func(l *ledger.Ledger) (string, bool) {
+		thread := id
+		if i, ok := ledger.ThreadsByID(l.Threads)[id]; ok {
+			thread = l.Threads[i].ID
+		}
+		for _, b := range l.All {
+			spokeThere := b.Thread != nil && b.Thread.ID == thread || b.Answer != nil && b.Answer.Thread == thread
+			if spokeThere || slices.ContainsFunc(b.Records, func(rec ledger.Record) bool { return rec.Identity() == id }) {
 				return b.Bot, true
 			}
 		}
-		return "", false
+		models, _ := botsBySort(l.All)
+		return strings.Join(models, ""), len(models) == 1
 	}
 }

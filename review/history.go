@@ -82,8 +82,8 @@ func (p *Poster) History(ctx context.Context, ref provider.Ref, opts ...Option) 
 	settings := remote.Settings{Ref: ref, Bot: botName(&cfg, ""), Former: formerName(&cfg, ""), Diff: cfg.diff, ForeignMarker: cfg.foreignMarker, Reactions: cfg.reactions}
 	var models, linters []string
 	if cfg.bot == "" {
-		settings.Adopt = func(all ledger.Bodies) (string, bool) {
-			models, linters = botsBySort(all)
+		settings.Adopt = func(l *ledger.Ledger) (string, bool) {
+			models, linters = botsBySort(l.All)
 			names := slices.Concat(models, linters)
 			return cmp.Or(names...), len(models) == 1 || len(names) == 1
 		}
@@ -164,16 +164,17 @@ func (h *History) diffSince(ctx context.Context, pr *remote.PR) (string, error) 
 	})
 }
 
-// botsBySort returns the names under which the bodies were posted.
+// botsBySort returns the names under which reviews were posted.
 func botsBySort(all ledger.Bodies) (models, linters []string) {
 	byLinter := func(b *ledger.Body) bool {
 		return b.Format != "" || slices.ContainsFunc(b.Records, func(rec ledger.Record) bool { return rec.Reviewer == ledger.Linter })
 	}
 	byBot := all.ByBot()
 	for _, name := range slices.Sorted(maps.Keys(byBot)) {
-		if slices.ContainsFunc(byBot[name], byLinter) {
+		switch bodies := byBot[name]; {
+		case slices.ContainsFunc(bodies, byLinter):
 			linters = append(linters, name)
-		} else {
+		case !bodies.OnlyAnswer():
 			models = append(models, name)
 		}
 	}

@@ -75,8 +75,8 @@ func read(ctx context.Context, req request) (*remote.PR, remote.Admitted, error)
 		settings.Adopt = ownerOf(req.in.Actions[0].Thread)
 	}
 	if namesNoTool(&req.cfg, req.in.Verdict) {
-		settings.Adopt = func(all ledger.Bodies) (string, bool) {
-			names := possibleAuthors(&req.cfg, req.in.Verdict, all)
+		settings.Adopt = func(l *ledger.Ledger) (string, bool) {
+			names := possibleAuthors(&req.cfg, req.in.Verdict, l.All)
 			return strings.Join(names, ""), len(names) == 1
 		}
 	}

@@ -16,6 +16,9 @@ func (all Bodies) WithRole(r Role) Bodies {
 	return found
 }
 
+// OnlyAnswer reports whether the bodies, if there are any, all answer comments.
+func (all Bodies) OnlyAnswer() bool { return len(all.WithRole(RoleAnswer)) == len(all) }
+
 // ByBot splits the bodies by bot name.
 func (all Bodies) ByBot() map[string]Bodies {
 	byBot := map[string]Bodies{}

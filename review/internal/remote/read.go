@@ -42,7 +42,7 @@ type Settings struct {
 	MayEnd bool
 
 	// Adopt, if set, may choose another bot name once the account's bodies are known.
-	Adopt func(ledger.Bodies) (bot string, ok bool)
+	Adopt func(*ledger.Ledger) (bot string, ok bool)
 
 	// ForeignMarker is [ledger.Ledger.ForeignMarker].
 	ForeignMarker *regexp.Regexp
@@ -116,8 +116,8 @@ func Read(ctx context.Context, session provider.Session, s Settings) (*PR, error
 	if err := pr.Replay(); err != nil {
 		return nil, err
 	}
-	if s.Adopt != nil && len(pr.Ledger.Ours) == 0 {
-		if bot, ok := s.Adopt(pr.Ledger.All); ok {
+	if s.Adopt != nil && pr.Ledger.Ours.OnlyAnswer() {
+		if bot, ok := s.Adopt(pr.Ledger); ok {
 			if err := pr.adopt(ctx, bot); err != nil {
 				return nil, err
 			}
