@@ -36,7 +36,7 @@ var layers = [][]string{
 	{"review/preset", "provider/connect"},
 	{"internal/corpus"},
 	{"internal/everyforge", "internal/realgitea"},
-	{"internal/sweep", "internal/lives", "examples/*"},
+	{"review/internal/stagetest", "internal/sweep", "internal/lives", "examples/*"},
 }
 
 // pure is how many layers use no network, clock, environment or working directory.
@@ -73,7 +73,7 @@ func TestImportsPointDownwards(t *testing.T) {
 			switch {
 			case ours && layerOf(t, imported) >= layer:
 				t.Errorf("%s imports %s, which is not below it", pkg, imported)
-			case ours && strings.HasPrefix(pkg, "review") && strings.HasPrefix(imported, "provider/"):
+			case ours && strings.HasPrefix(pkg, "review") && !strings.HasSuffix(pkg, "test") && strings.HasPrefix(imported, "provider/"):
 				t.Errorf("%s imports the concrete %s", pkg, imported)
 			case layer < pure && slices.Contains([]string{"net", "net/http", "os", "os/exec", "time", "path/filepath"}, name):
 				t.Errorf("%s is pure, but imports %s", pkg, name)
