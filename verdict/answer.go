@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/reviewpost/reviewpost/verdict/internal/answer"
-	"github.com/reviewpost/reviewpost/verdict/internal/console"
 	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
 
@@ -17,18 +17,6 @@ var (
 
 	// reviewKey matches a key that shows a broken piece to have been meant as a review.
 	reviewKey = regexp.MustCompile(`(?im)(["'{,]|^[ -]*)(\w*findings|\w*issues|\w*comments|\w*suggestions|reviews?|decision|verdict|summary|severity|(relevant_)?file|path|line)["']?\s*:`)
-
-	citedLine = regexp.MustCompile(`(?i)\blines? \d|\.[a-z]+:\d`)
-
-	// objection matches prose that speaks against a clean verdict.
-	objection = regexp.MustCompile(`(?i)\b((must|should) not be merged|do not merge|I (missed|overlooked)|take (that|it|this) back|` +
-		`on (a )?second (thought|look|reading)|correction:|(verdict|decision)\W{1,6}(reject|request(ing)?.changes|changes.requested))`)
-
-	// apology matches a model that says that it did not review the change.
-	apology = regexp.MustCompile(`(?i)\b(I|we)( am|'m| was| were)? (can ?not|can't|could ?not|couldn't|unable to|not able to|wasn't able to|do not have access to|don't have access to) ` +
-		`((access|read|review|see|open|retrieve|fetch|load|complete|finish|perform|analy[sz]e) )?(the|this|your) (whole |full |entire )?(diff|review|changes?|code|files?|pull request|PR|repository)\b|` +
-		`^\W*(error:|(the )?(code )?(review|analysis) (failed|aborted|skipped|timed out|incomplete|could not be|was not)|(unable to|could not|cannot|failed to) (review|access|analy[sz]e|fetch|parse)\b|rate limit (exceeded|reached))|` +
-		`\bno (diff|code|changes) (was|were) (provided|supplied|attached)\b`)
 )
 
 // readAnswer reads the one verdict that stands in a model's text. It returns
@@ -41,7 +29,7 @@ func readAnswer(text string, s settings) (*Verdict, *Error) {
 	if len(parts.Pieces) > s.limits.Findings {
 		return nil, errorOf(s.limits.TooMany("pieces of JSON or YAML"))
 	}
-	piece, err := onlyVerdict(parts.Pieces, s)
+	piece, err := onlyVerdict(withoutMentions(parts.Pieces, s), s)
 	if err != nil || piece.Text == "" || piece.Quoted {
 		return nil, err
 	}
@@ -50,7 +38,7 @@ func readAnswer(text string, s settings) (*Verdict, *Error) {
 		return nil, err
 	}
 	v, err := d.readAnswerOrEnvelope()
-	if err == nil && len(v.Findings) == 0 && len(v.Actions) == 0 {
+	if err == nil && !v.hasComplaints() && len(v.Actions) == 0 {
 		if why := doubtAbout(parts.Prose, v.Decision); why != "" {
 			return nil, incomplete(why)
 		}
@@ -58,22 +46,22 @@ func readAnswer(text string, s settings) (*Verdict, *Error) {
 	return v, err
 }
 
-// doubtAbout says why the words around a verdict with no findings belie it.
-func doubtAbout(prose string, decision Decision) string {
-	if found, _ := console.Survey(prose); found || decision != Approve && citedLine.MatchString(prose) {
-		return "the verdict has no findings, but the text around it seems to have some"
+// withoutMentions drops the empty verdicts that sentences mention, if one with findings
+// stands on its own. That choice cannot make a review clean.
+func withoutMentions(pieces []answer.Piece, s settings) []answer.Piece {
+	count := func(p answer.Piece) int {
+		if loaded, fault := tree.Load(p.Text, s.limits); fault == nil && !p.Broken && !p.CutOff {
+			if v, err := newDocument(loaded, p.Text, s).read(readerOf(Native)); err == nil {
+				return len(v.Findings)
+			}
+		}
+		return -1
 	}
-	if words := objection.FindString(prose); words != "" {
-		return "the verdict has no findings, but the text around it takes it back: " + excerpt(words)
+	kept := slices.DeleteFunc(slices.Clone(pieces), func(p answer.Piece) bool { return p.InSentence && len(pieces) > 1 && count(p) == 0 })
+	if len(kept) < len(pieces) && slices.ContainsFunc(kept, func(p answer.Piece) bool { return !p.InSentence && count(p) > 0 }) {
+		return kept
 	}
-	return apologyIn(prose)
-}
-
-func apologyIn(prose string) string {
-	if words := apology.FindString(strings.ReplaceAll(prose, "’", "'")); words != "" {
-		return "the reviewer says: " + excerpt(words)
-	}
-	return ""
+	return pieces
 }
 
 // onlyVerdict picks the piece that is a review, which is zero if none is. Findings

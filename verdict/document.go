@@ -24,8 +24,8 @@ type document struct {
 	// textBytes is the size of the findings so far.
 	textBytes int
 
-	// unreadDecision says that the input has a decision in words that are not known.
-	unreadDecision bool
+	// doubt says why the input cannot be taken for a clean review or an approval.
+	doubt string
 
 	// refusal is an error that only a reader can word, such as [Incomplete].
 	refusal *Error
@@ -45,10 +45,17 @@ func (d *document) root() tree.Value {
 // findings yields the items of a list of findings. Even an empty list makes
 // [Verdict.Findings] non-nil.
 func (d *document) findings(list tree.Value) iter.Seq[tree.Value] {
-	if list.Kind == tree.List && d.verdict.Findings == nil {
-		d.verdict.Findings = []Finding{}
+	if list.Kind == tree.List {
+		d.markListed()
 	}
 	return list.Items()
+}
+
+// markListed records that the input has a list of findings, which may be empty.
+func (d *document) markListed() {
+	if d.verdict.Findings == nil {
+		d.verdict.Findings = []Finding{}
+	}
 }
 
 // add appends f, which was read from source, to the verdict.

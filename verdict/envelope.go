@@ -34,6 +34,7 @@ var replies = []reply{
 	},
 	{marks: []string{"candidates"}, texts: []string{"candidates.content.parts.text"}, stop: []string{"candidates.finishReason"}}, // Gemini.
 	{marks: []string{"message", "done"}, texts: []string{"message.content"}, stop: []string{"done_reason", "done"}},              // Ollama's chat.
+	{marks: []string{"message", "finish_reason"}, texts: []string{"message.content.text"}, stop: []string{"finish_reason"}},      // Cohere.
 	{marks: []string{"response"}, texts: []string{"response"}, stop: []string{"done_reason", "done"}},                            // Gemini CLI, Ollama.
 }
 
@@ -44,7 +45,7 @@ var (
 )
 
 // normalStops are the reasons for stopping that mean a whole answer, folded.
-var normalStops = []string{"", "stop", "endturn", "stopsequence", "tooluse", "toolcalls", "functioncall", "completed", "eos", "true", "0"}
+var normalStops = []string{"", "stop", "endturn", "stopsequence", "tooluse", "toolcalls", "functioncall", "complete", "completed", "eos", "true", "0"}
 
 // streams are the tools that print events, by the types of their first one.
 var streams = []struct {

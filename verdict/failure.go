@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/reviewpost/reviewpost/verdict/internal/tree"
@@ -32,28 +31,6 @@ func (d *document) checkEnding() {
 		d.refuseAsIncomplete(why)
 	}
 	d.recordFailure(why)
-}
-
-// checkSilence records a review whose lack of findings its own words belie.
-func (d *document) checkSilence() {
-	switch v := &d.verdict; {
-	case len(v.Findings) > 0 || len(v.Actions) > 0:
-	case v.Decision == RequestChanges:
-		d.recordFailure("the reviewer requests changes, but lists no findings")
-	case d.unreadDecision:
-		d.recordFailure("the reviewer lists no findings, and its decision was not understood")
-	default:
-		d.recordFailure(apologyIn(v.Summary))
-		for _, o := range scopesOf(d.header()) {
-			claim := unusedLike(o, countKey).Scalar()
-			if count, _ := strconv.Atoi(claim); count > 0 || claim == "true" {
-				d.recordFailure("the reviewer says that it has findings, but lists none")
-			}
-			if why := unusedLike(o, errorKey); why.Kind == tree.Text || why.Kind == tree.Mapping {
-				d.recordFailure(cmp.Or(excerpt(why.Scalar()), unexplainedFailure))
-			}
-		}
-	}
 }
 
 // declaresOutcome reports whether a verdict fails or rejects in this package's own
@@ -117,7 +94,7 @@ var failureFlags = map[string][]string{
 	"iserror":         {"true"},
 	"incomplete":      {"true"},
 	"truncated":       {"true"},
-	"status":          {"error", "fail", "failed", "failure", "aborted", "cancelled", "canceled", "timedout", "partial", "incomplete", "skipped", "timeout", "completedwitherrors"},
+	"status":          {"error", "failed", "failure", "aborted", "cancelled", "canceled", "timedout", "partial", "incomplete", "skipped", "timeout", "completedwitherrors"},
 }
 
 // flagsFailure reports whether v is a mapping with one of the failureFlags.

@@ -2,7 +2,6 @@ package verdict
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -35,17 +34,28 @@ func readNative(d *document) {
 
 // scopesOf returns o, and the mappings in it that wrap the verdict or a part of it.
 func scopesOf(o *tree.Object) []*tree.Object {
+	const most = 16
 	scopes := []*tree.Object{o}
-	for key, v := range o.All() {
-		if v.Kind != tree.Mapping || !slices.ContainsFunc(wrapperKeys, func(k string) bool { return tree.Fold(k) == tree.Fold(key) }) {
-			continue
-		}
-		// Beside "findings", only a part of the header can be wrapped.
-		if !o.Has("findings") || slices.Contains([]string{"verdict", "summary"}, tree.Fold(key)) {
-			scopes = append(scopes, o.Get(key).Object())
+	for i := 0; i < len(scopes); i++ {
+		for key, v := range scopes[i].All() {
+			if v.Kind == tree.Mapping && len(scopes) < most && wraps(scopes[i], key, v) {
+				scopes = append(scopes, scopes[i].Get(key).Object())
+			}
 		}
 	}
 	return scopes
+}
+
+// wraps reports whether the mapping under a key of o holds the verdict or a part of it.
+func wraps(o *tree.Object, key string, v tree.Value) bool {
+	is := func(k string) bool { return tree.Fold(k) == tree.Fold(key) }
+	switch {
+	case slices.ContainsFunc(headerKeys, is):
+		return true
+	case o.Has("findings"), historyKey.matches(key), isFileName(key):
+		return false
+	}
+	return slices.ContainsFunc(wrapperKeys, is) || v.Object().Has(decisionKeys...)
 }
 
 func (d *document) readNativeMapping(o *tree.Object) {
@@ -61,12 +71,12 @@ func (d *document) readNativeMapping(o *tree.Object) {
 		d.readNativeHeader(scope)
 	}
 	for _, scope := range scopes {
-		d.addNativeLists(scope, Finding{})
+		d.addNativeLists(scope, Finding{Path: namedFile(scope, "file", "file_path", "file_name")})
 	}
 	for _, scope := range scopes {
 		d.addSecurityConcerns(scope)
 		d.Forgive(func() { scope.RefuseLookalikes(nil) })
-		d.refuseStrayFindings(scope)
+		d.checkUnread(scope)
 	}
 	if v.Findings != nil || o.Has("findings") {
 		return
@@ -83,12 +93,21 @@ func (d *document) readNativeMapping(o *tree.Object) {
 		}
 	}
 	switch {
+	case decided && !o.IsJSON() && !o.Has("decision") && endsMidSentence(d.text, v.Summary):
+		d.refuseAsIncomplete("the answer seems cut off: it ends in its summary, with no list of findings")
 	case decided, alone && o.Has("summary", "actions", "head_sha", "failure"):
 	case v.Failure != "" && o.Has("error", "is_error"):
 		d.refuseAsIncomplete(v.Failure)
 	default:
 		o.Fail(notVerdict(looksLike(d.text)))
 	}
+}
+
+// endsMidSentence reports whether text ends with the summary, and that with no full stop.
+func endsMidSentence(text, summary string) bool {
+	summary = strings.TrimSpace(summary)
+	lastWord := summary[strings.LastIndexAny(summary, " \n")+1:]
+	return strings.TrimRight(lastWord, ".!?。") == lastWord && lastWord != summary && strings.HasSuffix(strings.TrimSpace(text), lastWord)
 }
 
 // readNativeHeader reads all but the findings. What an outer mapping has said stands.
@@ -130,6 +149,11 @@ func nativeSummary(o *tree.Object) string {
 			summary = proseOf(v)
 		}
 	}
+	for key, v := range o.Unused() {
+		if summary == "" && !speaksNative(o) && isRemark(v) && summaryKey.matches(key) {
+			summary = proseOf(v)
+		}
+	}
 	if steps := o.Get("next_steps"); !o.Has("decision") && steps.Kind == tree.List && steps.First().Kind == tree.Text {
 		summary = paragraphs(summary, "Next steps:", proseOf(steps))
 	}
@@ -144,27 +168,37 @@ func (d *document) readDecision(o *tree.Object) {
 		o.Get("decision") // So that a slip of it is noted.
 	}
 	for i, v := range stated {
-		word := bareWord(v.Scalar())
-		switch decision := cmp.Or(decisionWords[word], gradeWords[word]); {
+		switch decision := cmp.Or(decisionOf(v.Scalar()), gradeWords[bareWord(v.Scalar())]); {
 		case decision != "":
 			weigh(decision)
 		case v.Kind != tree.Mapping && i == 0:
 			v.Fail(tree.WantOneOf(decisions, v.Describe()))
 			weigh(Comment)
-			d.unreadDecision = true
+			d.recordDoubt("its decision was not understood")
 		}
 	}
-	if len(stated) > 0 && stated[0].Kind != tree.Mapping {
-		return
-	}
+	decided := len(stated) > 0 && stated[0].Kind != tree.Mapping
 	for key, v := range o.All() {
-		switch is := func(k string) bool { return tree.Fold(k) == tree.Fold(key) }; {
-		case slices.ContainsFunc(outcomeKeys, is) && decisionWords[bareWord(v.Scalar())] != "":
-			weigh(decisionWords[bareWord(o.Get(key).Scalar())])
-		case slices.ContainsFunc(approvalKeys, is):
-			weigh(map[string]Decision{"true": Approve, "false": RequestChanges}[strings.ToLower(v.Scalar())])
+		// Beside a decision, another key can only withdraw an approval.
+		if implied := impliedDecision(key, v); implied != "" && (!decided || d.verdict.Decision == Approve && implied == RequestChanges) {
+			o.Get(key)
+			weigh(implied)
 		}
 	}
+}
+
+// impliedDecision reads a key that may hold a decision, or anything else.
+func impliedDecision(key string, v tree.Value) Decision {
+	yes, isFlag := flagWords[bareWord(v.Scalar())]
+	switch {
+	case isFlag && approvalKey.matches(key) && yes:
+		return Approve
+	case isFlag && approvalKey.matches(key), yes && rejectionKey.matches(key):
+		return RequestChanges
+	case v.Kind == tree.Text && outcomeKey.matches(key):
+		return decisionOf(v.Scalar())
+	}
+	return ""
 }
 
 // stricter returns the decision that is further from approval. An empty one does not count.
@@ -173,115 +207,6 @@ func stricter(a, b Decision) Decision {
 		return b
 	}
 	return a
-}
-
-// addNativeLists adds the findings of every list in o.
-func (d *document) addNativeLists(o *tree.Object, outer Finding) {
-	native := o.Has("findings")
-	for key, v := range o.Unused() {
-		shared, named := findingList(key)
-		word := bareWord(key)
-		switch {
-		case word == "findings":
-		case isFileName(key) && !native && holdsFindings(v):
-			shared = Finding{Path: key}
-		case named && v.Kind == tree.List && (!native || shared.Severity.Rank() >= High.Rank()):
-		case setAsideKey.MatchString(word), historyKey.MatchString(word), native && !named && shared.Severity == "":
-			continue
-		case !holdsFindings(v):
-			if word == "errors" && !native && v.Kind == tree.List && v.First().Present() {
-				d.recordFailure(unexplainedFailure)
-			}
-			continue
-		}
-		d.addNativeList(o.Use(v), shared.within(outer))
-	}
-}
-
-// within fills in what a list's or a file's findings share from the one around it.
-func (f Finding) within(outer Finding) Finding {
-	f.Path, f.Severity, f.Kind = cmp.Or(f.Path, outer.Path), cmp.Or(f.Severity, outer.Severity), cmp.Or(f.Kind, outer.Kind)
-	return f
-}
-
-// addNativeList adds a list of findings, or a mapping of such lists by file, by
-// severity or by anything else.
-func (d *document) addNativeList(list tree.Value, shared Finding) {
-	o := list.PeekObject()
-	switch {
-	case list.Kind != tree.Mapping:
-		for item := range d.findings(list) {
-			d.addNative(item, shared)
-		}
-	case hasText(o), isGroup(o) && (o.Has(pathKeys...) || shared.Path != ""):
-		d.addNative(list, shared)
-	case !holdsFindings(list) && !holdsOnlyLists(o):
-		list.Want("a list")
-	default:
-		for key, group := range o.All() {
-			inner, _ := findingList(key)
-			if isFileName(key) {
-				inner = Finding{Path: key}
-			}
-			isList := group.Kind == tree.List || group.Kind == tree.Mapping
-			if isList && (!setAsideKey.MatchString(bareWord(key)) || inner.Path != "") {
-				d.addNativeList(group, inner.within(shared))
-			}
-		}
-	}
-}
-
-func holdsOnlyLists(o *tree.Object) bool {
-	lists := 0
-	for _, v := range o.All() {
-		if lists++; v.Kind != tree.List {
-			return false
-		}
-	}
-	return lists > 0
-}
-
-// addNative adds an item of a list: a finding, a sentence, or a file with its findings.
-func (d *document) addNative(item tree.Value, shared Finding) {
-	if item.Kind == tree.Text {
-		if !isPlaceholder(item.Scalar()) {
-			d.add(item, sentenceFinding(item.Text()).within(shared))
-		}
-		return
-	}
-	o := item.Required().Object()
-	if isGroup(o) {
-		var group Finding
-		d.Forgive(func() { group.Path = nativePlace(o).path })
-		d.addNativeLists(o, group.within(shared))
-		d.refuseStrayFindings(o)
-		return
-	}
-	f := d.nativeFinding(o, shared)
-	f.Secret = isSecret(d.verdict.Tool, f.Rule, "")
-	d.add(item, f)
-}
-
-// isGroup reports whether o is a file, or a heading, with a list of findings.
-func isGroup(o *tree.Object) bool {
-	if o.Has(bodyKeys...) || o.Has(lineKeys...) || o.Has(firstLineKeys...) || o.Has("severity") {
-		return false
-	}
-	for key, v := range o.All() {
-		if _, named := findingList(key); named && v.Kind == tree.List && (v.First().Kind != tree.Text || !hasText(o)) {
-			return true
-		}
-	}
-	return false
-}
-
-var noConcerns = regexp.MustCompile(`(?i)^\W*(no|none|n/a|false)\b(\W*$| [\w -]{0,40}(concerns?|issues?|vulnerabilit\w+)[\w ]{0,40}\W*$| (found|identified)\W*$)`)
-
-// addSecurityConcerns keeps the prose in which pr-agent reports a vulnerability.
-func (d *document) addSecurityConcerns(o *tree.Object) {
-	if v := firstOf(o, "security_concerns"); v.Kind == tree.Text && !o.Has("findings") && !noConcerns.MatchString(v.Scalar()) {
-		d.add(v, Finding{Body: strings.TrimSpace(v.Text()), Category: "security"})
-	}
 }
 
 func nativeVerb(v tree.Value) Verb {

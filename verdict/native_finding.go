@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
@@ -24,7 +26,7 @@ func hasText(o *tree.Object) bool {
 
 // isLoneFinding reports whether o is a finding with no verdict around it.
 func isLoneFinding(o *tree.Object) bool {
-	placed := o.Has(lineKeys...) || o.Has(firstLineKeys...) || o.Has("lines", "location", "severity")
+	placed := hasLines(o) || o.Has("lines", "location", "severity")
 	return o.Has(pathKeys...) && placed && hasText(o) && !o.Has("findings", "comments", "issues", "error") && !o.Has(decisionKeys...)
 }
 
@@ -43,6 +45,10 @@ func (d *document) nativeFinding(o *tree.Object, shared Finding) Finding {
 		f.setPlace(nativePlace(o), o)
 		o.RefuseLookalikes(findingStandIns)
 		sure = d.Forgiven() == faults
+		if !o.Has("body") {
+			f.readImprovised(o)
+		}
+		f.noteLostPlace(o)
 	})
 	f.takeSuggestion()
 	if f.Replacement != nil && !sure {
@@ -53,7 +59,7 @@ func (d *document) nativeFinding(o *tree.Object, shared Finding) Finding {
 		f.Insert = ""
 	}
 	if blank(f.Body) {
-		d.Forgive(func() { f.promoteToBody(o) })
+		f.promoteToBody()
 	}
 	if blank(f.Body) {
 		o.Get("body").Text() // Names the fault, if it has one.
@@ -121,13 +127,45 @@ func (f *Finding) readProse(o *tree.Object) {
 	}
 }
 
-// promoteToBody makes a body of the only words that a finding has.
-func (f *Finding) promoteToBody(o *tree.Object) {
-	if v := longestSentence(o); v.Present() && !o.Has("body") {
-		v.Fail("unknown key, taken for the body")
-		f.Body = v.Text()
-		return
+// readImprovised reads the keys that no table has. Words that fit no field join the
+// body, so that none are lost.
+func (f *Finding) readImprovised(o *tree.Object) {
+	for key, v := range o.Unused() {
+		switch isText := v.Kind == tree.Text && !isPlaceholder(v.Scalar()); {
+		case v.Kind == tree.Bool:
+			f.Blocker = f.Blocker || blockerKey.matches(key) && v.Bool()
+		case isText && f.Title == "" && titleKey.matches(key):
+			f.Title = strings.TrimSpace(proseOf(v))
+		case isText && adviceKey.matches(key) && backstageKey.matches(key) && isRemark(v):
+			f.Advice = paragraphs(f.Advice, codeBlock(v.Text()))
+		case isText && bodyKey.matches(key):
+			f.Body = paragraphs(f.Body, proseOf(v))
+		case holdsFindings(v) && !historyKey.matches(key):
+			v.Fail("unknown key that may hold more findings")
+		case !isRemark(v) && (v.Kind != tree.List || !isRemark(v.First())), backstageKey.matches(key):
+		case adviceKey.matches(key):
+			f.setFix(proseOf(v))
+		case f.Body == "":
+			v.Fail("unknown key, taken for the body")
+			f.Body = proseOf(v)
+		default:
+			f.Body = paragraphs(f.Body, labelled(key, proseOf(v)))
+		}
 	}
+}
+
+// labelled puts the words of its key before a paragraph.
+func labelled(key, text string) string {
+	words := keyWords(key)
+	first, size := utf8.DecodeRuneInString(words)
+	if size == 0 {
+		return text
+	}
+	return string(unicode.ToUpper(first)) + words[size:] + ":\n" + text
+}
+
+// promoteToBody makes a body of the only words that a finding has.
+func (f *Finding) promoteToBody() {
 	for _, text := range [...]*string{&f.Title, &f.Advice, &f.Impact} {
 		if !blank(*text) {
 			f.Body, *text = *text, ""
@@ -154,10 +192,9 @@ func (f *Finding) readRank(o *tree.Object) {
 		kind.Fail(tree.WantOneOf(kinds, kind.Describe()))
 	}
 	f.Kind, f.Severity = cmp.Or(f.Kind, kindWords[word]), cmp.Or(f.Severity, severityWords[bareWord(kind.Scalar())])
-	for _, v := range each(o, keysOf(o, everyday.severity)) {
-		f.Severity = cmp.Or(f.Severity, severityWords[rankWord(v.Scalar())])
+	if !o.Has("body") {
+		f.readImprovisedRank(o)
 	}
-	f.Kind = cmp.Or(f.Kind, kindWords[bareWord(firstOf(o, keysOf(o, everyday.kind)...).Scalar())])
 	if m := priorityTag.FindStringSubmatch(f.Title); m != nil && o.Has("code_location") {
 		f.Title, f.Severity = f.Title[len(m[0]):], cmp.Or(f.Severity, severityWords[bareWord(m[1])])
 	}
@@ -166,15 +203,25 @@ func (f *Finding) readRank(o *tree.Object) {
 	}
 }
 
-// rankWord returns the word of a severity, which may have a gloss: "High (data loss)".
-func rankWord(text string) string {
-	if word := bareWord(text); severityWords[word] != "" {
-		return word
+// readImprovisedRank takes a severity's or a kind's word from any key that may hold one.
+func (f *Finding) readImprovisedRank(o *tree.Object) {
+	stated := f.Severity != ""
+	for key, v := range o.All() {
+		const longestWord = 60
+		if v.Kind != tree.Text || len(v.Scalar()) > longestWord {
+			continue
+		}
+		word := rankWord(v.Scalar())
+		if severity := severityWords[word]; severity != "" && !stated && severityKey.matches(key) && (f.Severity == "" || severity.Rank() > f.Severity.Rank()) {
+			f.Severity = severity
+		}
+		if kindWords[word] != "" && kindKey.matches(key) {
+			f.Kind = cmp.Or(f.Kind, kindWords[word])
+		}
 	}
-	if i := strings.IndexAny(strings.ReplaceAll(text, " - ", " ( "), "(:"); i > 0 {
-		text = text[:i]
+	if !stated && severityWords[bareWord(f.Impact)] != "" {
+		f.Impact = ""
 	}
-	return strings.TrimSuffix(strings.TrimSuffix(bareWord(text), "severity"), "priority")
 }
 
 // readScore reads pr-agent's score, from 0 for a wrong suggestion to 10 for a vital one.
@@ -203,6 +250,13 @@ func (f *Finding) readCode(o *tree.Object) {
 		f.Replacement = &code
 	}
 	for _, v := range each(o, keysOf(o, everyday.advice, adviceKeys...)) {
+		change := v.PeekObject()
+		if before, after := firstOf(change, beforeKeys...), firstOf(change, afterKeys...); before.Kind == tree.Text && after.Kind == tree.Text && f.Replacement == nil {
+			f.Quote, f.Replacement = before.Text(), new(after.Text())
+			if !hasText(change) {
+				continue
+			}
+		}
 		f.setFix(proseOf(v))
 	}
 }

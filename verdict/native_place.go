@@ -2,7 +2,9 @@ package verdict
 
 import (
 	"cmp"
+	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -24,13 +26,14 @@ var (
 	// pathWithLines matches a.py:22, a.py#L22-L24, a.py (line 22) and a.py, lines 22-24.
 	pathWithLines = regexp.MustCompile(`^(.+?)` + "`?" + `(?:: ?|#|,? \(?(?:at )?(?i:lines?) | \(?L)` + rangePattern + `\)?(?: \(.*\)| in .*)?$`)
 
-	// placedSentence matches a finding that is one string, and starts with its place.
-	placedSentence = regexp.MustCompile("^`?([^\\s:`]+\\.\\w+):" + rangePattern + "`?(?::| [-–—])? +(?s:(.+))")
-
 	fileName = regexp.MustCompile(`^[^\s"<>{}()]*(\.[A-Za-z]\w*|/[\w-]+|[A-Z]\w+file)$`)
 )
 
 func isFileName(s string) bool { return fileName.MatchString(s) }
+
+func hasExtension(s string) bool { return isFileName(s) && path.Ext(s) != "" && !isWebURL(s) }
+
+func hasLines(o *tree.Object) bool { return o.Has(lineKeys...) || o.Has(firstLineKeys...) }
 
 // or fills in what p lacks from q.
 func (p place) or(q place) place {
@@ -46,18 +49,18 @@ func (p place) or(q place) place {
 
 // nativePlace reads the place that a mapping gives in its own keys or in nested ones.
 func nativePlace(o *tree.Object) place {
-	path := firstOf(o, pathKeys...)
-	if !path.Present() && !o.Has("body") {
-		path = unusedLike(o, fileKey)
+	file := firstOf(o, pathKeys...)
+	if !file.Present() && !o.Has("body") {
+		file = fileKey.take(o)
 	}
-	if path.Kind == tree.List {
-		path = path.First()
+	if file.Kind == tree.List {
+		file = file.First()
 	}
 	named := place{}
-	if path.Kind == tree.Mapping {
-		named = nativePlace(path.Object())
+	if file.Kind == tree.Mapping {
+		named = nativePlace(file.Object())
 	} else {
-		named = splitPlace(path.Name())
+		named = splitPlace(file.Name())
 	}
 	for _, other := range each(o, pathKeys) {
 		if name := splitPlace(strings.TrimSpace(other.Scalar())).path; !strings.HasSuffix(name, named.path) && !strings.HasSuffix(named.path, name) {
@@ -65,9 +68,6 @@ func nativePlace(o *tree.Object) place {
 		}
 	}
 	p := nativeLines(o).or(named)
-	if p.last == 0 && !o.Has("body") {
-		p = p.or(placeOf(unusedLike(o, linesKey)))
-	}
 	for _, v := range each(o, placeKeys) {
 		switch {
 		case v.Key() == "position" && v.Kind != tree.Mapping:
@@ -84,7 +84,47 @@ func nativePlace(o *tree.Object) place {
 			p = p.or(placeOf(v))
 		}
 	}
+	if p.last == 0 && !o.Has("body") {
+		return p.or(improvisedPlace(o))
+	}
 	return p
+}
+
+// improvisedPlace looks for a place under the keys that no table has.
+func improvisedPlace(o *tree.Object) place {
+	end, start := placeOf(lastLineKey.take(o)), placeOf(lineKey.take(o))
+	if p := (place{start.path, cmp.Or(start.first, end.first), cmp.Or(end.last, start.last)}); p.last > 0 {
+		return p
+	}
+	for _, v := range o.Unused() {
+		if p := splitPlace(v.Scalar()); p.last > 0 && hasExtension(p.path) {
+			o.Use(v)
+			return p
+		}
+	}
+	return place{}
+}
+
+// namedFile returns the first value of the keys, if it is plainly a file's name.
+func namedFile(o *tree.Object, keys ...string) string {
+	for _, v := range each(o, keys) {
+		if name := strings.TrimSpace(v.Scalar()); hasExtension(name) {
+			return name
+		}
+	}
+	return ""
+}
+
+// noteLostPlace reports the unread values that may be the part of its place that f lacks.
+func (f *Finding) noteLostPlace(o *tree.Object) {
+	if f.Line > 0 || f.Quote != "" {
+		return
+	}
+	for key, v := range o.Unused() {
+		if vaguePlaceKey.matches(key) && !isPlaceholder(v.Scalar()) || f.Path == "" && hasExtension(v.Scalar()) {
+			v.Fail("unknown key that may be the finding's place")
+		}
+	}
 }
 
 // splitPlace takes any lines off the end of a path.
@@ -129,6 +169,9 @@ func placeOf(v tree.Value) place {
 		if m := rangeText.FindStringSubmatch(strings.TrimSpace(v.Scalar())); m != nil {
 			return rangeOf("", m[1], m[2])
 		}
+		if p := splitPlace(v.Scalar()); p.last > 0 && hasExtension(p.path) {
+			return p
+		}
 		if m := roughLines.FindStringSubmatch(v.Scalar()); m != nil {
 			v.Fail("is not one range of lines, so the first that it names is used")
 			return rangeOf("", m[1], m[2])
@@ -165,6 +208,9 @@ func placeOfList(list tree.Value) place {
 
 // setPlace puts f at p, on the side that o names.
 func (f *Finding) setPlace(p place, o *tree.Object) {
+	if p.last == 0 && !o.Has("body") && slices.Contains(noFileWords, strings.ToLower(p.path)) {
+		p.path = ""
+	}
 	f.Path = cmp.Or(p.path, f.Path)
 	side := firstOf(o, "side")
 	var known bool
@@ -173,6 +219,7 @@ func (f *Finding) setPlace(p place, o *tree.Object) {
 	}
 	if old := placeOf(firstOf(o, "old_line")); p.last == 0 && old.last > 0 {
 		p, f.Side = old, OldSide
+		f.Path = cmp.Or(f.Path, firstOf(o, "old_path").Name())
 	}
 	if start := firstOf(o, "start_side"); start.Present() && sideWords[bareWord(start.Scalar())] != f.Side {
 		start.Fail("differs from the side of the last line, which alone is used")
@@ -190,16 +237,4 @@ func (f *Finding) setPlace(p place, o *tree.Object) {
 	if f.Line == 0 && f.Quote == "" {
 		f.Quote = firstOf(o, keysOf(o, everyday.snippet)...).Text()
 	}
-}
-
-// sentenceFinding reads a finding that is one string.
-func sentenceFinding(text string) Finding {
-	m := placedSentence.FindStringSubmatch(text)
-	if m == nil {
-		return Finding{Body: text}
-	}
-	p := rangeOf(m[1], m[2], m[3])
-	f := Finding{Path: p.path, Body: m[4]}
-	f.setLines(min(p.first, p.last), max(p.first, p.last))
-	return f
 }

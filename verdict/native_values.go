@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/reviewpost/reviewpost/internal/markdown"
 	"github.com/reviewpost/reviewpost/verdict/internal/tree"
@@ -14,6 +15,27 @@ import (
 func isPlaceholder(s string) bool {
 	s = strings.Trim(s, " ")
 	return len(s) <= len("none") && slices.Contains([]string{"", "n/a", "none", "null"}, strings.ToLower(s))
+}
+
+// denial matches a short sentence that says that there is nothing to report.
+var denial = regexp.MustCompile(`(?i)^\W*(no|none|nothing|n/a|false|lgtm|looks good)\W*$|^\W*(no|none|nothing)( [\w-]+){0,4} ` +
+	`(concerns?|issues?|problems?|bugs?|findings?|risks?|blockers?|comments?|suggestions?|vulnerabilit\w+|found|identified|detected|noted|needed|required|to report)` +
+	`( (were|was|found|identified|detected|noted|to report|in (the|this|these)( \w+){1,2}))*\W*$`)
+
+// saysNothing reports whether text stands where a finding would, only to say that there is none.
+func saysNothing(text string) bool {
+	const longest = 200
+	return isPlaceholder(text) || len(text) <= longest && denial.MatchString(text)
+}
+
+// isRemark reports whether v is a sentence that says something.
+func isRemark(v tree.Value) bool {
+	if v.Kind != tree.Text {
+		return false
+	}
+	text := v.Scalar()
+	unspaced := len(text)-utf8.RuneCountInString(text) >= 16 // As Chinese is written.
+	return (strings.Count(text, " ") >= 2 || unspaced) && !saysNothing(text)
 }
 
 // hasPlaceholderBeside reports whether another key than the given one holds a
@@ -49,16 +71,6 @@ func firstOf(o *tree.Object, keys ...string) tree.Value {
 	}
 	if len(keys) > 0 {
 		o.Get(keys[0])
-	}
-	return o.Null()
-}
-
-// unusedLike returns the first value under an unknown key that matches, or null.
-func unusedLike(o *tree.Object, pattern *regexp.Regexp) tree.Value {
-	for key, v := range o.Unused() {
-		if pattern.MatchString(bareWord(key)) && (v.Kind != tree.Text || !isPlaceholder(v.Scalar())) {
-			return v
-		}
 	}
 	return o.Null()
 }

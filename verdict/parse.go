@@ -180,7 +180,7 @@ func (d *document) read(r reader) (*Verdict, *Error) {
 	v.dropNoise()
 	v.Notes = d.Notes()
 	if !r.linter && r.format != Dual {
-		d.checkSilence()
+		d.weighDoubts()
 	}
 	v.Format, v.Linter, v.Tool, v.Decision = r.format, r.linter, cmp.Or(r.tool, v.Tool), cmp.Or(v.Decision, Comment)
 	if r.linter && r.format != SARIF && v.Findings == nil {

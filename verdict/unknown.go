@@ -1,8 +1,6 @@
 package verdict
 
 import (
-	"strings"
-
 	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
 
@@ -35,14 +33,13 @@ var findingStandIns = map[string][]string{"replacement": {"patch", "edits"}}
 // refuseStrayFindings reports each unknown key that seems to hold findings. One
 // that only might is noted.
 func (d *document) refuseStrayFindings(o *tree.Object) {
-	const advice = `; put them in the top-level list "findings"`
 	for key, v := range o.Unused() {
 		switch {
-		case setAsideKey.MatchString(bareWord(key)):
+		case setAsideKey.matches(key):
 		case holds(v, 3, isPlainlyFinding):
-			v.Fail("unknown key that seems to hold findings" + advice)
-		case holdsFindings(v):
-			d.Forgive(func() { v.Fail("unknown key that may hold findings" + advice) })
+			v.Fail(`unknown key that seems to hold findings; put them in the top-level list "findings"`)
+		case holdsFindings(v) && !backgroundKey.matches(key):
+			d.leaveUnread(v)
 		}
 	}
 }
@@ -55,9 +52,9 @@ func isPlainlyFinding(o *tree.Object) bool {
 // holdsFindings reports whether v holds a mapping that reads like a finding of any shape.
 func holdsFindings(v tree.Value) bool {
 	return holds(v, 4, func(o *tree.Object) bool {
-		lines := o.Has(lineKeys...) || o.Has("start_line", "line_start")
+		lines := o.Has(lineKeys...) || o.Has("start_line", "line_start") || hasLines(o) && o.Has(pathKeys...)
 		return o.Has("body") || (lines || o.Has(placeKeys...) || o.Has("severity")) && hasText(o) ||
-			lines && o.Has(pathKeys...) && longestSentence(o).Present()
+			lines && o.Has(pathKeys...) && hasRemark(o)
 	})
 }
 
@@ -78,21 +75,10 @@ func holds(v tree.Value, levels int, test func(*tree.Object) bool) bool {
 			return true
 		}
 		for key, child := range o.Unused() {
-			if !setAsideKey.MatchString(bareWord(key)) && holds(child, levels-1, test) {
+			if holds(child, levels-1, test) && !setAsideKey.matches(key) {
 				return true
 			}
 		}
 	}
 	return false
-}
-
-// longestSentence returns the longest text of several words under an unknown key, or null.
-func longestSentence(o *tree.Object) tree.Value {
-	longest := o.Null()
-	for key, v := range o.Unused() {
-		if text := v.Scalar(); v.Kind == tree.Text && strings.Count(text, " ") >= 2 && len(text) > len(longest.Scalar()) && !codeKey.MatchString(bareWord(key)) {
-			longest = v
-		}
-	}
-	return longest
 }

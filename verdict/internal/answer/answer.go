@@ -20,8 +20,9 @@ type Piece struct {
 	// the answer ends inside the piece.
 	Broken, CutOff bool
 
-	// Quoted says that the piece is code within a sentence.
-	Quoted bool
+	// InSentence says that words come before the piece on its line, and Quoted that
+	// it is set as code among them.
+	InSentence, Quoted bool
 }
 
 // An Answer is a model's text, without its reasoning.
@@ -214,7 +215,8 @@ func (s *splitter) readProse(length int) {
 		}
 		piece, n := mendJSON(s.rest)
 		piece.Line = s.line
-		piece.Quoted = strings.HasSuffix(before, "`") && !strings.HasSuffix(before, "```") && (!start || strings.Trim(before, " `") != "")
+		piece.InSentence = !start || strings.Trim(before, " \t`") != ""
+		piece.Quoted = piece.InSentence && strings.HasSuffix(before, "`") && !strings.HasSuffix(before, "```")
 		s.Pieces = append(s.Pieces, piece)
 		s.skip(n)
 		if length -= n; length < 0 {

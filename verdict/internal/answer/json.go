@@ -46,8 +46,8 @@ func startsJSON(text string) bool {
 }
 
 // mendJSON reads the value that text starts with, and returns how much it has read.
-// It escapes what strings hold raw, drops comments and trailing commas, and
-// respells what Python and JavaScript print.
+// It escapes what strings hold raw, drops comments and trailing commas, adds a comma
+// between mappings, and respells what Python and JavaScript print.
 func mendJSON(text string) (Piece, int) {
 	var out []byte
 	var open []byte
@@ -77,6 +77,10 @@ func mendJSON(text string) (Piece, int) {
 		case c == '}' || c == ']':
 			if open = open[:len(open)-1]; len(open) == 0 {
 				return standardize(append(out, c)), i + 1
+			}
+			if c == '}' && open[len(open)-1] == '[' && strings.HasPrefix(strings.TrimLeft(ahead(text[i+1:]), " \t\r\n"), "{") {
+				out, i = append(out, "},"...), i+1
+				continue
 			}
 		case strings.HasPrefix(text[i:], "//"):
 			n = len(firstLine(text[i:]))

@@ -49,6 +49,21 @@ func (d *Document) syntaxError(at int) *Error {
 	return d.faultAt(at, message)
 }
 
+// Embedded returns the JSON that a JSON string holds, unless that string is itself embedded.
+func (v Value) Embedded() (Value, bool) {
+	for outer := v.parent; outer != nil; outer = outer.parent {
+		if outer.Kind == Text {
+			return v, false
+		}
+	}
+	raw := bytes.TrimSpace([]byte(v.Scalar()))
+	if v.Kind != Text || !v.IsJSON() || !json.Valid(raw) {
+		return v, false
+	}
+	_, depth := skipValue(raw, 0)
+	return Value{node: jsonNode(raw, v.offset), doc: v.doc, parent: &v, Index: -1}, depth <= v.doc.limits.Depth
+}
+
 func jsonNode(raw []byte, offset int) node {
 	n := node{raw: raw, offset: offset}
 	switch raw[0] {

@@ -1,0 +1,84 @@
+package verdict
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/reviewpost/reviewpost/verdict/internal/console"
+)
+
+// A clean review resolves threads and may approve, so this file decides whether to believe one.
+
+// hasComplaints reports whether v has findings other than praise.
+func (v *Verdict) hasComplaints() bool {
+	return slices.ContainsFunc(v.Findings, func(f Finding) bool { return f.Kind != Praise })
+}
+
+// recordDoubt says why the review may have more to say than was read. The first reason stands.
+func (d *document) recordDoubt(why string) { d.doubt = cmp.Or(d.doubt, why) }
+
+// weighDoubts fails a review whose lack of findings is in doubt, and keeps one with
+// findings from approving.
+func (d *document) weighDoubts() {
+	switch v := &d.verdict; {
+	case v.hasComplaints() || len(v.Actions) > 0:
+		if d.doubt != "" {
+			v.Decision = stricter(v.Decision, Comment)
+		}
+	case v.Decision == RequestChanges:
+		d.recordFailure("the reviewer requests changes, but lists no findings")
+	case d.doubt != "":
+		d.recordFailure("the reviewer lists no findings, but " + d.doubt)
+	case v.Decision != Approve && !speaksNative(d.header()) && citedLine.MatchString(v.Summary):
+		d.recordFailure("the reviewer lists no findings, but its summary seems to have some")
+	default:
+		d.recordFailure(admissionIn(v.Summary))
+	}
+}
+
+// doubtAbout says why the words around a verdict with no findings belie it.
+func doubtAbout(prose string, decision Decision) string {
+	// An approval may cite the lines that it has checked.
+	if found, _ := console.Survey(prose); found || decision != Approve && citedLine.MatchString(prose) {
+		return "the verdict has no findings, but the text around it seems to have some"
+	}
+	if words := retraction.FindString(prose); words != "" {
+		return "the verdict has no findings, but the text around it takes it back: " + excerpt(words)
+	}
+	return admissionIn(prose)
+}
+
+// admissionIn returns the words by which a reviewer says that it has findings, or did not look.
+func admissionIn(prose string) string {
+	prose = strings.ReplaceAll(prose, "’", "'")
+	for _, pattern := range [...]*regexp.Regexp{apology, objection, gradedRemark} {
+		if words := pattern.FindString(prose); words != "" && !saysNothing(words[strings.LastIndexAny(words, ":\n")+1:]) {
+			return "the reviewer says: " + excerpt(words)
+		}
+	}
+	return ""
+}
+
+var (
+	citedLine = regexp.MustCompile(`(?i)\blines? \d|\.[a-z]+:\d`)
+
+	// gradedRemark matches a finding in Markdown, by a severity that labels its line or heads its list.
+	gradedRemark = regexp.MustCompile(`(?im)^[^\pL\n]*(critical|blocker|blocking|high|major|must[ -]fix|bug|P[01])( issues?| severity| priority)?` +
+		`(\**[:\]]|\** [-–—]|\W*\n\s*([-*]|\d+\.))[ *]*\pL[^\n:]*`)
+
+	objection = regexp.MustCompile(`(?i)\b((must|should) not be merged|do not merge|(must|needs? to) be (fixed|addressed|resolved) before|` +
+		`(verdict|decision)\W{1,6}(reject|request(ing)?.changes|changes.requested))|` +
+		`(^|[.\n]\s*|\bI |\bwe )found ([1-9]\d*|one|two|three|four|five|several) (\w+ )?(issue|problem|bug|vulnerabilit)`)
+
+	retraction = regexp.MustCompile(`(?i)\b(I (missed|overlooked)|take (that|it|this) back|on (a )?second (thought|look|reading)|correction:)`)
+
+	// apology matches a model that says that it did not review the change, or not all of it.
+	apology = regexp.MustCompile(`(?i)\b(I|we)( am|'m| was| were)? (can ?not|can't|could ?not|couldn't|unable to|not able to|wasn't able to|do not have access to|don't have access to|do not see|don't see) ` +
+		`((access|read|review|see|open|retrieve|fetch|load|complete|finish|perform|analy[sz]e) )?(the|this|your|a) (whole |full |entire )?(diff|review|changes?|code|files?|pull request|PR|repository)\b|` +
+		`^\W*(error:|(the )?(code )?(review|analysis) (failed|aborted|skipped|timed out|incomplete|could not be|was not)|(unable to|could not|cannot|failed to) (review|access|analy[sz]e|fetch|parse)\b|rate limit (exceeded|reached))|` +
+		`\bno (diff|code|changes) (was |were )?(provided|supplied|attached)\b|\bI('m| am) sorry\b|\bplease (provide|paste|share|attach) the\b|` +
+		`\b(not enough|insufficient|need more) (context|information)\b|\bonly (reviewed |read |saw )?(the first \d|part of the (diff|change|PR)|\d+ of (the )?\d+ files)|` +
+		`\b(the|this|your) (diff|patch|PR|pull request) (is|was|appears|seems)( to be)? (empty|missing|truncated|cut off|too (large|long|big) to|not (included|provided))`)
+)

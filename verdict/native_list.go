@@ -1,0 +1,157 @@
+package verdict
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/reviewpost/reviewpost/verdict/internal/tree"
+)
+
+// addNativeLists adds the findings of every list in o.
+func (d *document) addNativeLists(o *tree.Object, outer Finding) {
+	native := speaksNative(o)
+	for key, v := range o.Unused() {
+		shared, named := findingList(key)
+		switch {
+		case bareWord(key) == "findings":
+		case isFileName(key) && !native && holdsFindings(v):
+			shared = Finding{Path: key}
+		case named && v.Kind == tree.List && (!native || shared.Severity.Rank() >= High.Rank()):
+		case named && v.Kind == tree.Text && !native && (isJSON(v.Scalar()) || faultKey.matches(key) && saysNothing(v.Scalar())):
+		case setAsideKey.matches(key), historyKey.matches(key), native && !named && shared.Severity == "":
+			continue
+		case v.Kind == tree.List && isGroup(v.First().PeekObject()), named && holdsOnlyLists(v.PeekObject()):
+		case !holdsFindings(v):
+			if bareWord(key) == "errors" && !native && v.Kind == tree.List && v.First().Present() {
+				d.recordFailure(unexplainedFailure)
+			}
+			continue
+		}
+		d.addNativeList(o.Use(v), shared.within(outer))
+	}
+}
+
+// speaksNative reports whether o has this package's own keys, beside which others are
+// its writer's extras.
+func speaksNative(o *tree.Object) bool {
+	return o.Has("findings") && (o.Has("decision") || !o.Has(decisionKeys...))
+}
+
+// within fills in what a list's or a file's findings share from the one around it.
+func (f Finding) within(outer Finding) Finding {
+	f.Path, f.Severity, f.Kind = cmp.Or(f.Path, outer.Path), cmp.Or(f.Severity, outer.Severity), cmp.Or(f.Kind, outer.Kind)
+	return f
+}
+
+// addNativeList adds a list of findings, or a mapping of such lists by file, by
+// severity or by anything else.
+func (d *document) addNativeList(list tree.Value, shared Finding) {
+	o := list.PeekObject()
+	switch {
+	case list.Kind == tree.Text && isJSON(list.Scalar()):
+		d.addEncodedList(list, shared)
+	case list.Kind == tree.Text && !blank(list.Scalar()) && saysNothing(list.Scalar()):
+		d.markListed()
+	case list.Kind != tree.Mapping:
+		for item := range d.findings(list) {
+			d.addNative(item, shared)
+		}
+	case hasText(o), isGroup(o) && (o.Has(pathKeys...) || shared.Path != ""):
+		d.addNative(list, shared)
+	case !holdsFindings(list) && !holdsOnlyLists(o) && !isGroup(o):
+		list.Want("a list")
+	default:
+		for key, group := range o.All() {
+			inner, _ := findingList(key)
+			if isFileName(key) {
+				inner = Finding{Path: key}
+			}
+			switch {
+			case setAsideKey.matches(key) && inner.Path == "":
+			case group.Kind == tree.List, group.Kind == tree.Mapping:
+				d.addNativeList(group, inner.within(shared))
+			case isRemark(group):
+				d.leaveUnread(group)
+			}
+		}
+	}
+}
+
+// addEncodedList adds a list that is JSON within a string, as in a tool call's arguments.
+func (d *document) addEncodedList(text tree.Value, shared Finding) {
+	list, ok := text.Embedded()
+	if !ok {
+		text.Want("a list")
+		return
+	}
+	d.addNativeList(list, shared)
+}
+
+func holdsOnlyLists(o *tree.Object) bool {
+	lists := 0
+	for _, v := range o.All() {
+		if lists++; v.Kind != tree.List {
+			return false
+		}
+	}
+	return lists > 0
+}
+
+// addNative adds an item of a list: a finding, a sentence, or a file with its findings.
+func (d *document) addNative(item tree.Value, shared Finding) {
+	if item.Kind == tree.Text {
+		if !saysNothing(item.Scalar()) {
+			d.add(item, sentenceFinding(item.Text()).within(shared))
+		}
+		return
+	}
+	o := item.Required().Object()
+	if isGroup(o) {
+		group := Finding{Severity: severityWords[rankWord(firstOf(o, "severity").Scalar())]}
+		d.Forgive(func() { group.Path = cmp.Or(nativePlace(o).path, namedFile(o, "name")) })
+		d.addNativeLists(o, group.within(shared))
+		d.checkUnread(o)
+		return
+	}
+	f := d.nativeFinding(o, shared)
+	f.Secret = isSecret(d.verdict.Tool, f.Rule, "")
+	d.add(item, f)
+}
+
+// isGroup reports whether o is a file, or a heading, with a list of findings. If it
+// could be a finding itself, the items must have places of their own.
+func isGroup(o *tree.Object) bool {
+	if hasLines(o) {
+		return false
+	}
+	for key, v := range o.All() {
+		if v.Kind != tree.List {
+			continue
+		}
+		first := v.First()
+		_, named := findingList(key)
+		placed := hasLines(first.PeekObject()) && hasText(first.PeekObject())
+		mayBeFinding := o.Has(bodyKeys...) || (o.Has("severity") || first.Kind == tree.Text || adviceKey.matches(key)) && hasOwnWords(o)
+		if placed && named || (placed || named) && !mayBeFinding {
+			return true
+		}
+	}
+	return false
+}
+
+// hasOwnWords reports whether o says something outside its lists.
+func hasOwnWords(o *tree.Object) bool {
+	for _, v := range o.All() {
+		if isRemark(v) {
+			return true
+		}
+	}
+	return hasText(o)
+}
+
+// addSecurityConcerns keeps the prose in which pr-agent reports a vulnerability.
+func (d *document) addSecurityConcerns(o *tree.Object) {
+	if v := o.Look("security_concerns"); v.Kind == tree.Text && !o.Has("findings") && !saysNothing(v.Scalar()) {
+		d.add(v, Finding{Body: strings.TrimSpace(o.Get("security_concerns").Text()), Category: "security"})
+	}
+}
