@@ -235,3 +235,23 @@ func TestALongTextIsStoredWholeOnRealGitea(t *testing.T) {
 	s.must(err)
 	s.holds(snap.Threads[0].Comments[0].Body, strings.TrimSpace(given.Summary))
 }
+
+func TestFixesOnOneMinifiedLineCostLinearMemory(t *testing.T) {
+	const statement = "var a=call(b,c,d,e);"
+	cost := func(count int) (bytes uint64) {
+		on(t, everyforge.GitHub, func(s *scene) {
+			s.open(files{}, files{"min.js": strings.Repeat(statement, count) + "\n"})
+			v := s.verdict()
+			for i := range count {
+				column := i*len(statement) + 1
+				edit := verdict.Edit{Start: verdict.Position{Line: 1, Column: column}, End: verdict.Position{Line: 1, Column: column + len("var")}, Unit: verdict.UTF16, Text: "let"}
+				v.Findings = append(v.Findings, finding{Path: "min.js", Line: 1, Rule: "no-var", Body: "Unexpected var.", Edits: []verdict.Edit{edit}})
+			}
+			bytes = allocated(func() { equal(s, "merged", s.plan(s.poster(), v).Result.Count(review.Merged), count-1) })
+		})
+		return bytes
+	}
+	if small, large := cost(1000), cost(10_000); large > 20*small || large > 400*mebibyte {
+		t.Errorf("1,000 fixes allocate %d MiB, and 10,000 allocate %d MiB", small/mebibyte, large/mebibyte)
+	}
+}
