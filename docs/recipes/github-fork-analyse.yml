@@ -12,7 +12,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           ref: ${{ github.event.pull_request.head.sha }}
-      - run: ./lint.sh > findings.sarif
+      - run: ./lint.sh > findings.sarif || [ $? -eq 1 ]
       - uses: actions/upload-artifact@v4
         with:
           name: findings

@@ -4,6 +4,7 @@ on: pull_request
 permissions:
   contents: read # write, to resolve threads too
   pull-requests: write
+  # statuses: write, for -status
 
 # One run at a time for each pull request.
 concurrency:
@@ -17,7 +18,7 @@ jobs:
       - uses: actions/setup-go@v6
         with:
           go-version-file: go.mod
-      - run: ./lint.sh > findings.sarif
-      - run: go tool post -complete findings.sarif
+      - run: ./lint.sh > findings.sarif || [ $? -eq 1 ]
+      - run: go tool post -complete -fail-on high findings.sarif
         env:
           GITHUB_TOKEN: ${{ github.token }}

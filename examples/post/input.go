@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -29,11 +31,14 @@ func appendTo(list *[]string) func(string) error {
 	}
 }
 
-// isURL tells the pull request from the first FILE. Where one is expected, whatever
-// is no file is taken for it.
+// numbered matches an address without a scheme, and a short one such as owner/repo#7.
+var numbered = regexp.MustCompile(`(^|[/#!])\d+($|[^\w.-])`)
+
+// isURL tells the pull request from the first FILE, which a crashed linter may not
+// have written. Where one is expected, it may be short.
 func isURL(operand string, expected bool) bool {
 	_, err := os.Stat(operand)
-	return strings.Contains(operand, "://") || expected && err != nil && operand != "-"
+	return strings.Contains(operand, "://") || expected && err != nil && !filepath.IsAbs(operand) && numbered.MatchString(operand)
 }
 
 // readVerdict reads every FILE, and makes one review of them.
@@ -53,9 +58,24 @@ func readVerdict(p process, f *flags) (*verdict.Verdict, error) {
 		if err != nil {
 			return nil, err
 		}
+		if len(f.files) > 1 {
+			nameAfterFile(v, name)
+		}
 		verdicts = append(verdicts, v)
 	}
 	return verdict.Combine(verdicts...)
+}
+
+// nameAfterFile credits gofmt.diff's findings to gofmt, as its format names no tool.
+// The verdict stays unnamed, so renaming the file strands no finding.
+func nameAfterFile(v *verdict.Verdict, file string) {
+	stem, _, hasExtension := strings.Cut(filepath.Base(file), ".")
+	if v.Tool != "" || !hasExtension {
+		return
+	}
+	for i := range v.Findings {
+		v.Findings[i].Tool = cmp.Or(v.Findings[i].Tool, stem)
+	}
 }
 
 // readingOptions returns the options for the FILE with this index.

@@ -3,7 +3,11 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
+
+	"github.com/reviewpost/reviewpost/internal/corpus"
+	"github.com/reviewpost/reviewpost/internal/everyforge"
 
 	"github.com/reviewpost/reviewpost/review"
 )
@@ -24,4 +28,31 @@ func TestSeveralFilesMakeOneReview(t *testing.T) {
 	s.result(2, review.ReasonMalformed, files...)
 	s.result(2, review.ReasonInvalidArgument, append([]string{"-format", "lines", "-format", "diff"}, files...)...)
 	s.result(2, review.ReasonInvalidArgument, "-efm", "%f|%l|%m", "-diff", linters+"pr.diff", "-", "-")
+}
+
+func TestAFileNamesTheToolThatItsFormatDoesNot(t *testing.T) {
+	s, _, pr, url := openSample(t, everyforge.GitHub)
+	t.Chdir(t.TempDir())
+	for name, text := range map[string]string{"vet.out.txt": oneWarning, "spell.txt": "", "renamed.txt": ""} {
+		check(t, os.WriteFile(name, []byte(text), 0o600))
+	}
+	args := []string{"-forge", "github", "-head", corpus.SampleHead, "-complete", "-format", "lines", url, "spell.txt"}
+	s.run(0, append(args, "vet.out.txt")...)
+	if !strings.Contains(pr.String(), "**Medium** · vet\n") {
+		t.Errorf("the thread does not name vet:\n%s", pr)
+	}
+	if res := s.result(0, "", append(args, "renamed.txt")...); res.Retired != 1 {
+		t.Errorf("result = %s", res)
+	}
+}
+
+func TestAMissingFirstFileIsNoAddress(t *testing.T) {
+	for operand, want := range map[string]bool{
+		"https://github.com/o/r/pull/7": true, "github.com/o/r/pull/7/files": true, "o/r.js#7": true, "group/r!7": true,
+		"ruff.sarif": false, "out/report": false, "-": false, filepath.Join(t.TempDir(), "7", "ruff.sarif"): false,
+	} {
+		if got := isURL(operand, true); got != want {
+			t.Errorf("isURL(%q) = %v", operand, got)
+		}
+	}
 }
