@@ -224,3 +224,27 @@ func TestAnswerRefusesWhatItCannotDo(t *testing.T) {
 		equal(s, "answered", slices.ContainsFunc(s.thread(leak).Comments, func(c fakeforge.Comment) bool { return strings.Contains(c.Body, "Yes.") }), false)
 	})
 }
+
+func TestHistoryNamesTheCommentThatAwaitsAnAnswer(t *testing.T) {
+	onEveryForge(t, func(s *scene) {
+		awaits := func(want string) {
+			s.Helper()
+			equal(s, "unanswered", s.known(leak).Unanswered, want)
+		}
+		s.post(s.verdict(at(11, leak)))
+		awaits("")
+		first := s.ask(leak, "Sure?")
+		awaits(first)
+
+		// A question that came while the answer to the last was being written.
+		second := s.ask(leak, "Really?")
+		s.answer(first, "Yes.", review.ActionDone)
+		awaits(second)
+		s.answer(second, "Yes.", review.ActionDone)
+		awaits("")
+
+		awaits(s.ask(leak, "Why?"))
+		s.post(s.acting(leak, verdict.Reply, "Because."))
+		awaits("")
+	})
+}

@@ -13,6 +13,7 @@ import (
 	"github.com/reviewpost/reviewpost/review/internal/match"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
 	"github.com/reviewpost/reviewpost/review/internal/remote"
+	"github.com/reviewpost/reviewpost/review/internal/source"
 	"github.com/reviewpost/reviewpost/verdict"
 )
 
@@ -45,7 +46,7 @@ type History struct {
 
 	// DiffSince is what the pull request itself has changed since LastReviewed, without
 	// what a rebase or a merge of the base brought. It is Diff when there is no earlier
-	// review, or the forge no longer has its commit.
+	// review, the forge no longer has its commit, or a new target branch has added to it.
 	DiffSince string `json:"diff_since"`
 
 	// Findings holds this bot's findings, open or not, in threads or in a summary.
@@ -150,13 +151,16 @@ func (h *History) readMarkers(ours ledger.Bodies) {
 }
 
 func (h *History) diffSince(ctx context.Context, pr *remote.PR) (string, error) {
-	switch {
-	case h.LastReviewed == "":
+	if h.LastReviewed == "" {
 		return h.Diff, nil
-	case pr.Code.IsHead(h.LastReviewed):
-		return "", nil
 	}
 	return remote.WithFiles(ctx, pr, func() (string, error) {
+		switch {
+		case pr.Code.GrewAt(h.LastReviewed, pr.Ledger.Stance().ReviewedBase, pr.Code.Base) != source.Same:
+			return h.Diff, nil
+		case pr.Code.IsHead(h.LastReviewed):
+			return "", nil
+		}
 		if since, ok := pr.Code.OwnDiffSince(h.LastReviewed); ok {
 			return string(since), nil
 		}

@@ -13,6 +13,8 @@ import (
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
+	"github.com/reviewpost/reviewpost/review"
+	"github.com/reviewpost/reviewpost/verdict"
 )
 
 // gitDiff asks real git for the difference between two trees.
@@ -200,5 +202,27 @@ func TestDiffSinceALostCommitIsTheWholeDiff(t *testing.T) {
 		h := s.history()
 		equal(s, "diff since", h.DiffSince, h.Diff)
 		s.holds(h.DiffSince, "+changed(10)", "+b()")
+	})
+}
+
+func TestWhatANewTargetBranchAddsIsStillToBeReviewed(t *testing.T) {
+	onEveryForge(t, func(s *scene) {
+		trunk, lower := s.pr.Info().Base, s.pr.Head()
+		s.push("upper.go", numbered(5))
+		s.pr.Retarget("lower", lower)
+		s.post(s.verdict(in("upper.go", at(2, leak))), incremental)
+		equal(s, "diff since", s.history().DiffSince, "")
+
+		s.pr.Retarget("main", trunk)
+		s.holds(s.history().DiffSince, "+changed(10)")
+		res := s.post(s.acting(leak, verdict.Reply, "Noted."), review.WithGate(verdict.High))
+		equal(s, "why an answer does not pass the gate", res.Gate.Reason, review.ReasonDiffGrew)
+		s.push("upper.go", numbered(6))
+		s.holds(s.history().DiffSince, "+changed(10)", "+line(6)")
+
+		s.post(s.verdict(), incremental)
+		s.pr.MoveBase(fakeforge.Edit{Write: files{"upstream.go": "new\n"}})
+		equal(s, "diff since a base that only advanced", s.history().DiffSince, "")
+		equal(s, "posted", s.post(s.verdict(), incremental).Posted, false)
 	})
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/reviewpost/reviewpost/dedup"
 	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/review/internal/actions"
 	"github.com/reviewpost/reviewpost/review/internal/ledger"
 	"github.com/reviewpost/reviewpost/review/internal/match"
 	"github.com/reviewpost/reviewpost/review/internal/source"
@@ -20,6 +21,10 @@ type Thread struct {
 	// Ours is true when this bot started the thread, and Replied when it answered in it.
 	Ours    bool `json:"ours"`
 	Replied bool `json:"replied"`
+
+	// Unanswered is the id of the last comment that someone else wrote, unless this bot
+	// has answered it. It suits [Poster.Answer].
+	Unanswered string `json:"unanswered,omitempty"`
 
 	// Bot is the name under which the account started the thread, if it did so
 	// through this library.
@@ -47,19 +52,14 @@ type Thread struct {
 
 func describeThreads(l *ledger.Ledger, inThreads []*match.Earlier, code *source.Code) []Thread {
 	ours := match.ByThread(inThreads)
-	answered := map[string]bool{}
-	for _, b := range l.Ours {
-		if b.Answer != nil {
-			answered[b.Answer.Thread] = true
-		}
-	}
+	answers := l.Ours.AnswersByThread()
 	described := make([]Thread, len(l.Threads))
 	for i, raw := range l.Threads {
-		t := Thread{Thread: raw, Ours: l.Inherits(raw.Comments[0]), Replied: answered[raw.ID] || slices.ContainsFunc(raw.Comments[1:], l.Inherits), Open: !raw.Resolved}
+		t := Thread{Thread: raw, Ours: l.Inherits(raw.Comments[0]), Replied: answers[raw.ID] != nil || slices.ContainsFunc(raw.Comments[1:], l.Inherits), Open: !raw.Resolved}
 		if root := l.Root(&raw); root != nil {
 			t.Bot, t.Ours = root.Bot, root.Bot == l.Bot
 		}
-		t.Comments = slices.Clone(raw.Comments)
+		t.Comments, t.Unanswered = slices.Clone(raw.Comments), actions.Unanswered(&raw, answers[raw.ID], l.Self)
 		for n, c := range t.Comments {
 			t.Comments[n].Body = ledger.WithoutMarker(c.Body)
 		}

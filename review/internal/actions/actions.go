@@ -109,7 +109,7 @@ func Plan(all []verdict.Action, in Input) *Planned {
 // run may well mean to resolve a thread again.
 func keyOf(a verdict.Action, t target, in Input) string {
 	if in.OncePerComment && t.asked != "" {
-		return source.Fingerprint(t.id, "answer", t.asked)
+		return answerKey(t.id, t.asked)
 	}
 	return source.Fingerprint(t.id, string(a.Do), cmp.Or(a.Body, in.Renderer.Marker.Run))
 }

@@ -41,15 +41,10 @@ type targets struct {
 }
 
 func newTargets(in Input) targets {
-	ts := targets{in, ledger.ThreadsByID(in.Ledger.Threads), match.ByThread(in.Board.Threads), map[string]*match.Earlier{}, map[string][]*ledger.Answer{}}
+	ts := targets{in, ledger.ThreadsByID(in.Ledger.Threads), match.ByThread(in.Board.Threads), map[string]*match.Earlier{}, in.Ledger.Ours.AnswersByThread()}
 	for _, e := range slices.Concat(in.Board.Entries, in.Board.Threads) {
 		if e.ID != "" {
 			ts.findings[e.ID] = e
-		}
-	}
-	for _, b := range in.Ledger.Ours.WithRole(ledger.RoleAnswer) {
-		if b.Answer != nil {
-			ts.answers[b.Answer.Thread] = append(ts.answers[b.Answer.Thread], b.Answer)
 		}
 	}
 	return ts

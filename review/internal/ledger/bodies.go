@@ -19,6 +19,17 @@ func (all Bodies) WithRole(r Role) Bodies {
 // OnlyAnswer reports whether the bodies, if there are any, all answer comments.
 func (all Bodies) OnlyAnswer() bool { return len(all.WithRole(RoleAnswer)) == len(all) }
 
+// AnswersByThread indexes the answers by the thread or finding that they are to.
+func (all Bodies) AnswersByThread() map[string][]*Answer {
+	answers := map[string][]*Answer{}
+	for _, b := range all.WithRole(RoleAnswer) {
+		if b.Answer != nil {
+			answers[b.Answer.Thread] = append(answers[b.Answer.Thread], b.Answer)
+		}
+	}
+	return answers
+}
+
 // ByBot splits the bodies by bot name.
 func (all Bodies) ByBot() map[string]Bodies {
 	byBot := map[string]Bodies{}

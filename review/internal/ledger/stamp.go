@@ -113,6 +113,9 @@ type Stance struct {
 
 	// ApprovedBase is the base of the diff that was approved.
 	ApprovedBase string `json:"approved_base,omitempty"`
+
+	// ReviewedBase is the base of the diff that was last reviewed.
+	ReviewedBase string `json:"reviewed_base,omitempty"`
 }
 
 // An Answer is a reply made for a verdict's action.

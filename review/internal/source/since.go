@@ -153,12 +153,15 @@ func (c *Code) NearSince(then FileID, at Place, reach int) Difference {
 
 // Grew tells whether the head's diff against one base holds a change that its diff
 // against an earlier base did not, as after a new target branch.
-func (c *Code) Grew(fromBase, toBase string) Difference {
+func (c *Code) Grew(fromBase, toBase string) Difference { return c.GrewAt(c.Head, fromBase, toBase) }
+
+// GrewAt is [Code.Grew] for the diff at any commit.
+func (c *Code) GrewAt(commit, fromBase, toBase string) Difference {
 	if fromBase == "" || toBase == "" || provider.SameCommit(fromBase, toBase) {
 		return Same
 	}
-	then, _ := c.DiffOf(Range{fromBase, c.Head})
-	now, _ := c.DiffOf(Range{toBase, c.Head})
+	then, _ := c.DiffOf(Range{fromBase, commit})
+	now, _ := c.DiffOf(Range{toBase, commit})
 	if then == nil || now == nil {
 		return Unknown
 	}

@@ -57,6 +57,13 @@ func Decide(in Input) Decision {
 	d := Decision{Event: provider.EventComment, Backed: in.Run.Decision, Stance: before}
 	d.Stance.Blocked, d.Stance.Contested, d.Stance.Unlisted = in.Tally.Blocked, in.Tally.Contested > 0, in.Tally.Unlisted
 
+	if in.Run.IsReview() {
+		d.Stance.ReviewedBase = reviewedBase(in)
+		if l.Front != nil {
+			d.Stance.ReviewedBase = baseToStore(l.Front.Reviewed, before.ReviewedBase, in)
+		}
+	}
+
 	switch in.Run.Decision {
 	case verdict.Approve:
 		if d.HeldBy = outcome.ReasonNotAllowed; in.MayApprove {
@@ -65,7 +72,7 @@ func Decide(in Input) Decision {
 		}
 		if d.HeldBy == "" {
 			d.Event, d.Sends = provider.EventApprove, !l.Approves(in.Code.Head) || Outgrown(l, in.Code, in.Feedback.Base, "")
-			d.Stance.Approved, d.Stance.ApprovedBase = in.Code.Head, approvedBase(before, in)
+			d.Stance.Approved, d.Stance.ApprovedBase = in.Code.Head, baseToStore(before.Approved, before.ApprovedBase, in)
 		}
 	case verdict.RequestChanges:
 		standing := l.Vote.Event == provider.EventRequestChanges

@@ -11,13 +11,19 @@ import (
 )
 
 // reviewedBase is the base of the diff that the verdict was made on.
-func reviewedBase(in Input) string { return cmp.Or(in.Run.Verdict.BaseSHA, in.Code.Base) }
+// One that only answers threads rests on the last review.
+func reviewedBase(in Input) string {
+	if last := in.Ledger.Stance().ReviewedBase; in.Run.AnswersOnly && last != "" {
+		return last
+	}
+	return cmp.Or(in.Run.Verdict.BaseSHA, in.Code.Base)
+}
 
-// approvedBase keeps the stored base while that still serves, so that a target
-// branch which merely advances causes no write.
-func approvedBase(before ledger.Stance, in Input) string {
-	if in.Code.IsHead(before.Approved) && before.ApprovedBase != "" && in.Code.Grew(before.ApprovedBase, in.Feedback.Base) == source.Same {
-		return before.ApprovedBase
+// baseToStore keeps the base that was stored with a head while that still serves, so
+// that a target branch which merely advances causes no write.
+func baseToStore(head, base string, in Input) string {
+	if in.Code.IsHead(head) && base != "" && in.Code.Grew(base, in.Feedback.Base) == source.Same {
+		return base
 	}
 	return reviewedBase(in)
 }
