@@ -41,7 +41,7 @@ func post(ctx context.Context, req request) (*Result, error) {
 		}
 	}
 	if done, ok := errors.AsType[*alreadyPosted](err); ok {
-		return done.result(req.in.Verdict, pr), nil
+		return done.result(pr), nil
 	}
 	if err != nil {
 		return refuseAfterReading(ctx, req, pr, now, err)

@@ -65,7 +65,7 @@ func (p *Poster) Plan(ctx context.Context, ref provider.Ref, v *verdict.Verdict,
 	planned := &Plan{ref: ref, in: req.in, roots: req.cfg.roots, by: p, opts: slices.Clone(opts)}
 	first, err := firstPlan(ctx, req, pr, admitted)
 	if done, ok := errors.AsType[*alreadyPosted](err); ok {
-		planned.Result = done.result(req.in.Verdict, pr)
+		planned.in, planned.Result = done.in, done.result(pr)
 		return planned, nil
 	}
 	if err != nil {

@@ -13,7 +13,6 @@ import (
 	"github.com/reviewpost/reviewpost/review/internal/place"
 	"github.com/reviewpost/reviewpost/review/internal/remote"
 	"github.com/reviewpost/reviewpost/review/internal/source"
-	"github.com/reviewpost/reviewpost/verdict"
 )
 
 // rowVars is what rules left for the rows of the result, by index.
@@ -33,7 +32,7 @@ func applyRules(ctx context.Context, req request, pr *remote.PR, located place.L
 		return p, runRules(req.cfg.rules, p)
 	})
 	if ReasonOf(err) == ReasonAlreadyPosted {
-		return nil, rowVars{}, &alreadyPosted{p.Vars}
+		return nil, rowVars{}, &alreadyPosted{req.in, p.Vars}
 	}
 	if err != nil {
 		return nil, rowVars{}, err
@@ -86,12 +85,16 @@ func runRules(rules []Rule, p *Proposal) error {
 }
 
 // alreadyPosted ends a call whose verdict a rule knows to be on the pull request.
-type alreadyPosted struct{ vars map[string]string }
+type alreadyPosted struct {
+	// in is masked with all that the diff has told.
+	in   *intake.Input
+	vars map[string]string
+}
 
 func (*alreadyPosted) Error() string { return string(ReasonAlreadyPosted) }
 
-func (a *alreadyPosted) result(v *verdict.Verdict, pr *remote.PR) *Result {
-	res := Refused(v, nil)
+func (a *alreadyPosted) result(pr *remote.PR) *Result {
+	res := Refused(a.in.Verdict, nil)
 	res.Reason, res.Event, res.URL, res.Head, res.Vars = ReasonAlreadyPosted, provider.EventComment, pr.Ledger.PullRequest.URL, pr.Code.Head, a.vars
 	for i := range res.Findings {
 		res.Findings[i].Outcome, res.Findings[i].Reason = Duplicate, ReasonAlreadyPosted

@@ -2,6 +2,7 @@ package review_test
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
 	"log/slog"
@@ -171,4 +172,22 @@ func TestACommentThatShowsASecretIsMaskedOnceThatIsKnown(t *testing.T) {
 		s.postWithout("plum orchard", v, review.WithSecrets("plum orchard"))
 		equal(s, "threads", len(s.threads(true)), 1)
 	})
+}
+
+// A value from the cited line is known only once the diff is read, after triage.
+func TestAHostsHooksLeaveNoSecretInAPlan(t *testing.T) {
+	for name, hook := range map[string]review.Option{
+		"triage that edits": review.WithTriage(func(_ context.Context, f *finding) (bool, error) {
+			f.Title = "Hard-coded password"
+			return true, nil
+		}),
+		"a rule that ends the call": review.WithRule(func(*review.Proposal) error { return &review.Error{Reason: review.ReasonAlreadyPosted} }),
+	} {
+		t.Run(name, func(t *testing.T) {
+			onSampledForges(t, func(s *scene) {
+				s.open(files{}, files{"db.py": "DB_PASSWORD = '" + password + "'\n"})
+				s.postWithout(password, s.verdict(finding{Path: "db.py", Line: 1, Body: "The password is hard-coded: DB_PASSWORD holds " + password + " here."}), hook)
+			})
+		})
+	}
 }

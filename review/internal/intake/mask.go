@@ -2,6 +2,7 @@ package intake
 
 import (
 	"cmp"
+	"maps"
 	"reflect"
 	"slices"
 
@@ -29,6 +30,12 @@ func (in *Input) maskDisclosed(code func(index int) string) {
 	}
 	if len(in.secrets) > known {
 		in.masker = secret.NewMasker(in.secrets...)
+
+		// The words from before triage are saved with a plan.
+		in.Wordings = maps.Clone(in.Wordings)
+		for i, w := range in.Wordings {
+			in.Wordings[i] = Wording{in.Redact(w.Title), in.Redact(w.Body)}
+		}
 	}
 
 	leaky := in.Verdict
