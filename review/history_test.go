@@ -176,3 +176,14 @@ func TestAReviewEndsThePendingStatus(t *testing.T) {
 		status("")
 	})
 }
+
+func TestAMovedBaseIsNoNewsForARunsOwnSummary(t *testing.T) {
+	onEveryForge(t, func(s *scene) {
+		inReview := review.WithSummary(review.SummaryInReview)
+		equal(s, "posted a clean review", s.post(s.verdict(), inReview).Posted, false)
+		s.post(s.verdict(at(11, leak)), inReview)
+		s.pr.MoveBase(fakeforge.Edit{Write: files{"upstream.go": "new\n"}})
+		s.pr.MergeBaseIn()
+		equal(s, "posted after a merge", s.post(s.verdict(at(11, leak)), inReview).Posted, false)
+	})
+}

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/reviewpost/reviewpost/verdict"
@@ -116,6 +117,12 @@ type Stance struct {
 
 	// ReviewedBase is the base of the diff that was last reviewed.
 	ReviewedBase string `json:"reviewed_base,omitempty"`
+}
+
+// Agrees reports whether two stances are the same, whatever base each has reviewed.
+func (s Stance) Agrees(other Stance) bool {
+	s.ReviewedBase = other.ReviewedBase
+	return reflect.DeepEqual(s, other)
 }
 
 // An Answer is a reply made for a verdict's action.

@@ -1,7 +1,6 @@
 package summary
 
 import (
-	"reflect"
 	"slices"
 	"strings"
 
@@ -37,7 +36,7 @@ func (s perRun) write(entries []*entry, in Input) Written {
 	}
 	if len(entries) == 0 && (d.firstPage > 1 || !hasNews(in)) {
 		w := unwritten(in)
-		w.StanceStored = reports.AnyStance(func(s *ledger.Stance) bool { return reflect.DeepEqual(*s, in.Decision.Stance) })
+		w.StanceStored = reports.AnyStance(func(s *ledger.Stance) bool { return s.Agrees(in.Decision.Stance) })
 		return w
 	}
 
@@ -103,7 +102,7 @@ func hasNews(in Input) bool {
 		return true
 	}
 	before, stance := in.Ledger.Stance(), in.Decision.Stance
-	changed := !reflect.DeepEqual(before, stance)
+	changed := !before.Agrees(stance)
 	if in.Run.Summarize == place.SummarizeWords {
 		// Only a newer report can take back a block that an earlier one stored.
 		return strings.TrimSpace(in.Run.Summary) != "" || changed && (before.Blocked || before.Contested || before.Requested || stance.Requested)
