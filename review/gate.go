@@ -31,7 +31,8 @@ func WithGate(failOn verdict.Severity) Option {
 
 // WithStatus sets a commit status on the reviewed head from the gate, which is at
 // [verdict.High] unless [WithGate] says otherwise. Its name is "reviewpost/" and the
-// bot's name, or just "reviewpost" for a bot without one.
+// bot's name, or just "reviewpost" for a bot without one. A call in which a write
+// fails gives no pass.
 func WithStatus() Option { return func(c *config) { c.planning.Status = true } }
 
 // Pending marks the status of a commit as pending, for the time that a review takes.
@@ -61,6 +62,10 @@ func (p *Poster) setStatus(ctx context.Context, ref provider.Ref, state provider
 	now, err := session.PullRequest(ctx)
 	if err != nil {
 		return err
+	}
+	if state == provider.StatusPending && now.State != provider.Open && !cfg.guards.Lifts(ReasonPRNotOpen) {
+		// The post that is to end it would be refused.
+		return outcome.Refuse(ReasonPRNotOpen, "%s is %s", ref, now.State)
 	}
 	if commit := cmp.Or(cfg.head, cfg.checkout); commit != "" && !provider.SameCommit(commit, now.Head) {
 		if parents, _ := session.Parents(ctx, commit); len(parents) != 2 || !slices.ContainsFunc(parents, source.Revision{Head: now.Head}.IsHead) {

@@ -69,6 +69,9 @@ func (s silence) judge(e *match.Earlier) State {
 	if !s.run.coversFinding(e, s.code) {
 		return Open
 	}
+	if s.run.Filter.Excludes(e.File) {
+		return NoLongerReported
+	}
 	byLinter := e.Reviewer == ledger.Linter || e.Reviewer == ledger.UnknownReviewer
 	linterRan := s.run.Verdict.Linter || e.Reviewer == ledger.Linter && s.run.Verdict.Tools != nil
 	if !linterRan || !byLinter || s.run.Borrowed {

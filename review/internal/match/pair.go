@@ -32,15 +32,25 @@ func Pair(findings []*place.Finding, l *ledger.Ledger, openers ledger.Bodies, co
 	isNew := func(r Row) bool { return r.Earlier() == nil }
 	shown := slices.DeleteFunc(slices.Concat(b.Threads, b.Entries), func(e *Earlier) bool { return e.Home == OnlyCounted })
 
-	// Where one place has several, an open finding comes before one that has ended,
-	// and a thread before an entry.
-	for _, open := range []bool{true, false} {
-		some := slices.DeleteFunc(slices.Clone(shown), func(e *Earlier) bool { return e.Open() != open })
-		link(pairExactly(unpaired(isNew), some, code))
+	linkAmong := func(earlier []*Earlier, takesPart func(*place.Finding) bool) {
+		single := func() []*place.Finding {
+			return slices.DeleteFunc(unpaired(isNew), func(f *place.Finding) bool { return !takesPart(f) })
+		}
+		// Where one place has several, an open finding comes before one that has ended,
+		// and a thread before an entry.
+		for _, open := range []bool{true, false} {
+			some := slices.DeleteFunc(slices.Clone(earlier), func(e *Earlier) bool { return e.Open() != open })
+			link(pairExactly(single(), some, code))
+		}
+		link(pairByClaim(single(), earlier, code))
+		link(pairUp(single(), earlier, code))
+		link(pairDependencies(single(), earlier, code))
 	}
-	link(pairByClaim(unpaired(isNew), shown, code))
-	link(pairUp(unpaired(isNew), shown, code))
-	link(pairDependencies(unpaired(isNew), shown, code))
+	// Two tools may say the same of one line, so each gets its own findings first.
+	for tool, own := range byTool(shown) {
+		linkAmong(own, func(f *place.Finding) bool { return f.Tool == tool })
+	}
+	linkAmong(shown, func(*place.Finding) bool { return true })
 
 	// Entries from before findings had ids can only be told by their keys to be left
 	// behind by a finding that has a thread now.
@@ -53,6 +63,17 @@ func Pair(findings []*place.Finding, l *ledger.Ledger, openers ledger.Bodies, co
 
 	link(pairCounted(unpaired(isNew), b.Entries, code))
 	return b
+}
+
+// byTool groups the findings that name their tool.
+func byTool(all []*Earlier) map[string][]*Earlier {
+	groups := map[string][]*Earlier{}
+	for _, e := range all {
+		if e.Tool != "" {
+			groups[e.Tool] = append(groups[e.Tool], e)
+		}
+	}
+	return groups
 }
 
 // A pairing holds the findings and the earlier ones that have no partner yet.

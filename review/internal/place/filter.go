@@ -19,12 +19,15 @@ type Filter struct {
 	Exclude []string
 }
 
-// ValidGlob reports whether a pattern can be one of [Filter.Exclude].
-func ValidGlob(pattern string) bool { return pattern != "" && doublestar.ValidatePattern(pattern) }
+// ValidGlob reports whether a pattern can be one of [Filter.Exclude]. One that
+// .gitignore takes for an exception is not, as it would silently match nothing.
+func ValidGlob(pattern string) bool {
+	return pattern != "" && pattern[0] != '!' && doublestar.ValidatePattern(pattern)
+}
 
-// excludes matches as .gitignore does: a pattern without a slash at any depth, and a
+// Excludes matches as .gitignore does: a pattern without a slash at any depth, and a
 // folder with all that it holds.
-func (x Filter) excludes(path string) bool {
+func (x Filter) Excludes(path string) bool {
 	return path != "" && slices.ContainsFunc(x.Exclude, func(glob string) bool {
 		if glob = strings.TrimSuffix(glob, "/"); !strings.Contains(glob, "/") {
 			glob = "**/" + glob
@@ -39,7 +42,7 @@ func (x Filter) hides(f *Finding) outcome.Reason {
 	switch {
 	case f.Fatal:
 		return ""
-	case x.excludes(f.Path):
+	case x.Excludes(f.Path):
 		return outcome.ReasonExcluded
 	case x.MinSeverity != "" && f.Severity.Rank() < x.MinSeverity.Rank() && !f.Blocker:
 		return outcome.ReasonBelowSeverity

@@ -31,22 +31,25 @@ func identify(f *Finding, wordings map[int]intake.Wording, code *source.Code) (k
 }
 
 // tellApart marks the findings that differ only in what a key leaves out, such as
-// a line number in their text. Their threads would pass for copies of each other.
+// their tool or a line number in their text. Their threads would pass for copies of each other.
 func tellApart(findings []*Finding) {
 	type identity struct {
-		key dedup.Key
-		at  source.Place
+		key  dedup.Key
+		at   source.Place
+		tool string
 	}
 	seen := map[identity]bool{}
 	for _, f := range findings {
 		if !f.Live() {
 			continue
 		}
-		id := identity{f.Key, f.Place().LastLine()}
+		id := identity{f.Key, f.Place().LastLine(), f.Tool}
 		if seen[id] {
 			f.Variant = source.Fingerprint(string(f.Kind), f.Title, f.Body, f.Quote, strconv.Itoa(f.StartLine))
 		}
-		seen[id] = true
+		if seen[id] = true; f.Tool != "" {
+			f.Variant = source.Fingerprint(f.Tool, f.Variant)
+		}
 	}
 }
 

@@ -2,6 +2,7 @@ package place
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/reviewpost/reviewpost/anchor"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
@@ -22,7 +23,7 @@ func locateOld(f *Finding, quote string, scope Scope, diff *source.Diff) (inScop
 		unplaceFix(f, suggest.Unsupported)
 	}
 	if quote != "" {
-		switch found, err := shown.Follow(at, quote); {
+		switch found, err := followOld(shown, at, quote); {
 		case errors.Is(err, anchor.ErrAmbiguous):
 			loseLines(f, outcome.ReasonQuoteAmbiguous)
 		case err != nil:
@@ -48,7 +49,6 @@ func locateOld(f *Finding, quote string, scope Scope, diff *source.Diff) (inScop
 		f.moveTo(source.At(at.Path, lines[0].New, lines[len(lines)-1].New))
 		return scope.admits(f.Place(), diff)
 	}
-	f.Unlinked = f.Side == verdict.OldSide
 	return last >= 0 || !at.HasLines() || !scope.byLines()
 }
 
@@ -56,7 +56,7 @@ func locateOld(f *Finding, quote string, scope Scope, diff *source.Diff) (inScop
 // it stands on some and on no others.
 func moveToRemoved(f *Finding, quote string, diff *source.Diff) bool {
 	old := source.Place{Path: f.Path, Side: source.OldSide, Start: f.FirstLine(), End: f.Line}
-	found, err := diff.HunkLines(old).Follow(old, quote)
+	found, err := followOld(diff.HunkLines(old), old, quote)
 	if lines, _ := diff.HunkLines(old).At(found); err != nil || !source.AnyChanged(lines) {
 		return false
 	}
@@ -64,4 +64,23 @@ func moveToRemoved(f *Finding, quote string, diff *source.Diff) bool {
 	locateOld(f, "", ScopeAll, diff)
 	f.Reason = outcome.ReasonMovedToQuote
 	return true
+}
+
+// followOld finds a quote on the old side, also one that was copied from the diff
+// with its signs.
+func followOld(old *source.Text, at source.Place, quote string) (source.Place, error) {
+	found, err := old.Follow(at, quote)
+	if !errors.Is(err, anchor.ErrQuoteNotFound) {
+		return found, err
+	}
+	var before strings.Builder
+	for line := range strings.Lines(quote) {
+		if !strings.HasPrefix(line, "+") {
+			before.WriteString(strings.TrimPrefix(line, "-"))
+		}
+	}
+	if text := trimBlank(before.String()); text != "" && text != quote {
+		return old.Follow(at, text)
+	}
+	return found, err
 }

@@ -21,7 +21,7 @@ type Settings struct {
 // Findings locates each finding, applies the scope, merges repeats, and gives the
 // rest a placement and a key.
 func Findings(in *intake.Input, code *source.Code, caps provider.Capabilities, s Settings) Located {
-	located := Located{Findings: make([]*Finding, len(in.Findings)), Doubted: map[string]bool{}}
+	located := Located{Findings: make([]*Finding, len(in.Findings)), Doubted: map[string]bool{}, Filter: s.Filter}
 	loc := newLocator(in, code, s)
 	for i := range in.Findings {
 		f := &Finding{Finding: intake.Clone(&in.Findings[i]), Index: i, Commit: code.Head}
@@ -80,7 +80,7 @@ func AnyBlocker(in *intake.Input, code *source.Code, s Settings) bool {
 	for i := range in.Findings {
 		if f := (&Finding{Finding: in.Findings[i], Commit: code.Head}); f.Blocks() {
 			f.Linter = f.Linter || in.Linter
-			if loc.locate(f, in.Quote(i)); f.Reported() && !s.excludes(f.Path) {
+			if loc.locate(f, in.Quote(i)); f.Reported() && !s.Excludes(f.Path) {
 				return true
 			}
 		}

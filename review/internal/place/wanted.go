@@ -41,6 +41,9 @@ type Located struct {
 	// NoFileMatched is true when findings name files, and the repository has none of
 	// them. The verdict's silence then proves nothing at all.
 	NoFileMatched bool
+
+	// Filter is the one that they went through.
+	Filter Filter
 }
 
 // Summarize says when a run posts a summary of its own.

@@ -162,7 +162,7 @@ func Make(c *Call, s Survey, fb *step.Feedback) (*Plan, error) {
 
 	gate, status := judgeGate(c.Settings, voting)
 	return &Plan{
-		List:   step.Join(withdrawal, s.Tidied.List, acted.List, updated.List, acted.AfterEdits, newThreads, written.List, votes, status),
+		List:   step.Join(withdrawal, status, s.Tidied.List, acted.List, updated.List, acted.AfterEdits, newThreads, written.List, votes),
 		Ledger: l, Board: board, Lives: lives, Placements: written.Placements, Actions: acted.Rows,
 		Tally: lives.Tally(written.Placements, l, c.Code), Decision: decision, Omission: written.Omission, ReviewBodies: notes, Gate: gate,
 	}, c.Renderer.Err()

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/review/internal/ledger"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
 	"github.com/reviewpost/reviewpost/review/internal/render"
 	"github.com/reviewpost/reviewpost/review/internal/source"
@@ -44,7 +45,7 @@ func Judge(threshold verdict.Severity, in Input) Gate {
 func StatusName(bot string) string {
 	const product = "reviewpost"
 	name := bot
-	if !strings.HasPrefix(bot, product) {
+	if bot != product && !strings.HasPrefix(bot, product+" (") {
 		name = product + "/" + bot
 	}
 	if (provider.Status{Name: name, State: provider.StatusPending}).Validate() != nil {
@@ -53,17 +54,40 @@ func StatusName(bot string) string {
 	return name
 }
 
-// SetStatus plans the commit status that tells of g, unless the head has it. A run
-// that is not about the head leaves its status alone.
+// SetStatus plans the commit status that tells of g, unless the head has it. A pass is
+// the last thing to be given, and the first to be taken back, since the call may not
+// get any further. A run that is not about the head can only take one back.
 func SetStatus(g Gate, in Input) (list step.List) {
-	l := in.Ledger
-	if g.HeldBy == outcome.ReasonNotReviewed || in.Code.Lineage == source.OlderHead || in.Feedback.Interrupted != nil {
-		return list
+	l, fb := in.Ledger, in.Feedback
+	if g.HeldBy == "" && len(fb.Errors) > 0 {
+		g.HeldBy = outcome.ReasonWriteFailed
 	}
-	if !l.Capabilities.Status {
+	revokes := g.HeldBy != "" && showsPass(l)
+	switch {
+	case g.HeldBy == outcome.ReasonNotReviewed, fb.Interrupted != nil:
+		return list
+	case in.Code.Lineage == source.OlderHead && (!revokes || g.HeldBy != outcome.ReasonOpenFindings):
+		return list
+	case !l.Capabilities.Status:
 		list.Note(outcome.ReasonCannotSetStatus)
 		return list
 	}
+	s := statusStep(g, l)
+	if revokes {
+		s.Phase = step.PhaseThreads
+	}
+	has, want := l.Status, s.Status
+	if has == nil || !strings.EqualFold(has.Name, want.Name) || has.State != want.State || has.Description != want.Description || want.URL != "" && has.URL != want.URL {
+		list.Add(s, fb)
+	}
+	return list
+}
+
+func showsPass(l *ledger.Ledger) bool {
+	return l.Status != nil && l.Status.State == provider.StatusSuccess
+}
+
+func statusStep(g Gate, l *ledger.Ledger) *step.Step {
 	want := provider.Status{Name: StatusName(l.Bot), State: provider.StatusFailure, Description: describe(g)}
 	if g.HeldBy == "" {
 		want.State = provider.StatusSuccess
@@ -71,11 +95,7 @@ func SetStatus(g Gate, in Input) (list step.List) {
 	if l.Front != nil && len(l.Front.URL) <= provider.MaxStatusURL {
 		want.URL = l.Front.URL
 	}
-	has := l.Status
-	if has == nil || !strings.EqualFold(has.Name, want.Name) || has.State != want.State || has.Description != want.Description {
-		list.Add(&step.Step{ID: step.Status, Kind: step.KindStatus, Phase: step.PhaseStatus, Status: want, Body: string(want.State) + ": " + want.Description}, in.Feedback)
-	}
-	return list
+	return &step.Step{ID: step.Status, Kind: step.KindStatus, Phase: step.PhaseStatus, Status: want, Body: string(want.State) + ": " + want.Description}
 }
 
 // DidNotFinish describes the status of a review that broke down.
@@ -88,10 +108,12 @@ func describe(g Gate) string {
 		return "No open finding is " + threshold
 	case outcome.ReasonRunFailed:
 		return DidNotFinish
+	case outcome.ReasonWriteFailed:
+		return "The review could not be posted in full"
 	case outcome.ReasonNoFileMatched:
 		return "The findings name files that the repository does not have"
 	case outcome.ReasonDiffGrew:
 		return "The change has grown since it was reviewed"
 	}
-	return fmt.Sprintf("%s at %s", render.Count(max(g.Failing, 1), "finding"), threshold)
+	return fmt.Sprintf("Held by %s: flagged, or %s", render.Count(max(g.Failing, 1), "finding"), threshold)
 }
