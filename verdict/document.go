@@ -35,7 +35,7 @@ type document struct {
 func (d *document) root() tree.Value {
 	switch {
 	case len(d.Roots) == 0:
-		d.Stop(&tree.Error{Problems: []tree.Problem{{Message: `the input is empty; a review with nothing to say is {"findings": []}`}}})
+		d.Stop(&tree.Error{Problems: []tree.Problem{{Message: `the input is empty; a review with nothing to say is {"findings": []}, and a linter that prints nothing for clean code needs its format named`}}})
 	case len(d.Roots) > 1:
 		d.Roots[1].Fail("a second document starts here; want one verdict")
 	}

@@ -3,6 +3,7 @@ package verdict
 import (
 	"cmp"
 	"encoding/base64"
+	"regexp"
 	"strings"
 
 	"github.com/reviewpost/reviewpost/verdict/internal/console"
@@ -36,6 +37,9 @@ func readGolangCI(d *document) {
 	}
 }
 
+// buildHeading is the go command's line above the errors of a package, which typecheck passes on.
+var buildHeading = regexp.MustCompile(`^: # \S+( \[\S+\])?\n`)
+
 func golangCIFinding(o *tree.Object) Finding {
 	at, lines := o.Get("Pos").Object(), o.Get("LineRange").Object()
 	place := console.Place{Path: at.Get("Filename").Text(), Line: at.Get("Line").Int()}
@@ -46,7 +50,7 @@ func golangCIFinding(o *tree.Object) Finding {
 		Place:   place,
 		Level:   o.Get("Severity").Name(),
 		Rule:    o.Get("FromLinter").Name(),
-		Message: o.Get("Text").Required().Text(),
+		Message: buildHeading.ReplaceAllString(o.Get("Text").Required().Text(), ""),
 	})
 	if source := o.Get("SourceLines").Texts(); f.Line > 0 && len(source) == f.Line-f.FirstLine()+1 {
 		f.Snippet = usableSnippet(strings.Join(source, "\n"))

@@ -128,3 +128,19 @@ func TestRealCompilerOutput(t *testing.T) {
 		equal(t, got, want)
 	}
 }
+
+func TestWhatFollowsALoneCarriageReturnInADiffIsNotLost(t *testing.T) {
+	for _, input := range []string{
+		"diff a.go.orig a.go\r--- a.go.orig\r+++ a.go\r@@ -1 +1 @@\r-a  b\r+a b\r",
+		"\rpanic: out of memory\n",
+	} {
+		_, err := verdict.Parse([]byte(input), verdict.WithFormat("diff"))
+		refusal(t, err, verdict.Malformed, "no clean run")
+	}
+}
+
+func TestGolangCIsCompileErrorStartsWithTheError(t *testing.T) {
+	v := parse(t, `{"Issues": [{"FromLinter": "typecheck", "Pos": {"Filename": "a.go", "Line": 1},
+		"Text": ": # example.com/shop [example.com/shop.test]\n./a.go:3:2: undefined: x"}]}`)
+	equal(t, v.Findings[0].Body, "./a.go:3:2: undefined: x")
+}

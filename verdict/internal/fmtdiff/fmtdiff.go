@@ -59,7 +59,7 @@ func Scan(text string, emit func(Run) bool) (others string, cut int) {
 	for s.rest != "" && !s.stopped {
 		from := s.number
 		raw := s.next()
-		line, _ := console.CutLine(console.Plain(raw))
+		line := strings.TrimRight(console.Plain(raw), "\r\n")
 		below, _ := console.CutLine(s.rest)
 		switch hunk := hunkHeader.FindStringSubmatch(line); {
 		case strings.HasPrefix(line, "--- ") && strings.HasPrefix(console.Plain(below), "+++ "):
@@ -72,7 +72,7 @@ func Scan(text string, emit func(Run) bool) (others string, cut int) {
 			if !s.readHunk(path, count(hunk[1]), count(hunk[2]), count(hunk[3])) && cut == 0 {
 				cut = from + 1
 			}
-		case !preamble.MatchString(line):
+		case !preamble.MatchString(line), strings.Contains(line, "\r"): // What follows a lone CR is another line.
 			kept.WriteString(line)
 		}
 		kept.WriteString(strings.Repeat("\n", s.number-from))
