@@ -73,6 +73,9 @@ func nameAfterFile(v *verdict.Verdict, file string) {
 	if v.Tool != "" || !hasExtension {
 		return
 	}
+	if v.Failure != "" {
+		v.Failure = stem + ": " + v.Failure
+	}
 	for i := range v.Findings {
 		v.Findings[i].Tool = cmp.Or(v.Findings[i].Tool, stem)
 	}

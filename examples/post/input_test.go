@@ -44,6 +44,10 @@ func TestAFileNamesTheToolThatItsFormatDoesNot(t *testing.T) {
 	if res := s.result(0, "", append(args, "renamed.txt")...); res.Retired != 1 {
 		t.Errorf("result = %s", res)
 	}
+	check(t, os.WriteFile("vet.txt", []byte(oneWarning+crash), 0o600))
+	if s.run(0, append(args, "vet.txt")...); !strings.Contains(pr.String(), "did not finish:** vet: line 2") {
+		t.Errorf("the summary does not say that vet failed:\n%s", pr)
+	}
 }
 
 func TestAMissingFirstFileIsNoAddress(t *testing.T) {

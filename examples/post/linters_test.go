@@ -85,7 +85,7 @@ func (p *pipeline) threads(total int, open ...string) []realgitea.Comment {
 	check(p.T, err)
 	var got []string
 	for _, c := range comments {
-		if first, _, _ := strings.Cut(c.Body, "\n"); !strings.Contains(first, "as of") {
+		if !strings.Contains(c.Body, "** as of ") {
 			got = append(got, strings.TrimSpace(c.Code()))
 		}
 	}
