@@ -68,6 +68,8 @@ func (a *audit) outcome(p page) {
 	a.check(slices.Equal(p.drafts, a.calm.before.drafts), "draft: %q are left", p.drafts)
 	a.check(p.vote == a.calm.after.vote, "vote: %q, and undisturbed %q", p.vote, a.calm.after.vote)
 	a.check(p.vote != provider.EventApprove || p.votedOn == a.pr.Head(), "vote: the approval is not for the head")
+	status, calmStatus := p.statuses[a.pr.Head()].State, a.calm.after.statuses[a.calm.verdict.HeadSHA].State
+	a.check(status == calmStatus, "status: %q, and undisturbed %q", status, calmStatus)
 	actions := []string{answer, nitpick}
 	// Without an edited summary, a thread that was marked as retired but not yet
 	// resolved looks like one that a person has reopened.
@@ -78,7 +80,9 @@ func (a *audit) outcome(p page) {
 	}
 	for _, text := range actions {
 		got, want := p.holding(text), a.calm.after.holding(text)
-		a.check(slices.EqualFunc(got, want, func(a, b note) bool { return a.resolved == b.resolved && a.marked() == b.marked() }), "action: %q is not as it is undisturbed", text)
+		a.check(slices.EqualFunc(got, want, func(a, b note) bool {
+			return a.resolved == b.resolved && a.hidden == b.hidden && a.marked() == b.marked()
+		}), "action: %q is not as it is undisturbed", text)
 	}
 	if len(a.schedule) == 1 && !a.schedule.has(pushed) {
 		diff := cmp.Diff(a.calm.after.comments(), p.comments())
@@ -96,6 +100,11 @@ func (a *audit) everyCall(c call) {
 	for _, p := range mendable {
 		unmarked := slices.ContainsFunc(c.after.holding(p.word), func(n note) bool { return n.resolved && !n.marked() })
 		a.check(!unmarked, "unmarked: %s is resolved as if by a person", p.word)
+	}
+	for commit, s := range c.after.statuses {
+		a.check(a.reviewed[commit], "status: one is on a commit that nobody reviewed")
+		blocked := a.decision == verdict.RequestChanges && len(c.after.holding(a.problems()[0].word)) > 0
+		a.check(s.State != provider.StatusSuccess || !blocked || commit != a.pr.Head(), "status: the head passes beside a blocker")
 	}
 	// A lagging read or a second fault can hide things until the next call.
 	if c.killed || len(a.schedule) > 1 && c.err != nil || len(a.schedule) > 1 && a.schedule.has(lagging) {

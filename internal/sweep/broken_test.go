@@ -27,6 +27,7 @@ func TestTheSweepCanFail(t *testing.T) {
 		"an approval stays":          {everyforge.AzureDevOps, firstApproves, func(s provider.Session) provider.Session { return stubborn{s} }, "unreviewed"},
 		"any draft passes for ours":  {everyforge.Gitea, besideDraft, func(s provider.Session) provider.Session { return careless{s} }, "draft"},
 		"a batch skips its edits":    {everyforge.GitHub, retiring, func(s provider.Session) provider.Session { return hasty{s} }, "unmarked"},
+		"a pass is left standing":    {everyforge.Bitbucket, revoking, func(s provider.Session) provider.Session { return lenient{s} }, "status"},
 		"a write is swallowed":       {everyforge.GitHub, firstRequests, func(s provider.Session) provider.Session { return mute{s} }, "lost"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -169,4 +170,14 @@ func (s hasty) ChangeThreads(ctx context.Context, changes []provider.Change) ([]
 		results[i].Comment = provider.Comment{ID: c.CommentID, Body: c.Body}
 	}
 	return results, nil
+}
+
+// lenient only pretends to fail a commit.
+type lenient struct{ provider.Session }
+
+func (s lenient) SetStatus(ctx context.Context, commit string, status provider.Status) error {
+	if status.State == provider.StatusFailure {
+		return nil
+	}
+	return s.Session.SetStatus(ctx, commit, status)
 }

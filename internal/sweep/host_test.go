@@ -69,6 +69,9 @@ func onFake(t *testing.T, s setting) *host {
 	server := s.forge.NewServer()
 	pr := server.OpenPR(fakeforge.NewPR{Base: tree(baseSource), Head: tree(s.firstSource())})
 	h := &host{t: t, setting: s, server: server, config: server.Config(), pr: fakePR{pr, hasReviews(s.forge)}}
+	if s.hides {
+		h.config.Token = fakeforge.NoResolveToken
+	}
 	h.prepare()
 	if s.drafted {
 		pr.StartDraft(fakeforge.Bot, fakeforge.Position{Path: changedFile, Line: 41}, thought)
@@ -102,6 +105,9 @@ func (h *host) prepare() {
 	case h.returns:
 		postThenPush(beforeMending, headSource)
 		postThenPush(retiring.problems(), brokenSource)
+	case h.passed:
+		_, err := h.poster().Post(h.t.Context(), h.pr.Ref(), &verdict.Verdict{HeadSHA: h.pr.Head()})
+		h.must(err)
 	}
 	h.pr.comment(13, question)
 	h.pr.comment(14, nitpick)
@@ -142,6 +148,9 @@ func (h *host) provider() provider.Provider {
 // poster is that of a new process.
 func (h *host) poster() *review.Poster {
 	opts := []review.Option{review.WithComplete(), review.WithApproval(), review.WithOthersThreads()}
+	if h.gates {
+		opts = append(opts, review.WithStatus())
+	}
 	if h.preset != noPreset {
 		workflow, err := preset.Named(h.preset)
 		h.must(err)

@@ -32,6 +32,9 @@ type page struct {
 	// vote is the bot's, and votedOn the commit that the forge counts it for.
 	vote    provider.Event
 	votedOn string
+
+	// statuses holds the newest on each of the pull request's commits that has one.
+	statuses map[string]provider.Status
 }
 
 // A note is a published comment or the body of a review.
@@ -40,8 +43,8 @@ type note struct {
 	review bool
 
 	// path and code are the thread's file and the text of its line.
-	path, code string
-	resolved   bool
+	path, code       string
+	resolved, hidden bool
 }
 
 func (p page) holding(text string) []note {
@@ -87,9 +90,9 @@ func (p page) comments() []string {
 func (p page) String() string {
 	var b strings.Builder
 	for _, n := range p.notes {
-		fmt.Fprintf(&b, "  %s %s review=%t resolved=%t %q\n", n.path, n.code, n.review, n.resolved, addresses.ReplaceAllString(n.text(), ""))
+		fmt.Fprintf(&b, "  %s %s review=%t resolved=%t hidden=%t %q\n", n.path, n.code, n.review, n.resolved, n.hidden, addresses.ReplaceAllString(n.text(), ""))
 	}
-	fmt.Fprintf(&b, "  drafts=%d vote=%s on %.7s", len(p.drafts), p.vote, p.votedOn)
+	fmt.Fprintf(&b, "  drafts=%d vote=%s on %.7s statuses=%v", len(p.drafts), p.vote, p.votedOn, p.statuses)
 	return b.String()
 }
 
@@ -114,9 +117,15 @@ func (pr fakePR) page() page {
 	if !pr.pinsVotes && vote.Event != "" {
 		p.votedOn = pr.Head()
 	}
+	p.statuses = map[string]provider.Status{}
+	for _, c := range pr.Commits() {
+		for _, s := range pr.Statuses(c.SHA) {
+			p.statuses[c.SHA] = s.Status
+		}
+	}
 	for _, t := range pr.Threads() {
 		for _, c := range t.Comments {
-			p.notes = append(p.notes, note{body: c.Body, path: t.Path, code: t.Code, resolved: t.Resolved})
+			p.notes = append(p.notes, note{body: c.Body, path: t.Path, code: t.Code, resolved: t.Resolved, hidden: c.Minimized})
 		}
 	}
 	for _, r := range pr.Reviews() {

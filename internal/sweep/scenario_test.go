@@ -23,6 +23,13 @@ type scenario struct {
 
 	// drafted is true when a person who shares the bot's account has a draft.
 	drafted bool
+
+	// gates is true when the run sets a status, and also finds fault with a removed
+	// line. With passed, an earlier run has let the same head pass.
+	gates, passed bool
+
+	// hides is true when the token cannot resolve threads.
+	hides bool
 }
 
 var (
@@ -30,10 +37,13 @@ var (
 	firstApproves = scenario{name: "first post approves", decision: verdict.Approve}
 	laterRequests = scenario{name: "later post requests changes", decision: verdict.RequestChanges, later: true}
 	laterApproves = scenario{name: "later post approves", decision: verdict.Approve, later: true}
-	firstComments = scenario{name: "first post casts no vote", decision: verdict.Comment}
+	firstComments = scenario{name: "first post casts no vote", decision: verdict.Comment, gates: true}
 	retiring      = scenario{name: "several are fixed", decision: verdict.Comment, retires: true}
 	returning     = scenario{name: "several come back", decision: verdict.Comment, returns: true}
 	besideDraft   = scenario{name: "beside a draft", decision: verdict.RequestChanges, drafted: true}
+	revoking      = scenario{name: "a blocker follows a pass", decision: verdict.RequestChanges, gates: true, passed: true}
+	hiding        = scenario{name: "several are hidden", decision: verdict.Comment, retires: true, hides: true}
+	unhiding      = scenario{name: "several are shown again", decision: verdict.Comment, returns: true, hides: true}
 )
 
 // A problem is a finding that can be recognised in any layout: by a word that
@@ -53,6 +63,7 @@ var (
 	offDiff    = problem{"echidna", "A caller still passes seconds.", untouchedFile, "line(5)"}
 	persisting = problem{"flamingo", "Overflow wraps the total.", changedFile, "changed(41)"}
 	fixedSince = problem{"gazelle", "That map can be nil.", changedFile, "broken(11)"}
+	onRemoved  = problem{"lemur", "Without this, anyone may call.", changedFile, "line(14)"}
 
 	mendable = []problem{
 		fixedSince,
@@ -81,6 +92,8 @@ func (sc scenario) problems() []problem {
 		return []problem{persisting}
 	case sc.returns:
 		return beforeMending
+	case sc.gates:
+		return append(all, onRemoved)
 	}
 	return all
 }
@@ -118,8 +131,11 @@ func shifted(content string) string { return fmt.Sprintf("inserted(%d)\n", len(c
 func (p problem) finding(content string) verdict.Finding {
 	line := slices.Index(strings.Split(tree(content)[p.path], "\n"), p.code) + 1
 	f := verdict.Finding{ID: p.word[:1], Path: p.path, Line: line, Severity: verdict.Medium, Body: p.lead + "\n\nSee " + p.word + "."}
-	if p == withFix {
+	switch p {
+	case withFix:
 		f.Replacement = new("mended(12)")
+	case onRemoved:
+		f.Side, f.Line = verdict.OldSide, slices.Index(strings.Split(baseSource, "\n"), p.code)+1
 	}
 	return f
 }

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"math/rand/v2"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -41,6 +42,19 @@ func settings() []setting {
 			}
 		}
 	}
+	// In the sample, these take the places of the scenarios that they add to.
+	add := func(s setting, like scenario) {
+		if !corpus.Exhaustive() && !*wide {
+			replaced := setting{s.forge, s.preset, like}.String()
+			all = slices.DeleteFunc(all, func(other setting) bool { return other.String() == replaced })
+		}
+		all = append(all, s)
+	}
+	for _, forge := range everyforge.All {
+		add(setting{forge, noPreset, revoking}, firstRequests)
+	}
+	add(setting{everyforge.GitHub, noPreset, hiding}, retiring)
+	add(setting{everyforge.GitHub, noPreset, unhiding}, returning)
 	return all
 }
 
@@ -59,9 +73,12 @@ func (h *host) undisturbed() baseline {
 	h.must(b.err)
 	b.requests = h.requests
 	for _, p := range mendable {
-		if notes := b.after.holding(p.word); (h.retires || h.returns) && (len(notes) != 1 || notes[0].marked() != h.retires) {
+		if notes := b.after.holding(p.word); (h.retires || h.returns) && (len(notes) != 1 || notes[0].marked() != h.retires || notes[0].hidden != (h.hides && h.retires)) {
 			h.t.Fatalf("%s: undisturbed, %s is left as %+v", h.setting, p.word, notes)
 		}
+	}
+	if status := b.after.statuses[h.pr.Head()]; h.gates != (status.State != "") {
+		h.t.Fatalf("%s: undisturbed, the status is %+v", h.setting, status)
 	}
 	for i, r := range b.requests {
 		for _, f := range faultsAt(h.server, r) {
