@@ -24,13 +24,21 @@
 // [WithComplete] to retire what is no longer reported, [WithApproval] or
 // [Poster.Approve] to approve, [Poster.Merge] to merge, and [WithOthersThreads] to
 // act on people's threads. A blocker, which is a finding that is critical, high or
-// flagged, always prevents approval.
+// flagged, always prevents approval. [WithGate] and [WithStatus] let open findings
+// hold a merge.
+//
+// # Later runs
+//
+// Each finding has an id and a [State]. It ends only on evidence: a run that covers it
+// and did not fail no longer reports it, and for a model's finding its code has
+// changed. A reviewer that looks only at what is new reads [Poster.History], posts
+// with [WithIncremental], and ends findings by actions. [Poster.Answer] replies to a
+// person.
 //
 // # Looking first
 //
 // [Poster.Plan] returns the steps without taking them. A host may print them, strike
-// some, save them for another job, and hand them to [Poster.Apply]. [Poster.History]
-// tells a reviewer what was said and changed since it last looked.
+// some, save them for another job, and hand them to [Poster.Apply].
 //
 // # Other layouts and rules
 //
