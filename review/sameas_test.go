@@ -104,15 +104,17 @@ func TestAClaimedFindingStaysSettledUntilItsLinesChange(t *testing.T) {
 
 		s.edit("a.go", "changed(11)", "attempt(11)")
 		res := s.post(s.verdict(sameAs(id, rated(verdict.High, at(13, leakInJapanese)))))
-		if s.caps().Resolve {
-			s.hasFindings(res, 1, 1)
-			equal(s, "states", s.states(), "open")
-		} else {
-			// Only a person can reopen it there.
-			s.hasFindings(res, 1, 0)
-			s.holds(s.summary(), "1 blocker resolved but still reported")
+		equal(s, "open blockers", res.Open.Blockers, 1)
+		threads := 1
+		if !s.caps().Resolve {
+			threads = 2 // Only a person could reopen the first.
 		}
 		s.shownOnce(leakInJapanese)
+		s.shift(1)
+		res = s.post(s.verdict(sameAs(id, rated(verdict.High, at(14, leakInGerman)))))
+		equal(s, "open blockers", res.Open.Blockers, 1)
+		equal(s, "threads", len(s.threads(true)), threads)
+		s.shownOnce(leakInGerman)
 	})
 }
 

@@ -61,6 +61,10 @@ type Record struct {
 	Title string  `json:"title,omitempty"`
 	Body  Excerpt `json:"body,omitzero"`
 
+	// Succeeds is the ID of the finding that this one was claimed to be, whose thread
+	// could not be reopened. Later claims on that one are claims on this.
+	Succeeds string `json:"succeeds,omitempty"`
+
 	// Promoted is true for a thread whose finding was in the summary before.
 	Promoted bool `json:"promoted,omitempty"`
 

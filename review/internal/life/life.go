@@ -214,7 +214,8 @@ func (l *Life) reportAgain(head string, summaryRemembers bool) {
 	}
 
 	next := f.Record(head)
-	next.ID, next.Variant, next.Since, next.Intended, next.Promoted, next.Announce = l.ID, l.Variant, l.Since, l.Intended, l.Promoted, l.Announce
+	next.ID, next.Succeeds, next.Variant, next.Since = l.ID, l.Succeeds, l.Variant, l.Since
+	next.Intended, next.Promoted, next.Announce = l.Intended, l.Promoted, l.Announce
 	if next.Key.Code == 0 && l.Key.Code != 0 && !l.Next.Edited {
 		// Its lines have left the diff, and the old key still knows them.
 		next.Key = l.Key

@@ -41,7 +41,11 @@ type Board struct {
 func (b *Board) Record(f *place.Finding, head string) ledger.Record {
 	rec := f.Record(head)
 	if e := b.Rows[f.Index].Earlier(); e != nil && e.ID != "" {
-		rec.ID = e.ID
+		rec.ID, rec.Succeeds = e.ID, e.Succeeds
+	} else if f.SameAs != "" {
+		if i := slices.IndexFunc(b.Threads, func(e *Earlier) bool { return e.SucceededBy == f }); i >= 0 {
+			rec.Succeeds = b.Threads[i].ID
+		}
 	}
 	return rec
 }

@@ -3,6 +3,7 @@ package match
 import (
 	"slices"
 
+	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/review/internal/place"
 	"github.com/reviewpost/reviewpost/review/internal/source"
 )
@@ -16,6 +17,7 @@ func newClaims(findings []*place.Finding, earlier []*Earlier) claims {
 		return nil
 	}
 	c := claims{}
+	successors := slices.DeleteFunc(slices.Clone(earlier), func(e *Earlier) bool { return e.Succeeds == "" })
 	for _, e := range earlier {
 		if e.Home == InThread && len(e.In.Records) == 1 {
 			c[e.In.Thread.ID] = e
@@ -23,6 +25,15 @@ func newClaims(findings []*place.Finding, earlier []*Earlier) claims {
 		if e.ID != "" && !e.Folded() {
 			c[e.ID] = e
 		}
+	}
+	for id, e := range c {
+		// The newest thread comes last.
+		for _, next := range successors {
+			if next.Succeeds == e.ID {
+				e = next
+			}
+		}
+		c[id] = e
 	}
 	return c
 }
@@ -35,8 +46,9 @@ func (c claims) of(f *place.Finding) *Earlier {
 	return nil
 }
 
-// pairByClaim gives each earlier finding to the weightiest that claims it.
-func pairByClaim(findings []*place.Finding, earlier []*Earlier, code *source.Code) map[*place.Finding]*Earlier {
+// pairByClaim gives each earlier finding to the weightiest that claims it. One that
+// is due to open again, in a thread that the forge cannot reopen, is left to start another.
+func pairByClaim(findings []*place.Finding, earlier []*Earlier, caps provider.Capabilities, code *source.Code) map[*place.Finding]*Earlier {
 	claimed, winners := newClaims(findings, earlier), map[*Earlier]*place.Finding{}
 	for _, f := range findings {
 		if e := claimed.of(f); e != nil && e.By == nil && (winners[e] == nil || f.Weight() > winners[e].Weight()) {
@@ -47,6 +59,10 @@ func pairByClaim(findings []*place.Finding, earlier []*Earlier, code *source.Cod
 	for e, f := range winners {
 		if pairs[f] = e; e.Settled() && e.Path != "" {
 			_, e.Revived = Locate(e, code)
+		}
+		if (e.Revived || e.Retired() && !code.IsHead(e.Since)) && e.Resolved() && !caps.CanResolve(*e.In.Thread) {
+			delete(pairs, f)
+			e.SucceededBy = f
 		}
 	}
 	return pairs

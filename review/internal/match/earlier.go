@@ -49,6 +49,9 @@ type Earlier struct {
 	// Revived is true for a settled finding that the reviewer claims again after its
 	// lines were edited.
 	Revived bool
+
+	// SucceededBy claims this finding and cannot have its thread, so takes its place.
+	SucceededBy *place.Finding
 }
 
 // Resolved reports whether the finding's thread is resolved.

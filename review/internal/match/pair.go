@@ -42,7 +42,7 @@ func Pair(findings []*place.Finding, l *ledger.Ledger, openers ledger.Bodies, co
 			some := slices.DeleteFunc(slices.Clone(earlier), func(e *Earlier) bool { return e.Open() != open })
 			link(pairExactly(single(), some, code))
 		}
-		link(pairByClaim(single(), earlier, code))
+		link(pairByClaim(single(), earlier, l.Capabilities, code))
 		link(pairUp(single(), earlier, code))
 		link(pairDependencies(single(), earlier, code))
 	}
@@ -87,7 +87,7 @@ type pairing struct {
 }
 
 func newPairing(findings []*place.Finding, earlier []*Earlier) *pairing {
-	free := slices.DeleteFunc(slices.Clone(earlier), func(e *Earlier) bool { return e.By != nil })
+	free := slices.DeleteFunc(slices.Clone(earlier), func(e *Earlier) bool { return e.By != nil || e.SucceededBy != nil })
 	return &pairing{single: findings, free: free, pairs: map[*place.Finding]*Earlier{}}
 }
 
