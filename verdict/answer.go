@@ -39,7 +39,7 @@ func readAnswer(text string, s settings) (*Verdict, *Error) {
 	}
 	v, err := d.readAnswerOrEnvelope()
 	if err == nil && !v.hasComplaints() && len(v.Actions) == 0 {
-		if why := doubtAbout(parts.Prose, v.Decision); why != "" {
+		if why := doubtAbout(parts.Prose, parts.Prose[piece.ProseBefore:], v.Decision); why != "" {
 			return nil, incomplete(why)
 		}
 	}

@@ -38,13 +38,15 @@ func (d *document) weighDoubts() {
 	}
 }
 
-// doubtAbout says why the words around a verdict with no findings belie it.
-func doubtAbout(prose string, decision Decision) string {
+// doubtAbout says why the words around a verdict with no findings belie it. After
+// is the part of them that follows it.
+func doubtAbout(prose, after string, decision Decision) string {
 	// An approval may cite the lines that it has checked.
-	if found, _ := console.Survey(prose); found || decision != Approve && citedLine.MatchString(prose) {
+	found, _ := console.Survey(prose)
+	if found || decision != Approve && (citedLine.MatchString(prose) || listOrTable.MatchString(prose) && !allClear.MatchString(prose)) {
 		return "the verdict has no findings, but the text around it seems to have some"
 	}
-	if words := retraction.FindString(prose); words != "" {
+	if words := cmp.Or(retraction.FindString(prose), afterthought.FindString(after)); words != "" {
 		return "the verdict has no findings, but the text around it takes it back: " + excerpt(words)
 	}
 	return admissionIn(prose)
@@ -64,21 +66,27 @@ func admissionIn(prose string) string {
 var (
 	citedLine = regexp.MustCompile(`(?i)\blines? \d|\.[a-z]+:\d`)
 
+	listOrTable = regexp.MustCompile(`(?m)^ *([-*•|]|\d+[.)]) +\S`)
+	allClear    = regexp.MustCompile(`(?i)\b(no|any) (\w+ ){0,2}(issues|problems|bugs|concerns|findings|vulnerabilities)\b|\blooks? (good|fine|correct)\b|\blgtm\b|\bnothing to\b|\bchecks out\b|\ball (good|clear|fine)\b`)
+
 	// gradedRemark matches a finding in Markdown, by a severity that labels its line or heads its list.
 	gradedRemark = regexp.MustCompile(`(?im)^[^\pL\n]*(critical|blocker|blocking|high|major|must[ -]fix|bug|P[01])( issues?| severity| priority)?` +
 		`(\**[:\]]|\** [-–—]|\W*\n\s*([-*]|\d+\.))[ *]*\pL[^\n:]*`)
 
-	objection = regexp.MustCompile(`(?i)\b((must|should) not be merged|do not merge|(must|needs? to) be (fixed|addressed|resolved) before|` +
+	objection = regexp.MustCompile(`(?i)\b((must|should) not be merged|do not merge|I (can ?not|can't|do not|don't) approve|(must|needs? to) be (fixed|addressed|resolved) before|` +
 		`(verdict|decision)\W{1,6}(reject|request(ing)?.changes|changes.requested))|` +
 		`(^|[.\n]\s*|\bI |\bwe )found ([1-9]\d*|one|two|three|four|five|several) (\w+ )?(issue|problem|bug|vulnerabilit)`)
 
 	retraction = regexp.MustCompile(`(?i)\b(I (missed|overlooked)|take (that|it|this) back|on (a )?second (thought|look|reading)|correction:)`)
 
+	// afterthought matches a sentence that turns against what came before it.
+	afterthought = regexp.MustCompile(`(?m)(^\W*|[.!] )(However|But|Wait|Actually|That said|Although|One (\w+ )?(concern|issue|problem|caveat)|Warning|Caution)\b.*`)
+
 	// apology matches a model that says that it did not review the change, or not all of it.
 	apology = regexp.MustCompile(`(?i)\b(I|we)( am|'m| was| were)? (can ?not|can't|could ?not|couldn't|unable to|not able to|wasn't able to|do not have access to|don't have access to|do not see|don't see) ` +
 		`((access|read|review|see|open|retrieve|fetch|load|complete|finish|perform|analy[sz]e) )?(the|this|your|a) (whole |full |entire )?(diff|review|changes?|code|files?|pull request|PR|repository)\b|` +
-		`^\W*(error:|(the )?(code )?(review|analysis) (failed|aborted|skipped|timed out|incomplete|could not be|was not)|(unable to|could not|cannot|failed to) (review|access|analy[sz]e|fetch|parse)\b|rate limit (exceeded|reached))|` +
-		`\bno (diff|code|changes) (was |were )?(provided|supplied|attached)\b|\bI('m| am) sorry\b|\bplease (provide|paste|share|attach) the\b|` +
+		`^\W*(error:|timed out|(the )?(code )?(review|analysis) (failed|aborted|skipped|timed out|incomplete|could not be|was not)|(unable to|could not|cannot|failed to) (review|access|analy[sz]e|fetch|parse)\b|rate limit (exceeded|reached))|` +
+		`\bno (diff|code|changes) (was |were )?(provided|supplied|attached)\b|\bI('m| am) sorry\b|\b(please|once you|forgot to) (provide|paste|share|attach|send|include) (the|it|a diff)\b|` +
 		`\b(not enough|insufficient|need more) (context|information)\b|\bonly (reviewed |read |saw )?(the first \d|part of the (diff|change|PR)|\d+ of (the )?\d+ files)|` +
 		`\b(the|this|your) (diff|patch|PR|pull request) (is|was|appears|seems)( to be)? (empty|missing|truncated|cut off|too (large|long|big) to|not (included|provided))`)
 )

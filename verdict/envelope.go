@@ -32,10 +32,13 @@ var replies = []reply{
 		marks: []string{"output", "stopReason"},
 		texts: []string{"output.message.content.text", "output.message.content.toolUse.input"}, stop: []string{"stopReason"},
 	},
-	{marks: []string{"candidates"}, texts: []string{"candidates.content.parts.text"}, stop: []string{"candidates.finishReason"}}, // Gemini.
-	{marks: []string{"message", "done"}, texts: []string{"message.content"}, stop: []string{"done_reason", "done"}},              // Ollama's chat.
-	{marks: []string{"message", "finish_reason"}, texts: []string{"message.content.text"}, stop: []string{"finish_reason"}},      // Cohere.
-	{marks: []string{"response"}, texts: []string{"response"}, stop: []string{"done_reason", "done"}},                            // Gemini CLI, Ollama.
+	{ // Gemini.
+		marks: []string{"candidates"},
+		texts: []string{"candidates.content.parts.text", "candidates.content.parts.functionCall.args"}, stop: []string{"candidates.finishReason"},
+	},
+	{marks: []string{"message", "done"}, texts: []string{"message.content", "message.tool_calls.function.arguments"}, stop: []string{"done_reason", "done"}}, // Ollama's chat.
+	{marks: []string{"message", "finish_reason"}, texts: []string{"message.content.text"}, stop: []string{"finish_reason"}},                                  // Cohere.
+	{marks: []string{"response"}, texts: []string{"response"}, stop: []string{"done_reason", "done"}},                                                        // Gemini CLI, Ollama.
 }
 
 // answerKeys are where a home-grown wrapper may put the answer, if it holdsVerdict.

@@ -93,6 +93,10 @@ var failureFlags = map[string][]string{
 	"stopreason":      {"length", "maxtokens", "refusal"},
 	"iserror":         {"true"},
 	"incomplete":      {"true"},
+	"timedout":        {"true"},
+	"aborted":         {"true"},
+	"skipped":         {"true"},
+	"partial":         {"true"},
 	"truncated":       {"true"},
 	"status":          {"error", "failed", "failure", "aborted", "cancelled", "canceled", "timedout", "partial", "incomplete", "skipped", "timeout", "completedwitherrors"},
 }

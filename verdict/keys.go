@@ -67,15 +67,15 @@ const (
 // The keys of a verdict.
 var (
 	// listKey matches a list of findings, and the words that qualify it, as in "critical_issues".
-	listKey = regexp.MustCompile(`^(.*?) ?(` + faultWords + `|` + remarkWords + `)(?: (?:found|new|list|identified|detected|to review|to fix))?$`)
+	listKey = regexp.MustCompile(`^(.*?) ?(` + faultWords + `|` + remarkWords + `)(?: (?:found|new|list|identified|detected|(?:to|for|by) \w+(?: \w+)?))?$`)
 
 	// runKey matches the keys that name a severity, and may be about the run and not the code.
 	runKey = keysLike(`^(warning|error|failure|note|notice|hint|info|information|required)s?$`)
 
-	praiseKey = keysLike(`\b(positives?|strengths?|praises?|highlights?|good|well|pros)\b`)
+	praiseKey = keysLike(`\b(positives?|strengths?|praises?|highlights?|commendations?|compliments?|kudos|good|well|pros)\b`)
 
 	// setAsideKey matches what the reviewer has decided not to report.
-	setAsideKey = keysLike(`\b(excluded|filtering|filtered|dismissed|resolved|fixed|addressed|rejected|discarded|suppressed|false positives?)\b`).
+	setAsideKey = keysLike(`\b(excluded|filtering|filtered|dismissed|resolved|fixed|addressed|rejected|discarded|suppressed|withdrawn|outdated|obsolete|false positives?)\b`).
 			except(`\b(not|be|partially|partly)\b`)
 
 	// historyKey matches what may or may not be meant as findings of this review.
@@ -103,12 +103,14 @@ var (
 	// vaguePlaceKey matches what may be a place, but does not say how to count it.
 	vaguePlaceKey = keysLike(`\b(lines?|location|position|offset|hunk)\b`).except(`\b(content|text|code|snippet|count|length)\b`)
 
-	titleKey    = keysLike(`\b(title|header|headline|subject)$`)
-	bodyKey     = keysLike(`\b(description|message|comment|body|explanation|details?|text)$`).except(`\b(fix|line|code|old|new|original|suggested|replacement|rule)\b`)
-	adviceKey   = keysLike(`\b(fix|fixes|suggestions?|recommendations?|remediation|solution|action)\b|^(suggested|recommended|proposed) `)
-	severityKey = keysLike(`\b(severity|priority|risk|urgency|criticality|sev)\b|^(annotation|issue|alert|impact) level$|^(impact|category|classification|label|tag|((issue|comment|finding) )?type)$`)
-	kindKey     = keysLike(`^((issue|comment|finding|feedback) )?(type|label|category|tag|sentiment)$`)
-	blockerKey  = keysLike(`^(is )?(must fix|blocks merge|merge blocking|merge blocker|required)$`)
+	titleKey         = keysLike(`\b(title|header|headline|subject)$`)
+	bodyKey          = keysLike(`\b(description|message|comment|body|explanation|details?|text)$`).except(`\b(fix|line|code|old|new|original|suggested|replacement|rule)\b`)
+	adviceKey        = keysLike(`\b(fix|fixes|suggestions?|recommendations?|remediation|solution|action)\b|^(suggested|recommended|proposed) `)
+	severityKey      = keysLike(`\b(severity|priority|risk|urgency|criticality|sev)\b|^(annotation|issue|alert|impact) level$|^(impact|category|classification|label|tag|((issue|comment|finding) )?type)$`)
+	plainSeverityKey = keysLike(`\b(severity|sev|priority)( (level|label|rating))?$`)
+	sideKey          = keysLike(`\bside$|^line (type|kind)$`).except(`^start\b`)
+	kindKey          = keysLike(`^((issue|comment|finding|feedback) )?(type|label|category|tag|sentiment)$`)
+	blockerKey       = keysLike(`^(is )?(must fix|blocks merge|merge blocking|merge blocker|required)$`)
 
 	// backstageKey matches what is no part of a finding's words.
 	backstageKey = keysLike(`\b(code|snippet|diff|hunk|patch|file|path|context|content|thinking|thoughts?|confidence|url|id|type|category|status|function|symbol)$`)

@@ -71,7 +71,7 @@ func (d *document) readNativeMapping(o *tree.Object) {
 		d.readNativeHeader(scope)
 	}
 	for _, scope := range scopes {
-		d.addNativeLists(scope, Finding{Path: namedFile(scope, "file", "file_path", "file_name")})
+		d.addNativeLists(scope, Finding{Path: namedFile(scope, "path", "file", "file_path", "file_name")})
 	}
 	for _, scope := range scopes {
 		d.addSecurityConcerns(scope)

@@ -180,6 +180,12 @@ func (f *Finding) promoteToBody() {
 // readRank reads the severity and the kind, whose words models mix up.
 func (f *Finding) readRank(o *tree.Object) {
 	severity, kind := firstOf(o, severityKeys...), firstOf(o, "kind")
+	if !severity.Present() && !o.Has("body") {
+		severity = plainSeverityKey.take(o)
+	}
+	if inner := firstOf(severity.PeekObject(), "level", "label", "name", "value", "rating"); inner.Present() {
+		severity = inner
+	}
 	word := rankWord(severity.Scalar())
 	if severity.Kind == tree.Integer && o.Has("code_location") {
 		word = "p" + word // Only Codex says which end of its scale is the worst.

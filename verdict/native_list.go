@@ -20,7 +20,7 @@ func (d *document) addNativeLists(o *tree.Object, outer Finding) {
 		case named && v.Kind == tree.Text && !native && (isJSON(v.Scalar()) || faultKey.matches(key) && saysNothing(v.Scalar())):
 		case setAsideKey.matches(key), historyKey.matches(key), native && !named && shared.Severity == "":
 			continue
-		case v.Kind == tree.List && isGroup(v.First().PeekObject()), named && holdsOnlyLists(v.PeekObject()):
+		case v.Kind == tree.List && isGroup(v.First().PeekObject()), named && (holdsOnlyLists(v.PeekObject()) || isKeyedByPlace(v.PeekObject())):
 		case !holdsFindings(v):
 			if bareWord(key) == "errors" && !native && v.Kind == tree.List && v.First().Present() {
 				d.recordFailure(unexplainedFailure)
@@ -58,7 +58,7 @@ func (d *document) addNativeList(list tree.Value, shared Finding) {
 		}
 	case hasText(o), isGroup(o) && (o.Has(pathKeys...) || shared.Path != ""):
 		d.addNative(list, shared)
-	case !holdsFindings(list) && !holdsOnlyLists(o) && !isGroup(o):
+	case !holdsFindings(list) && !holdsOnlyLists(o) && !isGroup(o) && !isKeyedByPlace(o):
 		list.Want("a list")
 	default:
 		for key, group := range o.All() {
@@ -70,6 +70,10 @@ func (d *document) addNativeList(list tree.Value, shared Finding) {
 			case setAsideKey.matches(key) && inner.Path == "":
 			case group.Kind == tree.List, group.Kind == tree.Mapping:
 				d.addNativeList(group, inner.within(shared))
+			case group.Kind == tree.Text && hasExtension(splitPlace(key).path):
+				if !saysNothing(group.Scalar()) {
+					d.add(group, placedFinding(splitPlace(key), group.Text()).within(shared))
+				}
 			case isRemark(group):
 				d.leaveUnread(group)
 			}
@@ -85,6 +89,14 @@ func (d *document) addEncodedList(text tree.Value, shared Finding) {
 		return
 	}
 	d.addNativeList(list, shared)
+}
+
+// isKeyedByPlace reports whether o starts like {"a.py:3": "text"}.
+func isKeyedByPlace(o *tree.Object) bool {
+	for key, v := range o.All() {
+		return v.Kind == tree.Text && hasExtension(splitPlace(key).path)
+	}
+	return false
 }
 
 func holdsOnlyLists(o *tree.Object) bool {
@@ -131,22 +143,22 @@ func isGroup(o *tree.Object) bool {
 		first := v.First()
 		_, named := findingList(key)
 		placed := hasLines(first.PeekObject()) && hasText(first.PeekObject())
-		mayBeFinding := o.Has(bodyKeys...) || (o.Has("severity") || first.Kind == tree.Text || adviceKey.matches(key)) && hasOwnWords(o)
-		if placed && named || (placed || named) && !mayBeFinding {
+		mayBeFinding := o.Has(bodyKeys...) || (o.Has("severity") || first.Kind == tree.Text || adviceKey.matches(key)) && (hasText(o) || hasOwnRemark(o))
+		if placed && (named || !o.Has(bodyKeys...) && !hasOwnRemark(o)) || named && !mayBeFinding {
 			return true
 		}
 	}
 	return false
 }
 
-// hasOwnWords reports whether o says something outside its lists.
-func hasOwnWords(o *tree.Object) bool {
+// hasOwnRemark reports whether o says something outside its lists.
+func hasOwnRemark(o *tree.Object) bool {
 	for _, v := range o.All() {
 		if isRemark(v) {
 			return true
 		}
 	}
-	return hasText(o)
+	return false
 }
 
 // addSecurityConcerns keeps the prose in which pr-agent reports a vulnerability.

@@ -96,7 +96,10 @@ func improvisedPlace(o *tree.Object) place {
 	if p := (place{start.path, cmp.Or(start.first, end.first), cmp.Or(end.last, start.last)}); p.last > 0 {
 		return p
 	}
-	for _, v := range o.Unused() {
+	for key, v := range o.Unused() {
+		if inner := v.PeekObject(); (hasLines(inner) || inner.Has(pathKeys...)) && !historyKey.matches(key) && !adviceKey.matches(key) {
+			return nativePlace(o.Use(v).Object())
+		}
 		if p := splitPlace(v.Scalar()); p.last > 0 && hasExtension(p.path) {
 			o.Use(v)
 			return p
@@ -121,7 +124,7 @@ func (f *Finding) noteLostPlace(o *tree.Object) {
 		return
 	}
 	for key, v := range o.Unused() {
-		if vaguePlaceKey.matches(key) && !isPlaceholder(v.Scalar()) || f.Path == "" && hasExtension(v.Scalar()) {
+		if vaguePlaceKey.matches(key) && !isPlaceholder(v.Scalar()) || f.Path == "" && hasExtension(v.Scalar()) || holds(v, 3, hasLines) {
 			v.Fail("unknown key that may be the finding's place")
 		}
 	}
@@ -181,8 +184,8 @@ func placeOf(v tree.Value) place {
 	return place{first: n, last: n}
 }
 
-// roughLines matches ~22, around line 22, 22+, 22 (in book) and 22, 30.
-var roughLines = regexp.MustCompile(`^(?i:~ ?|(?:around|about|near|approx\.?) )?` + rangePattern + `(?:$|[,+ ])`)
+// roughLines matches ~22, around line 22, 22+, 22 (in book), 第22行 and 22, 30.
+var roughLines = regexp.MustCompile(`^(?i:~ ?|(?:around|about|near|approx\.?) |\p{Han})?` + rangePattern + `(?:$|[,+ \p{Han}])`)
 
 // placeOfList takes two numbers, or a row of them, for a range.
 func placeOfList(list tree.Value) place {
@@ -213,6 +216,9 @@ func (f *Finding) setPlace(p place, o *tree.Object) {
 	}
 	f.Path = cmp.Or(p.path, f.Path)
 	side := firstOf(o, "side")
+	if !side.Present() && !o.Has("body") {
+		side = sideKey.take(o)
+	}
 	var known bool
 	if f.Side, known = sideWords[bareWord(side.Scalar())]; side.Present() && !known {
 		side.Want("new or old")

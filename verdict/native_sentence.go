@@ -30,8 +30,11 @@ func sentenceFinding(text string) Finding {
 	case len(cited) > 1, strings.Contains(f.Body, "://"): // A host and its port look like a place.
 		return f
 	}
-	p := rangeOf(m[1], m[2], m[3])
-	f.Path = p.path
+	return placedFinding(rangeOf(m[1], m[2], m[3]), f.Body).within(f)
+}
+
+func placedFinding(p place, body string) Finding {
+	f := Finding{Path: p.path, Body: body}
 	f.setLines(min(p.first, p.last), max(p.first, p.last))
 	return f
 }

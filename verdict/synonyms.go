@@ -61,7 +61,7 @@ var everyday = struct{ body, title, impact, advice, quote, snippet, category []s
 
 var (
 	severityWords = wordTable(map[Severity]string{
-		Critical: "critical blocker blocking fatal fatalerror p0 sev0 showstopper urgent severe veryhigh",
+		Critical: "critical crit blocker blocking fatal fatalerror p0 sev0 showstopper urgent severe veryhigh",
 		High:     "high major error failure p1 sev1 mustfix must important serious required",
 		Medium:   "medium warning warn moderate p2 sev2 shouldfix should med normal recommended",
 		Low: "low minor nit nitpick info informational information note none notice hint trivial p3 p4 sev3 suggestion optional " +
@@ -91,14 +91,14 @@ var (
 	gradeWords = wordTable(map[Decision]string{Approve: "pass passed ship merge clean ok noissues", RequestChanges: "failed noship nogo"})
 
 	goodStatuses = strings.Fields("success successful succeeded complete completed reviewcomplete reviewcompleted completedwithwarnings " +
-		"done finished reviewed good safe secure green allclear")
+		"done finished reviewed good safe secure green allclear met satisfied implemented verified na notapplicable")
 
 	// noFileWords stand for a path in a finding about the whole change.
 	noFileWords = []string{"general", "global", "overall", "all", "multiple", "multiple files", "various", "unknown", "-", "*"}
 
 	flagWords = map[string]bool{"true": true, "yes": true, "false": false, "no": false}
 
-	sideWords = wordTable(map[Side]string{NewSide: "new right head after added", OldSide: "old left base before removed deleted"})
+	sideWords = wordTable(map[Side]string{NewSide: "new right head after added context unchanged", OldSide: "old left base before removed deleted"})
 )
 
 // decisionOf reads a decision. Only a rejection may have a gloss, since one could

@@ -19,7 +19,7 @@ func (d *document) checkUnread(o *tree.Object) {
 		switch {
 		case d.hintsAtFindings(key, v, 6, wary):
 			d.leaveUnread(v)
-		case statusKey.matches(key) && d.verdict.Decision == "" && v.Kind == tree.Text && !wentWell(v.Scalar()):
+		case statusKey.matches(key) && d.verdict.Decision == "" && v.Kind == tree.Text && !wentWell(v.Scalar()) && !saysNothing(keyWords(v.Scalar())):
 			d.recordDoubt("its " + v.Path() + " is " + excerpt(v.Scalar()))
 		case errorKey.matches(key) && (v.Kind == tree.Mapping || v.Kind == tree.Text && !isPlaceholder(v.Scalar())):
 			d.recordDoubt("it reports an error: " + cmp.Or(excerpt(v.Scalar()), v.Path()))
@@ -27,10 +27,10 @@ func (d *document) checkUnread(o *tree.Object) {
 	}
 }
 
-// wentWell reports whether a status is known to mean a whole review with nothing to say.
+// wentWell reports whether the status of a review, or of one of its checks, is known to be good.
 func wentWell(status string) bool {
 	word := bareWord(status)
-	return gradeWords[word] == Approve || slices.Contains(goodStatuses, word) || saysNothing(keyWords(status))
+	return gradeWords[word] == Approve || slices.Contains(goodStatuses, word)
 }
 
 // leaveUnread passes over a value that may hold findings. Beside some, a count or a
@@ -40,7 +40,7 @@ func (d *document) leaveUnread(v tree.Value) {
 		return
 	}
 	d.Forgive(func() { v.Fail("unknown key that may hold findings") })
-	d.recordDoubt(v.Path() + " suggests that it has some")
+	d.recordDoubt(v.Path() + " suggests that it has some, or did not finish")
 }
 
 var (
@@ -56,6 +56,10 @@ var (
 
 	statusKey = keysLike(`^((review|overall|final) )?(status|outcome|conclusion|result)$`)
 
+	filesReadKey  = keysLike(`^files (reviewed|analy[sz]ed|scanned)$|^(reviewed|analy[sz]ed|scanned) files$`)
+	httpStatusKey = keysLike(`^(http )?(status|code|status code)$`)
+	exitCodeKey   = keysLike(`^(exit|return) ?code$`)
+
 	riskKey = keysLike(`\b(risk|severity)\b`).except(`\b(threshold|min|filter)\b`)
 
 	// backgroundKey matches the keys that describe the change or the review, and find no fault.
@@ -67,8 +71,11 @@ var (
 // hintsAtFindings reports whether an unread value could be a finding, or says that there
 // are some. If wary, any list of remarks could, whatever its key.
 func (d *document) hintsAtFindings(key string, v tree.Value, levels int, wary bool) bool {
-	if levels == 0 || setAsideKey.matches(key) || praiseKey.matches(key) || historyKey.matches(key) {
+	if levels == 0 || setAsideKey.matches(key) || praiseKey.matches(key) {
 		return false
+	}
+	if historyKey.matches(key) {
+		return listKey.MatchString(keyWords(key)) && holds(v, 2, isStillOpen)
 	}
 	background := backgroundKey.matches(key)
 	switch v.Kind {
@@ -86,7 +93,7 @@ func (d *document) hintsAtFindings(key string, v tree.Value, levels int, wary bo
 			}
 		}
 	default:
-		return isRemark(v) && apology.MatchString(v.Scalar()) || !background && d.scalarHints(key, v)
+		return showsFailure(key, v) || !background && d.scalarHints(key, v)
 	}
 	return false
 }
@@ -109,10 +116,29 @@ func (d *document) scalarHints(key string, v tree.Value) bool {
 	return cmp.Or(decisionOf(text), gradeWords[word]) == RequestChanges || word == "issuesfound"
 }
 
+// showsFailure reports whether a scalar says that the change was not looked at.
+func showsFailure(key string, v tree.Value) bool {
+	if n, err := strconv.Atoi(v.Scalar()); err == nil {
+		return n == 0 && filesReadKey.matches(key) || n >= 400 && httpStatusKey.matches(key) || n != 0 && exitCodeKey.matches(key)
+	}
+	return isRemark(v) && apology.MatchString(v.Scalar())
+}
+
+// isStillOpen reports whether o is an earlier finding in a state that is not known to end it.
+func isStillOpen(o *tree.Object) bool {
+	for key, v := range o.All() {
+		yes, isFlag := flagWords[bareWord(v.Scalar())]
+		if isFlag && !yes && setAsideKey.matches(key) || statusKey.matches(key) && v.Kind == tree.Text && !setAsideKey.matches(v.Scalar()) {
+			return true
+		}
+	}
+	return false
+}
+
 // passes reports whether o is an item of a checklist that says that all is well.
 func passes(o *tree.Object) bool {
 	for key, v := range o.All() {
-		if word := bareWord(v.Scalar()); gradeWords[word] == Approve || word == "met" || word == "na" || flagWords[word] && soundKey.matches(key) {
+		if word := bareWord(v.Scalar()); wentWell(word) || flagWords[word] && soundKey.matches(key) {
 			return true
 		}
 	}

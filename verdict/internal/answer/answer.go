@@ -16,12 +16,15 @@ type Piece struct {
 	Text string
 	Line int
 
+	// ProseBefore is how much of [Answer.Prose] comes before the piece.
+	ProseBefore int
+
 	// Broken says that Text is JSON as far as it could be followed, and CutOff that
 	// the answer ends inside the piece.
 	Broken, CutOff bool
 
 	// InSentence says that words come before the piece on its line, and Quoted that
-	// it is set as code among them.
+	// it is set as code among them, or as a quotation.
 	InSentence, Quoted bool
 }
 
@@ -77,7 +80,7 @@ func Split(text string, opensYAML func(line string) bool) Answer {
 	}
 	s.Prose = s.prose.String()
 	if list := strings.Trim(s.Prose, " \t\r\n"); list == "[]" {
-		s.Pieces, s.Prose = append(s.Pieces, Piece{Text: list, Line: s.line}), ""
+		s.Pieces = append(s.Pieces, Piece{Text: list, Line: s.line})
 	}
 	return s.Answer
 }
@@ -162,7 +165,7 @@ func (s *splitter) readFence(fence, language string) {
 	s.unclosed[fence[0]] = closing == 0
 	block := s.rest[:length]
 	switch trimmed := strings.TrimSpace(block); {
-	case !dataLanguages.MatchString(language) && closing > 0:
+	case !dataLanguages.MatchString(language) && closing > 0 && (language != "python" || trimmed == "" || !startsJSON(trimmed)):
 		s.skip(length + closing) // Quoted code.
 	case trimmed == "[]", s.holdsYAML(trimmed, language):
 		s.addYAML(length, closing == 0)
@@ -191,7 +194,7 @@ func (s *splitter) holdsYAML(block, language string) bool {
 }
 
 func (s *splitter) addYAML(length int, cutOff bool) {
-	s.Pieces = append(s.Pieces, Piece{Text: mendYAML(s.rest[:length]), Line: s.line, CutOff: cutOff})
+	s.Pieces = append(s.Pieces, Piece{Text: mendYAML(s.rest[:length]), Line: s.line, ProseBefore: s.prose.Len(), CutOff: cutOff})
 	s.skip(length)
 }
 
@@ -214,9 +217,10 @@ func (s *splitter) readProse(length int) {
 			continue
 		}
 		piece, n := mendJSON(s.rest)
-		piece.Line = s.line
+		piece.Line, piece.ProseBefore = s.line, s.prose.Len()
 		piece.InSentence = !start || strings.Trim(before, " \t`") != ""
-		piece.Quoted = piece.InSentence && strings.HasSuffix(before, "`") && !strings.HasSuffix(before, "```")
+		piece.Quoted = piece.InSentence && strings.HasSuffix(before, "`") && !strings.HasSuffix(before, "```") ||
+			start && strings.HasPrefix(before, "> ")
 		s.Pieces = append(s.Pieces, piece)
 		s.skip(n)
 		if length -= n; length < 0 {

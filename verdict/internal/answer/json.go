@@ -20,7 +20,7 @@ const gap = `(?:\s|//[^\n]*\n|/\*[^*]*\*/)*`
 
 var (
 	// jsonStart matches a mapping, or a list of them, up to the first key.
-	jsonStart = regexp.MustCompile(`^(?:\[` + gap + `)?\{` + gap + `(["']|(findings|issues|comments|summary|decision|verdict):)`)
+	jsonStart = regexp.MustCompile(`^(?:\[` + gap + `)?\{\{?` + gap + `(["']|(findings|issues|comments|summary|decision|verdict):)`)
 
 	nextKey = regexp.MustCompile(`^\s*"[\w -]+"\s*:`)
 
@@ -51,7 +51,12 @@ func startsJSON(text string) bool {
 func mendJSON(text string) (Piece, int) {
 	var out []byte
 	var open []byte
+	// A prompt's template may have taught the model to double its braces.
+	doubled := strings.HasPrefix(strings.TrimLeft(ahead(text), "[ \t\r\n"), "{{")
 	for i := 0; i < len(text); {
+		if doubled && (strings.HasPrefix(text[i:], "{{") || strings.HasPrefix(text[i:], "}}")) {
+			i++
+		}
 		n := 1
 		switch c := text[i]; {
 		case c == '"':
