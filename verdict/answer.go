@@ -39,7 +39,11 @@ func readAnswer(text string, s settings) (*Verdict, *Error) {
 	}
 	v, err := d.readAnswerOrEnvelope()
 	if err == nil && !v.hasComplaints() && len(v.Actions) == 0 {
-		if why := doubtAbout(parts.Prose, parts.Prose[piece.ProseBefore:], v.Decision); why != "" {
+		why := doubtAbout(parts.Prose, parts.Prose[piece.ProseBefore:], v.Decision)
+		if why == "" && d.envelope() == nil { // Around an envelope, the words are a tool's.
+			why = unexplainedRemark(parts.Prose, v)
+		}
+		if why != "" {
 			return nil, incomplete(why)
 		}
 	}

@@ -170,6 +170,11 @@ func TestMendingLeavesCodeAlone(t *testing.T) {
 		v := parse(t, `Here: {"findings": [{"body": "x", "replacement": "`+written+`", "title": "t",},]}`)
 		equal(t, []string{*v.Findings[0].Replacement, v.Findings[0].Title}, []string{want, "t"})
 	}
+	for _, code := range []string{`printf("Done.\nBye:\n\nnow")`, `print('Done.\nBye')`, "{{ a }} }{ {b} {c}"} {
+		v := parse(t, fmt.Sprintf(`{{"issues": [{{"message": "x", "suggestion": %q, "example": %[1]q, "new_code": %[1]q}}]}}`, "say it: "+code))
+		f := v.Findings[0]
+		equal(t, []string{f.Advice, *f.Replacement, f.Body}, []string{"say it: " + code, "say it: " + code, "x\n\nExample:\nsay it: " + code})
+	}
 	refuse(t, `{"findings": [{"body": "x" "path": "a.py"}]}`, verdict.Malformed, "not valid JSON")
 }
 
@@ -252,6 +257,8 @@ func BenchmarkAnswer(b *testing.B) {
 		{"indented fences", "Here\n", " ```\n<think></think>\n", oneFinding},
 		{"reasoning", "", "<think>" + approval + "</think>", oneFinding},
 		{"mended", `Here {"findings": [`, `{"body": "` + strings.Repeat("a \"b\" \\d\n", 200) + `",},`, "]}"},
+		{"clean in prose", approval + "\n", "Some words on the change.\n", "But no."},
+		{"unread", `{"verdict": "approve", "issues": [], "notes": [`, `{"a": {"b": "` + strings.Repeat("some words ", 200) + `"}},`, `{"bugs": 1}]}`},
 		{"cut off", `Here {"findings": [{"body": "`, `a "b" `, ""},
 	} {
 		for _, mebibytes := range []int{1, 8, 63} {

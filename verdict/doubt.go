@@ -41,9 +41,12 @@ func (d *document) weighDoubts() {
 // doubtAbout says why the words around a verdict with no findings belie it. After
 // is the part of them that follows it.
 func doubtAbout(prose, after string, decision Decision) string {
+	const mostProse = 1 << 20 // No model writes this much, and the patterns are slow.
+	if len(prose) > mostProse {
+		return "the verdict has no findings, but there is too much text around it to check"
+	}
 	// An approval may cite the lines that it has checked.
-	found, _ := console.Survey(prose)
-	if found || decision != Approve && (citedLine.MatchString(prose) || listOrTable.MatchString(prose) && !allClear.MatchString(prose)) {
+	if found, _ := console.Survey(prose); found || decision != Approve && citedLine.MatchString(prose) {
 		return "the verdict has no findings, but the text around it seems to have some"
 	}
 	if words := cmp.Or(retraction.FindString(prose), afterthought.FindString(after)); words != "" {
@@ -52,12 +55,29 @@ func doubtAbout(prose, after string, decision Decision) string {
 	return admissionIn(prose)
 }
 
+// unexplainedRemark returns a remark in the words around a verdict that neither
+// approves nor says that all is well. Any such remark could be a finding.
+func unexplainedRemark(prose string, v *Verdict) string {
+	if v.Decision == Approve || allClear.MatchString(prose) || allClear.MatchString(v.Summary) {
+		return ""
+	}
+	const mostWordsOfAHeading = 5
+	for _, sentence := range sentenceEnd.Split(prose, -1) {
+		if listOrTable.MatchString(sentence) || len(strings.Fields(sentence)) > mostWordsOfAHeading && !smallTalk.MatchString(sentence) {
+			return "the verdict has no findings, but the text around it may have some: " + excerpt(sentence)
+		}
+	}
+	return ""
+}
+
 // admissionIn returns the words by which a reviewer says that it has findings, or did not look.
 func admissionIn(prose string) string {
 	prose = strings.ReplaceAll(prose, "’", "'")
-	for _, pattern := range [...]*regexp.Regexp{apology, objection, gradedRemark} {
-		if words := pattern.FindString(prose); words != "" && !saysNothing(words[strings.LastIndexAny(words, ":\n")+1:]) {
-			return "the reviewer says: " + excerpt(words)
+	for _, pattern := range [...]*regexp.Regexp{apology, objection, gradedRemark, listedRemark} {
+		for _, words := range pattern.FindAllString(prose, -1) {
+			if last := words[strings.LastIndexAny(words, ":\n")+1:]; last == "" || !saysNothing(last) { // Not "Critical: none".
+				return "the reviewer says: " + excerpt(words)
+			}
 		}
 	}
 	return ""
@@ -66,12 +86,20 @@ func admissionIn(prose string) string {
 var (
 	citedLine = regexp.MustCompile(`(?i)\blines? \d|\.[a-z]+:\d`)
 
-	listOrTable = regexp.MustCompile(`(?m)^ *([-*•|]|\d+[.)]) +\S`)
-	allClear    = regexp.MustCompile(`(?i)\b(no|any) (\w+ ){0,2}(issues|problems|bugs|concerns|findings|vulnerabilities)\b|\blooks? (good|fine|correct)\b|\blgtm\b|\bnothing to\b|\bchecks out\b|\ball (good|clear|fine)\b`)
+	sentenceEnd = regexp.MustCompile(`[.!?] +|\n`)
+
+	// smallTalk matches a sentence that only hands over the answer, or a line of a log.
+	smallTalk = regexp.MustCompile(`(?i)^\W*(here|below|let me|(I|I've|I have) (\w+ly )?(reviewed|analy[sz]ed|examined|read|checked|looked|completed)|\d{4}-\d\d)|:\W*$`)
+
+	listOrTable = regexp.MustCompile(`^ *([-*•|]|\d+[.)]) +\S`)
+	allClear    = regexp.MustCompile(`(?i)\b(no|any) (\w+ ){0,2}(issues|problems|bugs|concerns|findings|vulnerabilities|comments|suggestions)\b|\b(looks?|is|are) (good|fine|correct|clean|safe|solid)\b|\blgtm\b|\bnothing to\b|\bchecks out\b|\ball (good|clear|fine)\b`)
 
 	// gradedRemark matches a finding in Markdown, by a severity that labels its line or heads its list.
 	gradedRemark = regexp.MustCompile(`(?im)^[^\pL\n]*(critical|blocker|blocking|high|major|must[ -]fix|bug|P[01])( issues?| severity| priority)?` +
 		`(\**[:\]]|\** [-–—]|\W*\n\s*([-*]|\d+\.))[ *]*\pL[^\n:]*`)
+
+	// listedRemark matches the first item under a heading such as "Problems".
+	listedRemark = regexp.MustCompile(`(?im)^[^\pL\n]*(` + faultWords + `)( found)?\W*\n\s*([-*]|\d+\.)[ *]*\pL[^\n:]*`)
 
 	objection = regexp.MustCompile(`(?i)\b((must|should) not be merged|do not merge|I (can ?not|can't|do not|don't) approve|(must|needs? to) be (fixed|addressed|resolved) before|` +
 		`(verdict|decision)\W{1,6}(reject|request(ing)?.changes|changes.requested))|` +
@@ -87,6 +115,6 @@ var (
 		`((access|read|review|see|open|retrieve|fetch|load|complete|finish|perform|analy[sz]e) )?(the|this|your|a) (whole |full |entire )?(diff|review|changes?|code|files?|pull request|PR|repository)\b|` +
 		`^\W*(error:|timed out|(the )?(code )?(review|analysis) (failed|aborted|skipped|timed out|incomplete|could not be|was not)|(unable to|could not|cannot|failed to) (review|access|analy[sz]e|fetch|parse)\b|rate limit (exceeded|reached))|` +
 		`\bno (diff|code|changes) (was |were )?(provided|supplied|attached)\b|\bI('m| am) sorry\b|\b(please|once you|forgot to) (provide|paste|share|attach|send|include) (the|it|a diff)\b|` +
-		`\b(not enough|insufficient|need more) (context|information)\b|\bonly (reviewed |read |saw )?(the first \d|part of the (diff|change|PR)|\d+ of (the )?\d+ files)|` +
+		`\b(review|analysis) is (partial|incomplete)|\b(not enough|insufficient|need more) (context|information)\b|\bonly (reviewed |read |saw )?(the first \d|part of the (diff|change|PR)|\d+ of (the )?\d+ files)|` +
 		`\b(the|this|your) (diff|patch|PR|pull request) (is|was|appears|seems)( to be)? (empty|missing|truncated|cut off|too (large|long|big) to|not (included|provided))`)
 )

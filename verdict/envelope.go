@@ -23,8 +23,9 @@ type reply struct {
 var replies = []reply{
 	{ // Chat completions.
 		marks: []string{"choices"},
-		texts: []string{"choices.message.content", "choices.message.content.text", "choices.message.tool_calls.function.arguments", "choices.text"},
-		stop:  []string{"choices.finish_reason"},
+		texts: []string{"choices.message.content", "choices.message.content.text", "choices.message.tool_calls.function.arguments",
+			"choices.message.function_call.arguments", "choices.text"},
+		stop: []string{"choices.finish_reason"},
 	},
 	{marks: []string{"content", "role"}, texts: []string{"content", "content.text", "content.input"}, stop: []string{"stop_reason"}}, // Messages.
 	{marks: []string{"output", "object"}, texts: []string{"output.content.text", "output.arguments"}, stop: []string{"status"}},      // Responses.

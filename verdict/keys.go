@@ -86,7 +86,7 @@ var (
 
 	// approvalKey holds a decision as true or false, and rejectionKey its opposite.
 	approvalKey  = keysLike(`^((is|should|can|overall) )?(approved?|approval|lgtm|pass|passed|merge|mergeable|(ready|safe|ok) (to|for) merge|merge ready)$`)
-	rejectionKey = keysLike(`^(should )?(block|blocks|blocked|reject|rejected)( merge| pr)?$|^(requests?|requires?|needs?) changes$|^changes (requested|required|needed)$`)
+	rejectionKey = keysLike(`^(should )?(block|blocks|blocked|reject|rejected)( merge| pr)?$|^(is |merge )blocked$|^(requests?|requires?|needs?) changes$|^changes (requested|required|needed)$`)
 
 	summaryKey = keysLike(`\b(summary|body)$|^((overall|general|review) )?(comment|message|reason|reasoning|rationale|explanation|feedback|assessment|review)$`).
 			except(earlierWords)

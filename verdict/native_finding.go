@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
@@ -127,43 +125,6 @@ func (f *Finding) readProse(o *tree.Object) {
 	}
 }
 
-// readImprovised reads the keys that no table has. Words that fit no field join the
-// body, so that none are lost.
-func (f *Finding) readImprovised(o *tree.Object) {
-	for key, v := range o.Unused() {
-		switch isText := v.Kind == tree.Text && !isPlaceholder(v.Scalar()); {
-		case v.Kind == tree.Bool:
-			f.Blocker = f.Blocker || blockerKey.matches(key) && v.Bool()
-		case isText && f.Title == "" && titleKey.matches(key):
-			f.Title = strings.TrimSpace(proseOf(v))
-		case isText && adviceKey.matches(key) && backstageKey.matches(key) && isRemark(v):
-			f.Advice = paragraphs(f.Advice, codeBlock(v.Text()))
-		case isText && bodyKey.matches(key):
-			f.Body = paragraphs(f.Body, proseOf(v))
-		case holdsFindings(v) && !historyKey.matches(key):
-			v.Fail("unknown key that may hold more findings")
-		case !isRemark(v) && (v.Kind != tree.List || !isRemark(v.First())), backstageKey.matches(key):
-		case adviceKey.matches(key):
-			f.setFix(proseOf(v))
-		case f.Body == "":
-			v.Fail("unknown key, taken for the body")
-			f.Body = proseOf(v)
-		default:
-			f.Body = paragraphs(f.Body, labelled(key, proseOf(v)))
-		}
-	}
-}
-
-// labelled puts the words of its key before a paragraph.
-func labelled(key, text string) string {
-	words := keyWords(key)
-	first, size := utf8.DecodeRuneInString(words)
-	if size == 0 {
-		return text
-	}
-	return string(unicode.ToUpper(first)) + words[size:] + ":\n" + text
-}
-
 // promoteToBody makes a body of the only words that a finding has.
 func (f *Finding) promoteToBody() {
 	for _, text := range [...]*string{&f.Title, &f.Advice, &f.Impact} {
@@ -206,27 +167,6 @@ func (f *Finding) readRank(o *tree.Object) {
 	}
 	if score := o.Get("score"); o.Has("improved_code") && strings.TrimSpace(score.Scalar()) != "" {
 		f.readScore(score)
-	}
-}
-
-// readImprovisedRank takes a severity's or a kind's word from any key that may hold one.
-func (f *Finding) readImprovisedRank(o *tree.Object) {
-	stated := f.Severity != ""
-	for key, v := range o.All() {
-		const longestWord = 60
-		if v.Kind != tree.Text || len(v.Scalar()) > longestWord {
-			continue
-		}
-		word := rankWord(v.Scalar())
-		if severity := severityWords[word]; severity != "" && !stated && severityKey.matches(key) && (f.Severity == "" || severity.Rank() > f.Severity.Rank()) {
-			f.Severity = severity
-		}
-		if kindWords[word] != "" && kindKey.matches(key) {
-			f.Kind = cmp.Or(f.Kind, kindWords[word])
-		}
-	}
-	if !stated && severityWords[bareWord(f.Impact)] != "" {
-		f.Impact = ""
 	}
 }
 

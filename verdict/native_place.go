@@ -90,24 +90,6 @@ func nativePlace(o *tree.Object) place {
 	return p
 }
 
-// improvisedPlace looks for a place under the keys that no table has.
-func improvisedPlace(o *tree.Object) place {
-	end, start := placeOf(lastLineKey.take(o)), placeOf(lineKey.take(o))
-	if p := (place{start.path, cmp.Or(start.first, end.first), cmp.Or(end.last, start.last)}); p.last > 0 {
-		return p
-	}
-	for key, v := range o.Unused() {
-		if inner := v.PeekObject(); (hasLines(inner) || inner.Has(pathKeys...)) && !historyKey.matches(key) && !adviceKey.matches(key) {
-			return nativePlace(o.Use(v).Object())
-		}
-		if p := splitPlace(v.Scalar()); p.last > 0 && hasExtension(p.path) {
-			o.Use(v)
-			return p
-		}
-	}
-	return place{}
-}
-
 // namedFile returns the first value of the keys, if it is plainly a file's name.
 func namedFile(o *tree.Object, keys ...string) string {
 	for _, v := range each(o, keys) {
@@ -116,18 +98,6 @@ func namedFile(o *tree.Object, keys ...string) string {
 		}
 	}
 	return ""
-}
-
-// noteLostPlace reports the unread values that may be the part of its place that f lacks.
-func (f *Finding) noteLostPlace(o *tree.Object) {
-	if f.Line > 0 || f.Quote != "" {
-		return
-	}
-	for key, v := range o.Unused() {
-		if vaguePlaceKey.matches(key) && !isPlaceholder(v.Scalar()) || f.Path == "" && hasExtension(v.Scalar()) || holds(v, 3, hasLines) {
-			v.Fail("unknown key that may be the finding's place")
-		}
-	}
 }
 
 // splitPlace takes any lines off the end of a path.

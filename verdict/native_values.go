@@ -88,7 +88,7 @@ func proseOf(v tree.Value) string {
 		}
 	case tree.Mapping:
 		o := v.Object()
-		for _, part := range each(o, slices.Concat(bodyKeys, everyday.body)) {
+		for _, part := range each(o, slices.Concat(bodyKeys, everyday.body, []string{"raw", "markdown"})) {
 			parts = append(parts, proseOf(part))
 		}
 		if code := firstOf(o, slices.Concat([]string{"code", "replacement"}, codeKeys)...).Text(); code != "" {
@@ -107,7 +107,10 @@ func proseOf(v tree.Value) string {
 // paragraphs, after a sentence, or before an item of a list.
 var escapedBreak = regexp.MustCompile(`(^|[^\\"'\s]) ?(\\n){2,}([^"'\s]|$)|[.:!?] ?\\n[\p{Lu}\d*-]|[^\\"']\\n([-*]|\d+\.) `)
 
-// withLineBreaks mends prose whose newlines were escaped twice. Code spans stay.
+var stringLiteral = regexp.MustCompile(`"[^"]*"|[(,=] ?'[^']*'`)
+
+// withLineBreaks mends prose whose newlines were escaped twice. Code spans and
+// string literals stay.
 func withLineBreaks(text string) string {
 	if !strings.Contains(text, `\n`) || strings.Contains(strings.TrimSpace(text), "\n") {
 		return text
@@ -117,6 +120,9 @@ func withLineBreaks(text string) string {
 	markdown.EachCodeSpan(strings.ReplaceAll(text, `\`, " "), func(start, end int) {
 		copy(masked[start:end], strings.Repeat("X", end-start))
 	})
+	for _, at := range stringLiteral.FindAllIndex(masked, -1) {
+		copy(masked[at[0]+1:], strings.Repeat("X", at[1]-at[0]-1))
+	}
 	var out strings.Builder
 	done := 0
 	for _, at := range escapedBreak.FindAllIndex(masked, -1) {

@@ -37,7 +37,7 @@ var (
 
 	severityKeys = strings.Fields("severity priority level importance")
 	quoteKeys    = strings.Fields("quote existing_code")
-	codeKeys     = strings.Fields("suggested_code improved_code suggestion_code new_code fixed_code replace_with code_suggestion replacement_code corrected_code")
+	codeKeys     = strings.Fields("suggested_code improved_code suggestion_code new_code fixed_code replace_with code_suggestion replacement_code corrected_code fix_code")
 	bodyKeys     = strings.Fields("body message comment description")
 	adviceKeys   = strings.Fields("advice suggestion fix suggested_fix recommendation suggestions suggested_change")
 

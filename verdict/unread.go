@@ -45,7 +45,7 @@ func (d *document) leaveUnread(v tree.Value) {
 
 var (
 	// faultKey matches the keys under which any remark, count or flag tells of findings.
-	faultKey = keysLike(`\b(` + faultWords + `|concern|problem|bug|vulnerability|blocker|blocking|critical|high|major|medium|must|should fix|missing|not compliant|unmet|caveats?|limitations?)\b|` +
+	faultKey = keysLike(`\b(` + faultWords + `|concern|problem|bug|vulnerability|vulnerable|unsafe|insecure|broken|blocker|blocking|critical|high|major|medium|must|should fix|missing|not compliant|unmet|caveats?|limitations?)\b|` +
 		`^(issue|finding) count$|\b(not|un) ?reviewed\b`).except(`\b(no|non|max|min|id|url|score|confidence|checked|threshold|limit|free|level)\b`)
 
 	// soundKey matches the keys under which false tells of findings.
@@ -69,7 +69,8 @@ var (
 )
 
 // hintsAtFindings reports whether an unread value could be a finding, or says that there
-// are some. If wary, any list of remarks could, whatever its key.
+// are some. If wary, any list of remarks could, whatever its key, and so could any remark
+// in an answer that does not say that all is well.
 func (d *document) hintsAtFindings(key string, v tree.Value, levels int, wary bool) bool {
 	if levels == 0 || setAsideKey.matches(key) || praiseKey.matches(key) {
 		return false
@@ -93,12 +94,12 @@ func (d *document) hintsAtFindings(key string, v tree.Value, levels int, wary bo
 			}
 		}
 	default:
-		return showsFailure(key, v) || !background && d.scalarHints(key, v)
+		return showsFailure(key, v) || !background && d.scalarHints(key, v, wary)
 	}
 	return false
 }
 
-func (d *document) scalarHints(key string, v tree.Value) bool {
+func (d *document) scalarHints(key string, v tree.Value, wary bool) bool {
 	text := v.Scalar()
 	word := bareWord(text)
 	yes, isFlag := flagWords[word]
@@ -107,9 +108,12 @@ func (d *document) scalarHints(key string, v tree.Value) bool {
 	case isFlag && !yes:
 		return soundKey.matches(key)
 	case faultKey.matches(key):
-		return yes || count > 0 || isRemark(v)
+		return yes || count > 0 || isRemark(v) || v.Kind == tree.Text && listKey.MatchString(keyWords(key)) && word != "0" && !saysNothing(text)
+	case isRemark(v) && d.verdict.Decision == Approve:
+		return objection.MatchString(opening(text))
 	case isRemark(v):
-		return d.verdict.Decision != Approve && citedLine.MatchString(text)
+		unexplained := wary && text != d.verdict.Summary && !allClear.MatchString(opening(text)) && !allClear.MatchString(opening(d.verdict.Summary))
+		return unexplained || citedLine.MatchString(text)
 	case riskKey.matches(key):
 		return d.verdict.Decision != Approve && severityWords[rankWord(text)].Rank() >= High.Rank()
 	}
@@ -121,7 +125,7 @@ func showsFailure(key string, v tree.Value) bool {
 	if n, err := strconv.Atoi(v.Scalar()); err == nil {
 		return n == 0 && filesReadKey.matches(key) || n >= 400 && httpStatusKey.matches(key) || n != 0 && exitCodeKey.matches(key)
 	}
-	return isRemark(v) && apology.MatchString(v.Scalar())
+	return isRemark(v) && apology.MatchString(opening(v.Scalar()))
 }
 
 // isStillOpen reports whether o is an earlier finding in a state that is not known to end it.

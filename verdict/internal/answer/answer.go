@@ -132,7 +132,7 @@ func (s *splitter) readUnfenced() {
 // readReasoning skips a block of reasoning, if one starts here. It looks only at the
 // start of the line, which may hold many.
 func (s *splitter) readReasoning() bool {
-	if !reasoningStart.MatchString(firstLine(s.rest[:min(len(s.rest), 80)])) {
+	if start := firstLine(s.rest[:min(len(s.rest), 80)]); !strings.ContainsAny(start, "<[◁") || !reasoningStart.MatchString(start) {
 		return false
 	}
 	end := reasoningEnd.FindStringIndex(s.rest)

@@ -34,8 +34,6 @@ var (
 	bareWord = regexp.MustCompile(`^\w+:?`)
 
 	pythonQuotes = strings.NewReplacer(`\\`, `\\`, `\'`, `'`)
-
-	escape = regexp.MustCompile(`^\\(["\\/bfnrt]|u[0-9a-fA-F]{4})`)
 )
 
 func ahead(text string) string { return text[:min(len(text), lookahead)] }
@@ -176,7 +174,7 @@ func canFollowValue(text string, bracket byte) bool {
 		rest = strings.TrimLeft(rest[1:], " \t\r\n")
 		return bracket == '[' || rest == "" || rest[0] == '}' || rest[0] == '/' || rest[0] == '\'' || unquotedKey.MatchString(rest) || rest[0] == '"' && (len(rest) > 1 && rest[1] != ')')
 	}
-	return strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "/*") || nextKey.MatchString(rest)
+	return strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "/*") || rest[0] == '"' && nextKey.MatchString(rest)
 }
 
 // appendString adds the content of a string as valid JSON.
@@ -201,7 +199,13 @@ func appendString(out []byte, content string) []byte {
 	return append(out, '"')
 }
 
-func isEscape(text string) bool { return escape.MatchString(text[:min(len(text), len(`\u0000`))]) }
+// isEscape reports whether the backslash that text starts with escapes something in JSON.
+func isEscape(text string) bool {
+	if len(text) >= len(`\u0000`) && text[1] == 'u' {
+		return strings.Trim(text[2:6], "0123456789abcdefABCDEF") == ""
+	}
+	return len(text) > 1 && strings.IndexByte(`"\/bfnrt`, text[1]) >= 0
+}
 
 func hasLoneBackslash(content string) bool {
 	for i := 0; i < len(content); i++ {
