@@ -239,6 +239,32 @@ func TestAFieldThatCannotBeReadCostsThatField(t *testing.T) {
 	equal(t, many[20:], []string{"and 9 more"})
 }
 
+func TestNoHabitIsForgivenInADualVerdict(t *testing.T) {
+	valid := `{"verdict": "FINDINGS_FOUND", "round": 1, "run_id": "r", "head_sha": "` + strings.Repeat("a", 40) + `",
+		"reviewer_a": {"model": "a", "outcome": "findings"}, "reviewer_b": {"model": "b", "outcome": "findings"},
+		"agreed_findings": [{"file": "a.py", "line": 3, "severity": "low", "scenario": "x", "fix": "y"}]}`
+	equal(t, parse(t, valid).Format, verdict.Dual)
+	for right, habit := range map[string]string{
+		`"y"}]`:            `"y"},]`,
+		`"line": 3`:        `"line": "L3"`,
+		`"low"`:            `"nit"`,
+		`"FINDINGS_FOUND"`: `"needs changes"`,
+		`"x"`:              "\"x\nx\"",
+		`"round": 1`:       `"round": "1"`,
+	} {
+		if v, err := verdict.Parse([]byte(strings.Replace(valid, right, habit, 1))); err == nil {
+			t.Errorf("%s gives %+v", habit, v)
+		}
+	}
+}
+
+func TestUnreadRemarksWithdrawAnApproval(t *testing.T) {
+	v := parse(t, `{"verdict": "approve", "issues": [{"message": "x"}], "before_merge": ["Remove the test password."]}`)
+	equal(t, []any{v.Decision, v.Failure, v.Notes}, []any{verdict.Comment, "", []string{"before_merge: unknown key that may hold findings"}})
+	lost := parse(t, `{"issues": [{"file": "a.py", "diff_line": 3, "message": "x"}]}`)
+	equal(t, []any{brief(lost), lost.Notes}, []any{"a.py:0-0 medium x", []string{"issues[0].diff_line: unknown key that may be the finding's place"}})
+}
+
 func FuzzAnswer(f *testing.F) {
 	for name := range labelledAnswers(f) {
 		f.Add([]byte(readFile(f, "testdata/answers/"+name)))

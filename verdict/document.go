@@ -27,6 +27,10 @@ type document struct {
 	// doubt says why the input cannot be taken for a clean review or an approval.
 	doubt string
 
+	// complains says that a finding so far is no praise, and reassures that the summary
+	// says that all is well.
+	complains, reassures bool
+
 	// refusal is an error that only a reader can word, such as [Incomplete].
 	refusal *Error
 }
@@ -72,6 +76,7 @@ func (d *document) add(source tree.Value, f Finding) {
 		d.Stop(d.limits.ExpandsTooFar())
 	}
 	f.SetDefaults()
+	d.complains = d.complains || f.Kind != Praise
 	if f.Fatal {
 		d.recordFailure("a syntax or compile error stopped the analysis")
 	}

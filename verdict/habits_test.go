@@ -51,7 +51,7 @@ func readsAs(v *verdict.Verdict, want string) bool {
 		return false
 	}
 	for i, traits := range parts[1:] {
-		for _, trait := range strings.Fields(traits) {
+		for trait := range strings.FieldsSeq(traits) {
 			if !hasTrait(&v.Findings[i], trait) {
 				return false
 			}
@@ -84,9 +84,9 @@ func placeOf(f *verdict.Finding) string {
 }
 
 func outline(v *verdict.Verdict) string {
-	s := fmt.Sprintf("decision %q, failure %q, summary only %t, notes %q", v.Decision, v.Failure, v.SummaryOnly, v.Notes)
+	lines := []string{fmt.Sprintf("decision %q, failure %q, summary only %t, notes %q", v.Decision, v.Failure, v.SummaryOnly, v.Notes)}
 	for _, f := range v.Findings {
-		s += fmt.Sprintf("\n%s %s %s %s fix=%t %q", placeOf(&f), f.Side, f.Severity, f.Kind, f.Replacement != nil, []string{f.Title, f.Body, f.Impact, f.Advice})
+		lines = append(lines, fmt.Sprintf("%s %s %s %s fix=%t %q", placeOf(&f), f.Side, f.Severity, f.Kind, f.Replacement != nil, []string{f.Title, f.Body, f.Impact, f.Advice}))
 	}
-	return s
+	return strings.Join(lines, "\n")
 }

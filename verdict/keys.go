@@ -14,9 +14,10 @@ import (
 
 // keyWords parts a key into words in lower case: "inlineComments_new" is "inline comments new".
 func keyWords(key string) string {
+	const longest = 200 // A key is matched again for each item under it.
 	var words strings.Builder
 	last := ' '
-	for _, r := range key {
+	for _, r := range key[:min(len(key), longest)] {
 		if !inWord(r) {
 			r = ' '
 		} else if unicode.IsUpper(r) && unicode.IsLower(last) {

@@ -70,6 +70,7 @@ func (d *document) readNativeMapping(o *tree.Object) {
 	for _, scope := range scopes {
 		d.readNativeHeader(scope)
 	}
+	d.reassures = allClear.MatchString(v.Summary)
 	for _, scope := range scopes {
 		d.addNativeLists(scope, Finding{Path: namedFile(scope, "path", "file", "file_path", "file_name")})
 	}

@@ -36,7 +36,7 @@ func wentWell(status string) bool {
 // leaveUnread passes over a value that may hold findings. Beside some, a count or a
 // flag is taken to be about them.
 func (d *document) leaveUnread(v tree.Value) {
-	if d.verdict.hasComplaints() && !holdsRemarks(v) {
+	if d.complains && !holdsRemarks(v) {
 		return
 	}
 	d.Forgive(func() { v.Fail("unknown key that may hold findings") })
@@ -99,6 +99,7 @@ func (d *document) hintsAtFindings(key string, v tree.Value, levels int, wary bo
 	return false
 }
 
+// scalarHints is hintsAtFindings for a flag, a count, a word or a remark.
 func (d *document) scalarHints(key string, v tree.Value, wary bool) bool {
 	text := v.Scalar()
 	word := bareWord(text)
@@ -110,9 +111,9 @@ func (d *document) scalarHints(key string, v tree.Value, wary bool) bool {
 	case faultKey.matches(key):
 		return yes || count > 0 || isRemark(v) || v.Kind == tree.Text && listKey.MatchString(keyWords(key)) && word != "0" && !saysNothing(text)
 	case isRemark(v) && d.verdict.Decision == Approve:
-		return objection.MatchString(opening(text))
+		return objection.MatchString(firstWords(text))
 	case isRemark(v):
-		unexplained := wary && text != d.verdict.Summary && !allClear.MatchString(opening(text)) && !allClear.MatchString(opening(d.verdict.Summary))
+		unexplained := wary && !d.reassures && text != d.verdict.Summary && !allClear.MatchString(firstWords(text))
 		return unexplained || citedLine.MatchString(text)
 	case riskKey.matches(key):
 		return d.verdict.Decision != Approve && severityWords[rankWord(text)].Rank() >= High.Rank()
@@ -125,7 +126,7 @@ func showsFailure(key string, v tree.Value) bool {
 	if n, err := strconv.Atoi(v.Scalar()); err == nil {
 		return n == 0 && filesReadKey.matches(key) || n >= 400 && httpStatusKey.matches(key) || n != 0 && exitCodeKey.matches(key)
 	}
-	return isRemark(v) && apology.MatchString(opening(v.Scalar()))
+	return isRemark(v) && apology.MatchString(firstWords(v.Scalar()))
 }
 
 // isStillOpen reports whether o is an earlier finding in a state that is not known to end it.
@@ -165,3 +166,6 @@ func hasRemark(o *tree.Object) bool {
 	}
 	return false
 }
+
+// firstWords is as much of an unread remark as is searched for phrases, which is slow.
+func firstWords(text string) string { return text[:min(len(text), 400)] }
