@@ -36,13 +36,17 @@ func (f faults) worst(g faults) faults {
 // hidden matches the two forms of marker, which no reader sees.
 var hidden = regexp.MustCompile(`(?s:<!--.*?-->)|(?m:^\[[^\]\n]*\]: .*$)`)
 
+// index matches a summary's lists of links to threads. They name a finding, but are
+// no copy of it, and do not save one without a thread from being lost.
+var index = regexp.MustCompile(`(?m)^#### (?:New threads|Still open|Fixed|No longer reported) .*\n(?:[^#\n-].*\n|- .*\n?|\n)*`)
+
 // ended matches the line with which a comment says that its finding is over.
 var ended = regexp.MustCompile("^.* as of `[0-9a-f]+`")
 
 func audit(c change, postings []posting) faults {
 	copies := map[string][]posting{}
 	for _, p := range postings {
-		for _, id := range findingID.FindAllString(hidden.ReplaceAllString(p.body, ""), -1) {
+		for _, id := range findingID.FindAllString(index.ReplaceAllString(hidden.ReplaceAllString(p.body, ""), ""), -1) {
 			copies[id] = append(copies[id], p)
 		}
 	}

@@ -26,6 +26,7 @@ func TestAuditReadsEachFaultFromTheServer(t *testing.T) {
 	post(fakeforge.Reviewer, all[0], right)
 	pr.Resolve(fakeforge.Bot, post(fakeforge.Bot, all[1], right).ID)
 	pr.Comment(fakeforge.Bot, fakeforge.Position{}, "<!-- "+all[2].id+" -->\n\n[//]: # ("+all[2].id+")")
+	pr.Comment(fakeforge.Bot, fakeforge.Position{}, "#### New threads (2)\n\n- "+all[2].message+"\n- "+all[9].message)
 	post(fakeforge.Bot, all[3], oneOff)
 	pr.Comment(fakeforge.Bot, fakeforge.Position{}, all[4].message+"\n"+all[5].message+"\n"+all[6].message)
 	for _, f := range all[5:] {
