@@ -23,7 +23,7 @@ var layers = [][]string{
 	{"provider/providertest", "provider/*/*test"},
 	{"review/internal/outcome"},
 	{"review/internal/source", "review/view"},
-	{"review/internal/ledger", "review/internal/intake"},
+	{"review/internal/ledger", "review/internal/intake", "review/internal/pathfind", "review/internal/caused"},
 	{"review/internal/place"},
 	{"review/internal/render", "review/internal/match", "review/internal/step"},
 	{"review/internal/life", "review/internal/jobreport"},

@@ -9,11 +9,11 @@ import (
 
 	"github.com/reviewpost/reviewpost/dedup"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/pathfind"
 	"github.com/reviewpost/reviewpost/review/internal/place"
 	"github.com/reviewpost/reviewpost/review/internal/plan"
 	"github.com/reviewpost/reviewpost/review/internal/remote"
 	"github.com/reviewpost/reviewpost/review/internal/render"
-	"github.com/reviewpost/reviewpost/review/internal/source"
 	"github.com/reviewpost/reviewpost/review/internal/summary"
 	"github.com/reviewpost/reviewpost/review/internal/threads"
 	"github.com/reviewpost/reviewpost/verdict"
@@ -40,7 +40,7 @@ type config struct {
 	ownOnly      bool
 	reactions    bool
 
-	roots         source.Roots
+	roots         pathfind.Roots
 	atTop         bool
 	scope         Scope
 	filter        place.Filter

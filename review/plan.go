@@ -13,8 +13,8 @@ import (
 	"github.com/reviewpost/reviewpost/review/internal/jobreport"
 	"github.com/reviewpost/reviewpost/review/internal/ledger"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/pathfind"
 	"github.com/reviewpost/reviewpost/review/internal/render"
-	"github.com/reviewpost/reviewpost/review/internal/source"
 	"github.com/reviewpost/reviewpost/review/internal/step"
 	"github.com/reviewpost/reviewpost/verdict"
 )
@@ -30,7 +30,7 @@ type Plan struct {
 
 	ref   provider.Ref
 	in    *intake.Input
-	roots source.Roots
+	roots pathfind.Roots
 
 	// by made the plan, with these options. A loaded plan has none of the three.
 	by       *Poster

@@ -9,6 +9,7 @@ import (
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/review/internal/intake"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/pathfind"
 	"github.com/reviewpost/reviewpost/review/internal/source"
 	"github.com/reviewpost/reviewpost/verdict"
 )
@@ -20,7 +21,7 @@ const planVersion = 1
 type planFile struct {
 	Version  int                    `json:"reviewpost_plan"`
 	Ref      provider.Ref           `json:"ref"`
-	Roots    source.Roots           `json:"roots,omitzero"`
+	Roots    pathfind.Roots         `json:"roots,omitzero"`
 	Verdict  *verdict.Verdict       `json:"verdict"`
 	Rejected []int                  `json:"rejected,omitempty"`
 	Wordings map[int]intake.Wording `json:"wordings,omitempty"`

@@ -7,9 +7,9 @@ import (
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/review/internal/intake"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/pathfind"
 	"github.com/reviewpost/reviewpost/review/internal/place"
 	"github.com/reviewpost/reviewpost/review/internal/remote"
-	"github.com/reviewpost/reviewpost/review/internal/source"
 	"github.com/reviewpost/reviewpost/review/internal/step"
 	"github.com/reviewpost/reviewpost/verdict"
 )
@@ -62,7 +62,7 @@ func (r request) triage(ctx context.Context) error {
 
 // subject says what the verdict was made on.
 func (r request) subject() remote.Subject {
-	cited := source.NewPathSet()
+	cited := pathfind.NewSet()
 	for i := range r.in.Findings {
 		cited.AddWritten(r.cfg.roots, r.in.Findings[i].Path)
 	}

@@ -2,12 +2,12 @@ package review
 
 import (
 	"github.com/reviewpost/reviewpost/internal/repopath"
-	"github.com/reviewpost/reviewpost/review/internal/source"
+	"github.com/reviewpost/reviewpost/review/internal/pathfind"
 )
 
 // A WorkDir is the directory in a checkout that a reviewer ran in. Package connect
 // finds the process's own.
-type WorkDir = source.WorkDir
+type WorkDir = pathfind.WorkDir
 
 // WithWorkDir says where the reviewer ran. A relative path is then read from that
 // folder or from the top of the repository, whichever has the file, and an absolute
@@ -25,6 +25,6 @@ func WithWorkDir(dir WorkDir) Option {
 }
 
 // withSavedWorkDir reads paths as they were read where a plan was made.
-func withSavedWorkDir(saved source.Roots) Option {
+func withSavedWorkDir(saved pathfind.Roots) Option {
 	return Options(WithWorkDir(saved.Work), func(c *config) { c.roots.FromTop = saved.FromTop })
 }

@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"github.com/reviewpost/reviewpost/internal/notebook"
+	"github.com/reviewpost/reviewpost/review/internal/caused"
 	"github.com/reviewpost/reviewpost/review/internal/intake"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/pathfind"
 	"github.com/reviewpost/reviewpost/review/internal/source"
 )
 
@@ -15,14 +17,20 @@ import (
 type locator struct {
 	code      *source.Code
 	scope     Scope
-	paths     *source.PathFinder
+	paths     *pathfind.Finder
 	tool      string
 	notebooks notebooks
-	causes    *causes
+	causes    *caused.Judge
 }
 
 func newLocator(in *intake.Input, code *source.Code, s Settings) locator {
-	return locator{code, s.Scope, source.NewPathFinder(s.Roots, code), in.Tool, notebooks{}, newCauses(s.Scope, code)}
+	added := func(at source.Place) bool { return ScopeAdded.admits(at, code.Diff) }
+	l := locator{code, s.Scope, pathfind.NewFinder(s.Roots, code), in.Tool, notebooks{}, nil}
+	if s.Scope == "" {
+		// Only the default scope grows by what the pull request caused.
+		l.causes = caused.NewJudge(code, added)
+	}
+	return l
 }
 
 // locate leaves f without an outcome when it may get a thread. It returns the
@@ -92,11 +100,11 @@ func (l locator) findLines(f *Finding, quote, notebookPath string) (inScope bool
 		}
 	}
 
-	switch why, line := l.causes.judge(f); why {
-	case causedEarlier:
+	switch why, line := l.causes.Cause(&f.Finding); why {
+	case caused.Earlier:
 		return false
-	case causedByChange, causedByDependency:
-		if l.scope, f.OfDependency = ScopeFiles, why == causedByDependency; line > 0 {
+	case caused.ByChange, caused.ByDependency:
+		if l.scope, f.OfDependency = ScopeFiles, why == caused.ByDependency; line > 0 {
 			f.moveTo(source.At(f.Path, 0, line))
 			quote = ""
 		}

@@ -7,13 +7,14 @@ import (
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/review/internal/intake"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/pathfind"
 	"github.com/reviewpost/reviewpost/review/internal/source"
 	"github.com/reviewpost/reviewpost/verdict"
 )
 
 // Settings are the host's part in placing findings.
 type Settings struct {
-	Roots source.Roots
+	Roots pathfind.Roots
 	Scope Scope
 	Filter
 }
@@ -58,7 +59,7 @@ func Findings(in *intake.Input, code *source.Code, caps provider.Capabilities, s
 // CitedCode returns a function that gives the lines of the diff that a finding cites,
 // as it cites them.
 func CitedCode(code *source.Code, s Settings) func(*verdict.Finding) string {
-	paths := source.NewPathFinder(s.Roots, code)
+	paths := pathfind.NewFinder(s.Roots, code)
 	return func(f *verdict.Finding) string {
 		if f.Line == 0 {
 			return ""

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/reviewpost/reviewpost/internal/repopath"
+	"github.com/reviewpost/reviewpost/review/internal/pathfind"
 	"github.com/reviewpost/reviewpost/review/internal/source"
 )
 
@@ -13,7 +14,7 @@ const mostProbes = 8
 // noFileMatched reports whether findings name files and none of them is known to be
 // the repository's. The diff and the checkout answer for free, so the forge is
 // asked last. A file that nobody can tell about gets the benefit of the doubt.
-func noFileMatched(findings []*Finding, code *source.Code, work source.WorkDir) bool {
+func noFileMatched(findings []*Finding, code *source.Code, work pathfind.WorkDir) bool {
 	var probes []string
 	seen := map[string]bool{}
 	for _, f := range findings {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/pathfind"
 	"github.com/reviewpost/reviewpost/review/internal/source"
 )
 
@@ -28,7 +29,7 @@ type Subject struct {
 	Head, Base string
 
 	// Cited holds the files that its findings name.
-	Cited *source.PathSet
+	Cited *pathfind.Set
 }
 
 // Admitted is what the guards found out about a verdict that they let through.
@@ -107,7 +108,7 @@ func guardBase(ctx context.Context, pr *PR, s Subject, g Guards) (Admitted, erro
 }
 
 // changedDifferently returns a cited file that the two diffs do not change alike.
-func changedDifferently(cited *source.PathSet, a, b *source.Diff) (string, bool) {
+func changedDifferently(cited *pathfind.Set, a, b *source.Diff) (string, bool) {
 	for _, f := range slices.Concat(a.Map.Files(), b.Map.Files()) {
 		known := !a.Withholds(f.Path) && !b.Withholds(f.Path)
 		if known && cited.MayName(f.Path) && !maps.Equal(a.NetChange(f.Path), b.NetChange(f.Path)) {

@@ -15,6 +15,7 @@ import (
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/review/internal/ledger"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/pathfind"
 	"github.com/reviewpost/reviewpost/review/internal/source"
 )
 
@@ -34,7 +35,7 @@ type Settings struct {
 
 	// Cited holds the files that the diff is needed for, or is nil for all.
 	// Named holds the ids of the threads whose files it is needed for too.
-	Cited *source.PathSet
+	Cited *pathfind.Set
 	Named map[string]bool
 
 	// MayEnd is true when the run's silence can end earlier findings. It then needs
@@ -204,7 +205,7 @@ func forgesFault(badDiff error) error {
 
 // citeThreadFiles adds the files of our earlier findings and of the named threads,
 // and reports whether any is new.
-func citeThreadFiles(cited *source.PathSet, l *ledger.Ledger, named map[string]bool) (more bool) {
+func citeThreadFiles(cited *pathfind.Set, l *ledger.Ledger, named map[string]bool) (more bool) {
 	cite := func(path string) {
 		if path != "" && !cited.MayName(path) {
 			cited.Add(path)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/pathfind"
 	"github.com/reviewpost/reviewpost/review/internal/remote"
 	"github.com/reviewpost/reviewpost/review/internal/source"
 	st "github.com/reviewpost/reviewpost/review/internal/stagetest"
@@ -13,7 +14,7 @@ import (
 )
 
 func subject(pr *st.PR) remote.Subject {
-	cited := source.NewPathSet()
+	cited := pathfind.NewSet()
 	cited.Add("a.go")
 	return remote.Subject{Head: pr.Head(), Base: pr.Info().Base, Cited: cited}
 }

@@ -1,6 +1,6 @@
 // Package source holds the code that a run may look at. The pull request's diff
-// and whole files go in; lines, changes between commits and the repository's
-// spelling of a written path come out.
+// and whole files go in. Out come the lines at a [Place], the [Change] between two
+// commits, and whether the pull request itself has changed something since an earlier head.
 //
 // Nothing here waits for the network. Asked for a file that it lacks, [Code] notes
 // the wish and answers that the file is unknown. Package remote then fetches all

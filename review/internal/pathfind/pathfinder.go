@@ -1,4 +1,4 @@
-package source
+package pathfind
 
 import (
 	"path"
@@ -6,18 +6,19 @@ import (
 	"strings"
 
 	"github.com/reviewpost/reviewpost/internal/repopath"
+	"github.com/reviewpost/reviewpost/review/internal/source"
 )
 
-// A PathFinder turns the paths that a reviewer wrote into the repository's.
-type PathFinder struct {
+// A Finder turns the paths that a reviewer wrote into the repository's.
+type Finder struct {
 	Roots
-	code    *Code
-	changed *PathSet
-	found   map[string]FoundPath
+	code    *source.Code
+	changed *Set
+	found   map[string]Found
 }
 
-// A FoundPath is the best reading of a written path.
-type FoundPath struct {
+// A Found is the best reading of a written path.
+type Found struct {
 	Path string
 
 	// Unlinked is true when Path names no file that a link could lead to.
@@ -27,9 +28,9 @@ type FoundPath struct {
 	Maybe []string
 }
 
-// NewPathFinder returns a finder for paths that are relative to r.
-func NewPathFinder(r Roots, code *Code) *PathFinder {
-	pf := &PathFinder{Roots: r, code: code, changed: NewPathSet(), found: map[string]FoundPath{}}
+// NewFinder returns a finder for paths that are relative to r.
+func NewFinder(r Roots, code *source.Code) *Finder {
+	pf := &Finder{Roots: r, code: code, changed: NewSet(), found: map[string]Found{}}
 	for _, f := range code.Map.Files() {
 		pf.changed.Add(f.Path)
 	}
@@ -40,7 +41,7 @@ func NewPathFinder(r Roots, code *Code) *PathFinder {
 }
 
 // Find prefers the reading of a path that names a changed file.
-func (pf *PathFinder) Find(written string) FoundPath {
+func (pf *Finder) Find(written string) Found {
 	f, ok := pf.found[written]
 	if !ok {
 		f = pf.search(written)
@@ -54,17 +55,17 @@ func (pf *PathFinder) Find(written string) FoundPath {
 	return f
 }
 
-func (pf *PathFinder) search(written string) FoundPath {
+func (pf *Finder) search(written string) Found {
 	folder := pf.Folder != ""
 	p := repopath.Slashed(written)
 	if inside, ok := pf.fromWorkDir(p); ok {
-		return FoundPath{Path: inside}
+		return Found{Path: inside}
 	}
 	if !folder && pf.changed.whole[written] {
-		return FoundPath{Path: written}
+		return Found{Path: written}
 	}
 	if rest, ok := pf.fromAbsolute(p); ok {
-		return pf.unlessShorter(FoundPath{Path: rest})
+		return pf.unlessShorter(Found{Path: rest})
 	}
 
 	spellings := []string{p}
@@ -79,7 +80,7 @@ func (pf *PathFinder) search(written string) FoundPath {
 	}
 	plain := spellings[0]
 	if pf.changed.whole[plain] {
-		return FoundPath{Path: plain}
+		return Found{Path: plain}
 	}
 
 	// Another reading counts only when there is no file by the name as written.
@@ -92,20 +93,20 @@ func (pf *PathFinder) search(written string) FoundPath {
 	}
 	switch {
 	case other < 0 && len(maybe) == 0:
-		return pf.unlessShorter(FoundPath{Path: plain, Unlinked: !repopath.Inside(plain) || repopath.Absolute(p) && (pf.Checkout != "" || pf.Work.Top != "")})
-	case pf.code.File(pf.code.Head, plain).State == FilePresent:
-		return FoundPath{Path: plain}
+		return pf.unlessShorter(Found{Path: plain, Unlinked: !repopath.Inside(plain) || repopath.Absolute(p) && (pf.Checkout != "" || pf.Work.Top != "")})
+	case pf.code.File(pf.code.Head, plain).State == source.FilePresent:
+		return Found{Path: plain}
 	case other >= 0:
-		return FoundPath{Path: spellings[other]}
+		return Found{Path: spellings[other]}
 	case repopath.Absolute(p):
 		plain = p
 	}
-	return FoundPath{Path: plain, Unlinked: true, Maybe: maybe}
+	return Found{Path: plain, Unlinked: true, Maybe: maybe}
 }
 
 // fromWorkDir reads p from the folder that the reviewer ran in, if a file is there.
 // Some scanners start such a path with a slash.
-func (pf *PathFinder) fromWorkDir(p string) (string, bool) {
+func (pf *Finder) fromWorkDir(p string) (string, bool) {
 	if _, absolute := pf.fromAbsolute(p); absolute || pf.Folder != "" || pf.Work.Folder == "" {
 		return "", false
 	}
@@ -119,23 +120,23 @@ func (pf *PathFinder) fromWorkDir(p string) (string, bool) {
 	case pf.Work.Files != nil:
 		return inside, pf.Work.Holds(inside)
 	case pf.changed.MayName(p):
-		return inside, pf.code.File(pf.code.Head, inside).State == FilePresent
+		return inside, pf.code.File(pf.code.Head, inside).State == source.FilePresent
 	}
 	return inside, !repeatsFolder && !repopath.Absolute(p)
 }
 
 // unlessShorter doubts a path that names no file, but would name a changed one
 // without its first folders.
-func (pf *PathFinder) unlessShorter(f FoundPath) FoundPath {
+func (pf *Finder) unlessShorter(f Found) Found {
 	maybe := pf.changed.tailsOf(f.Path)
-	if len(maybe) > 0 && !pf.changed.whole[f.Path] && pf.code.File(pf.code.Head, f.Path).State == FileMissing {
+	if len(maybe) > 0 && !pf.changed.whole[f.Path] && pf.code.File(pf.code.Head, f.Path).State == source.FileMissing {
 		f.Unlinked, f.Maybe = true, maybe
 	}
 	return f
 }
 
 // rooted puts each spelling under the root, and keeps those that are there already.
-func (pf *PathFinder) rooted(spellings []string) []string {
+func (pf *Finder) rooted(spellings []string) []string {
 	var all []string
 	for _, s := range spellings {
 		if repopath.Absolute(s) {
@@ -153,4 +154,4 @@ func (pf *PathFinder) rooted(spellings []string) []string {
 }
 
 // EndingIn returns the changed files that are path under some more folders.
-func (pf *PathFinder) EndingIn(path string) []string { return pf.changed.tails[path] }
+func (pf *Finder) EndingIn(path string) []string { return pf.changed.tails[path] }

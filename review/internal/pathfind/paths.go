@@ -1,4 +1,4 @@
-package source
+package pathfind
 
 import (
 	"path"
@@ -23,16 +23,16 @@ type Roots struct {
 	FromTop bool `json:"from_top,omitempty"`
 }
 
-// A PathSet finds the paths that could be another spelling of a given one.
-type PathSet struct {
+// A Set finds the paths that could be another spelling of a given one.
+type Set struct {
 	whole map[string]bool
 
 	// tails maps each proper tail of a path, such as "b/c" of "a/b/c", to the paths.
 	tails map[string][]string
 }
 
-// NewPathSet returns an empty set.
-func NewPathSet() *PathSet { return &PathSet{map[string]bool{}, map[string][]string{}} }
+// NewSet returns an empty set.
+func NewSet() *Set { return &Set{map[string]bool{}, map[string][]string{}} }
 
 func tails(p string) []string {
 	var found []string
@@ -43,7 +43,7 @@ func tails(p string) []string {
 }
 
 // Add adds a path of the repository.
-func (s *PathSet) Add(p string) {
+func (s *Set) Add(p string) {
 	if p == "" || s.whole[p] {
 		return
 	}
@@ -54,18 +54,18 @@ func (s *PathSet) Add(p string) {
 }
 
 // tailsOf returns the paths that p ends in.
-func (s *PathSet) tailsOf(p string) []string {
+func (s *Set) tailsOf(p string) []string {
 	return slices.DeleteFunc(tails(p), func(tail string) bool { return !s.whole[tail] })
 }
 
 // AddWritten adds what a path could mean, as a reviewer wrote it.
-func (s *PathSet) AddWritten(r Roots, written string) {
+func (s *Set) AddWritten(r Roots, written string) {
 	for _, spelling := range append(normalForms(written), written) {
 		s.addSpelling(r, spelling)
 	}
 }
 
-func (s *PathSet) addSpelling(r Roots, written string) {
+func (s *Set) addSpelling(r Roots, written string) {
 	p := repopath.Slashed(written)
 	s.Add(written)
 	s.Add(p)
@@ -80,10 +80,10 @@ func (s *PathSet) addSpelling(r Roots, written string) {
 }
 
 // Empty reports whether nothing was added.
-func (s *PathSet) Empty() bool { return len(s.whole) == 0 }
+func (s *Set) Empty() bool { return len(s.whole) == 0 }
 
 // MayName reports whether p, or p with more or fewer leading folders, is in the set.
-func (s *PathSet) MayName(p string) bool {
+func (s *Set) MayName(p string) bool {
 	return s.whole[p] || len(s.tails[p]) > 0 || len(s.tailsOf(p)) > 0
 }
 
@@ -98,16 +98,4 @@ func cutDiffPrefix(p string) (string, bool) {
 		return rest, true
 	}
 	return strings.CutPrefix(p, "b/")
-}
-
-// Parent returns the folder that holds p. That is "." at the top of the repository,
-// and "" above that.
-func Parent(p string) string {
-	if folder := path.Dir(p); folder != p {
-		return folder
-	}
-	if p == "." {
-		return ""
-	}
-	return "."
 }
