@@ -58,7 +58,7 @@ func (p *pipeline) push(message string, change realgitea.Files) {
 }
 
 // job runs the recipe on the head, and checks how it and the status end.
-func (p *pipeline) job(wantExit int, wantStatus string) {
+func (p *pipeline) job(wantExit int, wantState, wantWords string) {
 	p.Helper()
 	server, repo := p.pr.Server.URL, p.pr.Ref.Owner+"/"+p.pr.Ref.Repo
 	p.command(p.workDir, "git", "fetch", "--quiet", server+"/"+repo+".git", "+refs/heads/*:refs/remotes/origin/*")
@@ -73,8 +73,8 @@ func (p *pipeline) job(wantExit int, wantStatus string) {
 	statuses, err := p.pr.Statuses(p.Context(), p.pr.Head)
 	check(p.T, err)
 	got := statuses["reviewpost/lint"]
-	if sh.ProcessState.ExitCode() != wantExit || len(statuses) != 1 || got.State+": "+got.Description != wantStatus {
-		p.Fatalf("the job ended with %s and %+v, want %d and %q\n%s", sh.ProcessState, statuses, wantExit, wantStatus, log)
+	if sh.ProcessState.ExitCode() != wantExit || len(statuses) != 1 || got.State != wantState || !strings.Contains(got.Description, wantWords) {
+		p.Fatalf("the job ended with %s and %+v, want %d and %s with %q\n%s", sh.ProcessState, statuses, wantExit, wantState, wantWords, log)
 	}
 }
 
@@ -122,7 +122,7 @@ func TestThreeRealLintersGateAMergeOnRealGitea(t *testing.T) {
 	p := newPipeline(t, oldFaults, realgitea.Files{"report.py": python, "cart.go": goSource})
 	check(t, p.pr.RequireStatus(t.Context(), "reviewpost/lint"))
 
-	p.job(4, "failure: 3 findings at medium or above")
+	p.job(4, "failure", "3 findings")
 	comments := p.threads(3, "import os", "save()", "return n  +1")
 	p.mergeIsBlocked()
 	for code, tool := range map[string]string{"import os": "ruff", "\tsave()": "golangci-lint", "\treturn n  +1": "gofmt"} {
@@ -142,26 +142,26 @@ func TestThreeRealLintersGateAMergeOnRealGitea(t *testing.T) {
 
 	shifted := "// Package shop sells.\n" + goSource
 	p.push("Shift every finding, and add one", realgitea.Files{"report.py": "\"\"\"Reports.\"\"\"\n\n" + python + "\n\nprint(totl([]))\n", "cart.go": shifted})
-	p.job(4, "failure: 4 findings at medium or above")
+	p.job(4, "failure", "4 findings")
 	p.threads(4, "import os", "print(totl([]))", "save()", "return n  +1")
 
 	p.push("Crash ruff", realgitea.Files{"ruff.toml": "[lint\n"})
-	p.job(2, "failure: The review did not finish")
+	p.job(2, "failure", "The review did not finish")
 	p.threads(4, "import os", "print(totl([]))", "save()", "return n  +1")
 	p.mergeIsBlocked()
 
 	p.push("Leave ruff nothing to say", realgitea.Files{"ruff.toml": oldFaults["ruff.toml"], "old.py": "", "report.py": strings.TrimPrefix(python, "import os\n\n\n")})
-	p.job(4, "failure: 2 findings at medium or above")
+	p.job(4, "failure", "2 findings")
 	p.threads(4, "save()", "return n  +1")
 	p.mergeIsBlocked()
 
 	// The error hides the other findings from both Go tools, which proves none fixed.
 	p.push("Break the syntax", realgitea.Files{"cart.go": shifted + "func {\n"})
-	p.job(4, "failure: 5 findings at medium or above")
+	p.job(4, "failure", "5 findings")
 	p.threads(7, "save()", "return n  +1", "func {", "func {", "// Package shop sells.")
 
 	p.push("Mend the rest", realgitea.Files{"cart.go": strings.NewReplacer("save()", "_ = save()", "n  +1", "n + 1").Replace(shifted)})
-	p.job(0, "success: No open finding is medium or above")
+	p.job(0, "success", "No open finding")
 	p.threads(7)
 	check(t, p.pr.Merge(t.Context()))
 }

@@ -23,7 +23,7 @@ func TestAFoldSaysWhatItHolds(t *testing.T) {
 		"#### Past the limit on threads (4)\n`A10",
 	} {
 		if !strings.Contains(strings.Join(lines, "\n"), want) {
-			t.Errorf("the summary lacks\n%s\n%s", want, out[strings.Index(out, "### "):])
+			t.Errorf("the summary lacks\n%s\n%s", want, out)
 		}
 	}
 }

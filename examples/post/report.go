@@ -60,7 +60,7 @@ func report(p process, f *flags, res *review.Result, err error) {
 		}
 	}
 	if g := res.Gate; err == nil && g != nil && !g.Passes {
-		fmt.Fprintf(p.stderr, "post: the gate fails (%s); findings at %s or above: %d\n", g.Reason, g.Severity, g.Findings)
+		fmt.Fprintf(p.stderr, "post: the gate fails (%s); findings flagged, or %s or above: %d\n", g.Reason, g.Severity, g.Findings)
 	}
 }
 
