@@ -13,6 +13,7 @@ const module = "github.com/reviewpost/reviewpost/"
 // layers lists the packages from the bottom up. Each imports only from layers
 // below its own.
 var layers = [][]string{
+	{"internal/lazyregexp"},
 	{"internal/dialect", "internal/keylock", "internal/markdown", "internal/patch", "internal/terminal", "internal/repopath", "internal/secret", "internal/snippet", "dedup/internal/texthash", "verdict/internal/console"},
 	{"encoding", "anchor", "verdict/internal/tree", "verdict/internal/fmtdiff", "verdict/internal/answer", "dedup/internal/similar"},
 	{"verdict", "internal/notebook"},
@@ -40,7 +41,7 @@ var layers = [][]string{
 }
 
 // pure is how many layers use no network, clock, environment or working directory.
-const pure = 4
+const pure = 5
 
 func layerOf(t *testing.T, pkg string) int {
 	t.Helper()

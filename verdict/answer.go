@@ -3,20 +3,20 @@ package verdict
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 	"github.com/reviewpost/reviewpost/verdict/internal/answer"
 	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
 
 var (
 	// yamlOpening matches the first key of a verdict in YAML that has no fence.
-	yamlOpening = regexp.MustCompile(`^(findings|issues|comments|review|code_suggestions|decision|verdict|summary|head_sha|tool):(\s|$)`)
+	yamlOpening = lazyregexp.New(`^(findings|issues|comments|review|code_suggestions|decision|verdict|summary|head_sha|tool):(\s|$)`)
 
 	// reviewKey matches a key that shows a broken piece to have been meant as a review.
-	reviewKey = regexp.MustCompile(`(?im)(["'{,]|^[ -]*)(\w*findings|\w*issues|\w*comments|\w*suggestions|reviews?|decision|verdict|summary|severity|(relevant_)?file|path|line)["']?\s*:`)
+	reviewKey = lazyregexp.New(`(?im)(["'{,]|^[ -]*)(\w*findings|\w*issues|\w*comments|\w*suggestions|reviews?|decision|verdict|summary|severity|(relevant_)?file|path|line)["']?\s*:`)
 )
 
 // readAnswer reads the one verdict that stands in a model's text. It returns

@@ -4,13 +4,13 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
-	"regexp"
 	"strings"
 
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 	"github.com/reviewpost/reviewpost/verdict/internal/console"
 )
 
-var checkstyleStart = regexp.MustCompile(`(?m)^\s*(<[?!][^>]*>\s*)*<checkstyle[\s/>]`)
+var checkstyleStart = lazyregexp.New(`(?m)^\s*(<[?!][^>]*>\s*)*<checkstyle[\s/>]`)
 
 func isCheckstyle(text string) bool {
 	return strings.Contains(text, "<checkstyle") && checkstyleStart.MatchString(text)

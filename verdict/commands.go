@@ -2,16 +2,16 @@ package verdict
 
 import (
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 	"github.com/reviewpost/reviewpost/verdict/internal/console"
 )
 
 // What the readers of a CI system's commands share.
 
-var commandName = regexp.MustCompile(`^(\w*\[)?[\w.-]+$`)
+var commandName = lazyregexp.New(`^(\w*\[)?[\w.-]+$`)
 
 // readCommands reads the lines that start with prefix by parse, which reports false
 // for a malformed one and gives no level for one that is not a finding. Tools often

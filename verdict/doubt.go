@@ -2,10 +2,10 @@ package verdict
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 	"github.com/reviewpost/reviewpost/verdict/internal/console"
 )
 
@@ -73,7 +73,7 @@ func unexplainedRemark(prose string, v *Verdict) string {
 // admissionIn returns the words by which a reviewer says that it has findings, or did not look.
 func admissionIn(prose string) string {
 	prose = strings.ReplaceAll(prose, "’", "'")
-	for _, pattern := range [...]*regexp.Regexp{apology, objection, gradedRemark, listedRemark} {
+	for _, pattern := range [...]*lazyregexp.Regexp{apology, objection, gradedRemark, listedRemark} {
 		for _, words := range pattern.FindAllString(prose, -1) {
 			if last := words[strings.LastIndexAny(words, ":\n")+1:]; last == "" || !saysNothing(last) { // Not "Critical: none".
 				return "the reviewer says: " + excerpt(words)
@@ -84,34 +84,34 @@ func admissionIn(prose string) string {
 }
 
 var (
-	citedLine = regexp.MustCompile(`(?i)\blines? \d|\.[a-z]+:\d`)
+	citedLine = lazyregexp.New(`(?i)\blines? \d|\.[a-z]+:\d`)
 
-	sentenceEnd = regexp.MustCompile(`[.!?] +|\n`)
+	sentenceEnd = lazyregexp.New(`[.!?] +|\n`)
 
 	// smallTalk matches a sentence that only hands over the answer, or a line of a log.
-	smallTalk = regexp.MustCompile(`(?i)^\W*(here|below|let me|(I|I've|I have) (\w+ly )?(reviewed|analy[sz]ed|examined|read|checked|looked|completed)|\d{4}-\d\d)|:\W*$`)
+	smallTalk = lazyregexp.New(`(?i)^\W*(here|below|let me|(I|I've|I have) (\w+ly )?(reviewed|analy[sz]ed|examined|read|checked|looked|completed)|\d{4}-\d\d)|:\W*$`)
 
-	listOrTable = regexp.MustCompile(`^ *([-*•|]|\d+[.)]) +\S`)
-	allClear    = regexp.MustCompile(`(?i)\b(no|any) (\w+ ){0,2}(issues|problems|bugs|concerns|findings|vulnerabilities|comments|suggestions)\b|\b(looks?|is|are) (good|fine|correct|clean|safe|solid)\b|\blgtm\b|\bnothing to\b|\bchecks out\b|\ball (good|clear|fine)\b`)
+	listOrTable = lazyregexp.New(`^ *([-*•|]|\d+[.)]) +\S`)
+	allClear    = lazyregexp.New(`(?i)\b(no|any) (\w+ ){0,2}(issues|problems|bugs|concerns|findings|vulnerabilities|comments|suggestions)\b|\b(looks?|is|are) (good|fine|correct|clean|safe|solid)\b|\blgtm\b|\bnothing to\b|\bchecks out\b|\ball (good|clear|fine)\b`)
 
 	// gradedRemark matches a finding in Markdown, by a severity that labels its line or heads its list.
-	gradedRemark = regexp.MustCompile(`(?im)^[^\pL\n]*(critical|blocker|blocking|high|major|must[ -]fix|bug|P[01])( issues?| severity| priority)?` +
+	gradedRemark = lazyregexp.New(`(?im)^[^\pL\n]*(critical|blocker|blocking|high|major|must[ -]fix|bug|P[01])( issues?| severity| priority)?` +
 		`(\**[:\]]|\** [-–—]|\W*\n\s*([-*]|\d+\.))[ *]*\pL[^\n:]*`)
 
 	// listedRemark matches the first item under a heading such as "Problems".
-	listedRemark = regexp.MustCompile(`(?im)^[^\pL\n]*(` + faultWords + `)( found)?\W*\n\s*([-*]|\d+\.)[ *]*\pL[^\n:]*`)
+	listedRemark = lazyregexp.New(`(?im)^[^\pL\n]*(` + faultWords + `)( found)?\W*\n\s*([-*]|\d+\.)[ *]*\pL[^\n:]*`)
 
-	objection = regexp.MustCompile(`(?i)\b((must|should) not be merged|do not merge|I (can ?not|can't|do not|don't) approve|(must|needs? to) be (fixed|addressed|resolved) before|` +
+	objection = lazyregexp.New(`(?i)\b((must|should) not be merged|do not merge|I (can ?not|can't|do not|don't) approve|(must|needs? to) be (fixed|addressed|resolved) before|` +
 		`(verdict|decision)\W{1,6}(reject|request(ing)?.changes|changes.requested))|` +
 		`(^|[.\n]\s*|\bI |\bwe )found ([1-9]\d*|one|two|three|four|five|several) (\w+ )?(issue|problem|bug|vulnerabilit)`)
 
-	retraction = regexp.MustCompile(`(?i)\b(I (missed|overlooked)|take (that|it|this) back|on (a )?second (thought|look|reading)|correction:)`)
+	retraction = lazyregexp.New(`(?i)\b(I (missed|overlooked)|take (that|it|this) back|on (a )?second (thought|look|reading)|correction:)`)
 
 	// afterthought matches a sentence that turns against what came before it.
-	afterthought = regexp.MustCompile(`(?m)(^\W*|[.!] )(However|But|Wait|Actually|That said|Although|One (\w+ )?(concern|issue|problem|caveat)|Warning|Caution)\b.*`)
+	afterthought = lazyregexp.New(`(?m)(^\W*|[.!] )(However|But|Wait|Actually|That said|Although|One (\w+ )?(concern|issue|problem|caveat)|Warning|Caution)\b.*`)
 
 	// apology matches a model that says that it did not review the change, or not all of it.
-	apology = regexp.MustCompile(`(?i)\b(I|we)( am|'m| was| were)? (can ?not|can't|could ?not|couldn't|unable to|not able to|wasn't able to|do not have access to|don't have access to|do not see|don't see) ` +
+	apology = lazyregexp.New(`(?i)\b(I|we)( am|'m| was| were)? (can ?not|can't|could ?not|couldn't|unable to|not able to|wasn't able to|do not have access to|don't have access to|do not see|don't see) ` +
 		`((access|read|review|see|open|retrieve|fetch|load|complete|finish|perform|analy[sz]e) )?(the|this|your|a) (whole |full |entire )?(diff|review|changes?|code|files?|pull request|PR|repository)\b|` +
 		`^\W*(error:|timed out|(the )?(code )?(review|analysis) (failed|aborted|skipped|timed out|incomplete|could not be|was not)|(unable to|could not|cannot|failed to) (review|access|analy[sz]e|fetch|parse)\b|rate limit (exceeded|reached))|` +
 		`\bno (diff|code|changes) (was |were )?(provided|supplied|attached)\b|\bI('m| am) sorry\b|\b(please|once you|forgot to) (provide|paste|share|attach|send|include) (the|it|a diff)\b|` +

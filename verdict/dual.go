@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
 
@@ -101,8 +101,8 @@ var (
 	driftDirections = []string{"a_higher", "b_higher"}
 	incompleteCodes = []string{"reviewer_timeout", "reviewer_error", "prior_findings_rejected", "malformed_input"}
 
-	runIDPattern = regexp.MustCompile(`^[A-Za-z0-9_.:-]{1,128}$`)
-	sha1Pattern  = regexp.MustCompile(`^[0-9a-f]{40}$`)
+	runIDPattern = lazyregexp.New(`^[A-Za-z0-9_.:-]{1,128}$`)
+	sha1Pattern  = lazyregexp.New(`^[0-9a-f]{40}$`)
 )
 
 type dualReader struct {
@@ -154,7 +154,7 @@ func (r *dualReader) refusedBy(guard int) bool {
 }
 
 // matching returns a string that must match the pattern, which form describes.
-func matching(v tree.Value, pattern *regexp.Regexp, form string) string {
+func matching(v tree.Value, pattern *lazyregexp.Regexp, form string) string {
 	if v.Kind != tree.Text || !pattern.MatchString(v.Scalar()) {
 		v.Want(form)
 	}

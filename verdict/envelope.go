@@ -2,10 +2,10 @@ package verdict
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
 
@@ -45,7 +45,7 @@ var replies = []reply{
 // answerKeys are where a home-grown wrapper may put the answer, if it holdsVerdict.
 var (
 	answerKeys   = strings.Fields("output result stdout text content completion answer review")
-	holdsVerdict = regexp.MustCompile(`"(findings|issues|comments)"\s*:\s*\[`)
+	holdsVerdict = lazyregexp.New(`"(findings|issues|comments)"\s*:\s*\[`)
 )
 
 // normalStops are the reasons for stopping that mean a whole answer, folded.

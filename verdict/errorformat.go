@@ -3,12 +3,12 @@ package verdict
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/reviewdog/errorformat"
 
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 	"github.com/reviewpost/reviewpost/verdict/internal/console"
 	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
@@ -19,12 +19,12 @@ const ignoreTheRest = "%-G%.%#"
 
 var (
 	// heading matches the patterns for lines that name a file or a folder.
-	heading = regexp.MustCompile(`^%[-+]?[OPQDX]`)
+	heading = lazyregexp.New(`^%[-+]?[OPQDX]`)
 
 	// ruleColumn matches a rule that is set off from its message, as ESLint's is.
-	ruleColumn = regexp.MustCompile(`^(.*\S)\s{2,}([\w@./-]+)$`)
+	ruleColumn = lazyregexp.New(`^(.*\S)\s{2,}([\w@./-]+)$`)
 
-	entryFile = regexp.MustCompile(`^[^"<>{}]*[\pL\d_+-]$`)
+	entryFile = lazyregexp.New(`^[^"<>{}]*[\pL\d_+-]$`)
 
 	entryLevels = map[rune]string{'e': "error", 'w': "warning", 'i': "info", 'n': "note", 'c': "convention", 'r': "refactor"}
 )

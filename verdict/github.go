@@ -2,10 +2,10 @@ package verdict
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 	"github.com/reviewpost/reviewpost/verdict/internal/console"
 )
 
@@ -16,10 +16,10 @@ var (
 	githubDataEscapes = strings.NewReplacer("%0D", "\r", "%0A", "\n", "%25", "%")
 
 	// titleRule matches a title that is a rule, alone or after its tool: "ruff (E401)".
-	titleRule = regexp.MustCompile(`^(?:[\w-]+ \((\S+)\)|(\S+))$`)
+	titleRule = lazyregexp.New(`^(?:[\w-]+ \((\S+)\)|(\S+))$`)
 
 	// lineAndColumn is how yamllint starts its messages.
-	lineAndColumn = regexp.MustCompile(`^\d+:\d+ `)
+	lineAndColumn = lazyregexp.New(`^\d+:\d+ `)
 )
 
 func isGitHub(text string) bool {

@@ -3,9 +3,9 @@ package verdict
 import (
 	"cmp"
 	"encoding/base64"
-	"regexp"
 	"strings"
 
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 	"github.com/reviewpost/reviewpost/verdict/internal/console"
 	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
@@ -38,7 +38,7 @@ func readGolangCI(d *document) {
 }
 
 // buildHeading is the go command's line above the errors of a package, which typecheck passes on.
-var buildHeading = regexp.MustCompile(`^: # \S+( \[\S+\])?\n`)
+var buildHeading = lazyregexp.New(`^: # \S+( \[\S+\])?\n`)
 
 func golangCIFinding(o *tree.Object) Finding {
 	at, lines := o.Get("Pos").Object(), o.Get("LineRange").Object()

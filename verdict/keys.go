@@ -2,10 +2,10 @@ package verdict
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 	"unicode"
 
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
 
@@ -32,12 +32,12 @@ func keyWords(key string) string {
 }
 
 // A keyPattern matches the keys whose words match its first expression, and not its second.
-type keyPattern struct{ like, unlike *regexp.Regexp }
+type keyPattern struct{ like, unlike *lazyregexp.Regexp }
 
-func keysLike(pattern string) keyPattern { return keyPattern{like: regexp.MustCompile(pattern)} }
+func keysLike(pattern string) keyPattern { return keyPattern{like: lazyregexp.New(pattern)} }
 
 func (p keyPattern) except(pattern string) keyPattern {
-	p.unlike = regexp.MustCompile(pattern)
+	p.unlike = lazyregexp.New(pattern)
 	return p
 }
 
@@ -68,7 +68,7 @@ const (
 // The keys of a verdict.
 var (
 	// listKey matches a list of findings, and the words that qualify it, as in "critical_issues".
-	listKey = regexp.MustCompile(`^(.*?) ?(` + faultWords + `|` + remarkWords + `)(?: (?:found|new|list|identified|detected|(?:to|for|by) \w+(?: \w+)?))?$`)
+	listKey = lazyregexp.New(`^(.*?) ?(` + faultWords + `|` + remarkWords + `)(?: (?:found|new|list|identified|detected|(?:to|for|by) \w+(?: \w+)?))?$`)
 
 	// runKey matches the keys that name a severity, and may be about the run and not the code.
 	runKey = keysLike(`^(warning|error|failure|note|notice|hint|info|information|required)s?$`)

@@ -2,15 +2,15 @@ package verdict
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
 
 // priorityTag is how Codex starts a title.
-var priorityTag = regexp.MustCompile(`^\[(P[0-3])\]\s*`)
+var priorityTag = lazyregexp.New(`^\[(P[0-3])\]\s*`)
 
 // hasText reports whether o has a key for a finding's words.
 func hasText(o *tree.Object) bool {

@@ -3,11 +3,11 @@ package verdict
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
 
@@ -21,12 +21,12 @@ type place struct {
 const rangePattern = `(?i:lines?:? *|L)?(\d{1,9})(?:\.0+|:\d+)?(?: *(?:[-–—]|\.\.\.?|to) *L?(\d{1,9})(?::\d+)?)?`
 
 var (
-	rangeText = regexp.MustCompile(`^` + rangePattern + `$`)
+	rangeText = lazyregexp.New(`^` + rangePattern + `$`)
 
 	// pathWithLines matches a.py:22, a.py#L22-L24, a.py (line 22) and a.py, lines 22-24.
-	pathWithLines = regexp.MustCompile(`^(.+?)` + "`?" + `(?:: ?|#|,? \(?(?:at )?(?i:lines?) | \(?L)` + rangePattern + `\)?(?: \(.*\)| in .*)?$`)
+	pathWithLines = lazyregexp.New(`^(.+?)` + "`?" + `(?:: ?|#|,? \(?(?:at )?(?i:lines?) | \(?L)` + rangePattern + `\)?(?: \(.*\)| in .*)?$`)
 
-	fileName = regexp.MustCompile(`^[^\s"<>{}()]*(\.[A-Za-z]\w*|/[\w-]+|[A-Z]\w+file)$`)
+	fileName = lazyregexp.New(`^[^\s"<>{}()]*(\.[A-Za-z]\w*|/[\w-]+|[A-Z]\w+file)$`)
 )
 
 func isFileName(s string) bool { return fileName.MatchString(s) }
@@ -155,7 +155,7 @@ func placeOf(v tree.Value) place {
 }
 
 // roughLines matches ~22, around line 22, 22+, 22 (in book), 第22行 and 22, 30.
-var roughLines = regexp.MustCompile(`^(?i:~ ?|(?:around|about|near|approx\.?) |\p{Han})?` + rangePattern + `(?:$|[,+ \p{Han}])`)
+var roughLines = lazyregexp.New(`^(?i:~ ?|(?:around|about|near|approx\.?) |\p{Han})?` + rangePattern + `(?:$|[,+ \p{Han}])`)
 
 // placeOfList takes two numbers, or a row of them, for a range.
 func placeOfList(list tree.Value) place {

@@ -1,15 +1,16 @@
 package verdict
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 )
 
 var (
 	// rankTag matches the start of "[HIGH] text", "**nit:** text" and the like.
-	rankTag = regexp.MustCompile(`^[^\pL\d]*([\pL\d -]{2,12}?)\**(?:\]|\)|:| [-–—])[*:]* +`)
+	rankTag = lazyregexp.New(`^[^\pL\d]*([\pL\d -]{2,12}?)\**(?:\]|\)|:| [-–—])[*:]* +`)
 
-	citedPlace = regexp.MustCompile("`?([\\w./-]+\\.[A-Za-z]\\w*)`?(?::|#|,? \\(?(?:at )?(?i:lines?) )" + rangePattern + "\\)?`?(?::| [-–—])? *")
+	citedPlace = lazyregexp.New("`?([\\w./-]+\\.[A-Za-z]\\w*)`?(?::|#|,? \\(?(?:at )?(?i:lines?) )" + rangePattern + "\\)?`?(?::| [-–—])? *")
 )
 
 // sentenceFinding reads a finding that is one string. It may start with a severity,

@@ -1,11 +1,11 @@
 package verdict
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 	"github.com/reviewpost/reviewpost/internal/markdown"
 	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
@@ -18,7 +18,7 @@ func isPlaceholder(s string) bool {
 }
 
 // denial matches a short sentence that says that there is nothing to report.
-var denial = regexp.MustCompile(`(?i)^\W*(no|none|nothing|n/a|false|lgtm|looks good)\W*$|^\W*(no|none|nothing)( [\w-]+){0,4} ` +
+var denial = lazyregexp.New(`(?i)^\W*(no|none|nothing|n/a|false|lgtm|looks good)\W*$|^\W*(no|none|nothing)( [\w-]+){0,4} ` +
 	`(concerns?|issues?|problems?|bugs?|findings?|risks?|blockers?|comments?|suggestions?|vulnerabilit\w+|found|identified|detected|noted|needed|required|to report)` +
 	`( (were|was|found|identified|detected|noted|to report|in (the|this|these)( \w+){1,2}))*\W*$`)
 
@@ -105,9 +105,9 @@ func proseOf(v tree.Value) string {
 
 // escapedBreak matches a backslash and an n where prose would break its line: between
 // paragraphs, after a sentence, or before an item of a list.
-var escapedBreak = regexp.MustCompile(`(^|[^\\"'\s]) ?(\\n){2,}([^"'\s]|$)|[.:!?] ?\\n[\p{Lu}\d*-]|[^\\"']\\n([-*]|\d+\.) `)
+var escapedBreak = lazyregexp.New(`(^|[^\\"'\s]) ?(\\n){2,}([^"'\s]|$)|[.:!?] ?\\n[\p{Lu}\d*-]|[^\\"']\\n([-*]|\d+\.) `)
 
-var stringLiteral = regexp.MustCompile(`"[^"]*"|[(,=] ?'[^']*'`)
+var stringLiteral = lazyregexp.New(`"[^"]*"|[(,=] ?'[^']*'`)
 
 // withLineBreaks mends prose whose newlines were escaped twice. Code spans and
 // string literals stay.

@@ -1,26 +1,26 @@
 package verdict
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 	"github.com/reviewpost/reviewpost/internal/markdown"
 )
 
 var (
 	// blockMark matches up to the character that would make a line a heading,
 	// list item, rule or table border.
-	blockMark = regexp.MustCompile(`^([-+=#|]|:-|[0-9]{1,9}[.)](\s|$))`)
+	blockMark = lazyregexp.New(`^([-+=#|]|:-|[0-9]{1,9}[.)](\s|$))`)
 
 	// bareURL is a link that forges find by themselves, and that an escape would break.
-	bareURL = regexp.MustCompile(`^https?://[\w-]+(\.[\w-]+)+([:/?#]([\w\-./?#=&%:+~@,]*[A-Za-z0-9/])?)?`)
+	bareURL = lazyregexp.New(`^https?://[\w-]+(\.[\w-]+)+([:/?#]([\w\-./?#=&%:+~@,]*[A-Za-z0-9/])?)?`)
 
-	entity = regexp.MustCompile(`^&#?\w{1,32};`)
+	entity = lazyregexp.New(`^&#?\w{1,32};`)
 
 	// colour is what a tool writes when it believes that it has a terminal.
-	colour = regexp.MustCompile(`\x1b\[[0-9;]*m`)
+	colour = lazyregexp.New(`\x1b\[[0-9;]*m`)
 
 	lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 )

@@ -2,25 +2,25 @@ package verdict
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 	"github.com/reviewpost/reviewpost/verdict/internal/console"
 )
 
 var (
-	jsonStart = regexp.MustCompile(`^\s*(\{|\[\s*([\[\]{"/]|$)|//|/\*)`)
+	jsonStart = lazyregexp.New(`^\s*(\{|\[\s*([\[\]{"/]|$)|//|/\*)`)
 
 	// verdictKey matches YAML that was meant as a verdict, whatever is wrong with it.
-	verdictKey = regexp.MustCompile(`(?im)^["']?(findings|decision|verdict|summary|actions|head_?sha|failure)["']?:|^ *- +\w+:\s`)
+	verdictKey = lazyregexp.New(`(?im)^["']?(findings|decision|verdict|summary|actions|head_?sha|failure)["']?:|^ *- +\w+:\s`)
 
 	// commandStart matches the first line of a diff, of XML or of a CI system's commands.
-	commandStart = regexp.MustCompile(`^\s*(diff |--- \S.*\n\+\+\+ |Index: |<\?xml|<checkstyle|::[a-z]|##vso\[)`)
+	commandStart = lazyregexp.New(`^\s*(diff |--- \S.*\n\+\+\+ |Index: |<\?xml|<checkstyle|::[a-z]|##vso\[)`)
 
 	// introducesJSON matches words and a colon before JSON, which are valid YAML too.
-	introducesJSON = regexp.MustCompile(`(?m)^[A-Z][^:\n]*:\s*(\[\s*)?\{\s*"`)
+	introducesJSON = lazyregexp.New(`(?m)^[A-Z][^:\n]*:\s*(\[\s*)?\{\s*"`)
 
-	xmlRoot = regexp.MustCompile(`^\s*(?:<[?!][^>]*>\s*)*<([A-Za-z][\w:-]{0,30})`)
+	xmlRoot = lazyregexp.New(`^\s*(?:<[?!][^>]*>\s*)*<([A-Za-z][\w:-]{0,30})`)
 )
 
 func isJSON(text string) bool { return jsonStart.MatchString(text) }

@@ -2,16 +2,16 @@ package verdict
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
 
 // semgrepPlace finds the file and line of a syntax error, which Semgrep gives
 // only in the message.
-var semgrepPlace = regexp.MustCompile(`^Syntax error at line (.+?):(\d{1,9}):`)
+var semgrepPlace = lazyregexp.New(`^Syntax error at line (.+?):(\d{1,9}):`)
 
 // readInvocation records whether the tool finished. ESLint, Bandit and Semgrep
 // report code that they cannot parse here and not as a result, so such a

@@ -2,18 +2,18 @@ package verdict
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
 
 var (
-	placeholder = regexp.MustCompile(`\{\{|\}\}|\{[0-9]{1,4}\}`)
+	placeholder = lazyregexp.New(`\{\{|\}\}|\{[0-9]{1,4}\}`)
 
 	// embeddedLink is the one piece of markup in SARIF's plain text.
-	embeddedLink = regexp.MustCompile(`\[((?:[^\[\]\\\n]|\\.)+)\]\(([0-9]+|https?://[^\s()<>\\` + "`" + `]+)\)`)
+	embeddedLink = lazyregexp.New(`\[((?:[^\[\]\\\n]|\\.)+)\]\(([0-9]+|https?://[^\s()<>\\` + "`" + `]+)\)`)
 	linkEscapes  = strings.NewReplacer(`\[`, "[", `\]`, "]", `\\`, `\`)
 )
 

@@ -1,8 +1,9 @@
 package verdict
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 )
 
 var (
@@ -13,20 +14,20 @@ var (
 	}
 
 	// secretRule matches the ids of Bandit, gosec, Checkov and Sonar.
-	secretRule = regexp.MustCompile(`^(B10[5-7]|G101|CKV_SECRET_\d+|(\w+:)?S(2068|6418|6437))$`)
+	secretRule = lazyregexp.New(`^(B10[5-7]|G101|CKV_SECRET_\d+|(\w+:)?S(2068|6418|6437))$`)
 
 	// secretRuleName matches ids that are words, as Semgrep's and CodeQL's are.
-	secretRuleName = regexp.MustCompile(`(^|\.)secrets\.|no-secrets|hard[-_]?coded[-_.]?(\w+[-_])?(passw|secret|credential|token|(api)?key)`)
+	secretRuleName = lazyregexp.New(`(^|\.)secrets\.|no-secrets|hard[-_]?coded[-_.]?(\w+[-_])?(passw|secret|credential|token|(api)?key)`)
 
 	// ruffSecretRule matches ids that are ordinary rules of Sonar's.
-	ruffSecretRule = regexp.MustCompile(`^S10[5-7]$`)
+	ruffSecretRule = lazyregexp.New(`^S10[5-7]$`)
 
 	// secretMessage matches reports that name the check only in their message, as
 	// golangci-lint's do for gosec.
-	secretMessage = regexp.MustCompile(`(?i)^(\[?\w+\]?:? )?(possible|potential) hard-?coded (password|credential)`)
+	secretMessage = lazyregexp.New(`(?i)^(\[?\w+\]?:? )?(possible|potential) hard-?coded (password|credential)`)
 
 	// secretTag matches Trivy's tag, and the weaknesses of hard-coded credentials.
-	secretTag = regexp.MustCompile(`(?i)^secrets?$|\bcwe[-_ ]?0*(798|259|321)\b`)
+	secretTag = lazyregexp.New(`(?i)^secrets?$|\bcwe[-_ ]?0*(798|259|321)\b`)
 )
 
 // isSecret reports whether a report is about a credential that stands in the code.

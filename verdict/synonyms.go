@@ -2,9 +2,10 @@ package verdict
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 )
 
 // The keys and words of every shape that the native reader takes. Keys match in any
@@ -82,8 +83,8 @@ var (
 	})
 
 	// These decisions come in too many forms for a table. They match a bareWord.
-	approvalWithRemarks = regexp.MustCompile(`^(approved?|lgtm|accept(ed)?|pass(ed)?)with(minor|optional)?(comment|nit|nitpick|suggestion|note|warning)s?$`)
-	callForChanges      = regexp.MustCompile(`^(needs?|requires?|request(s|ed|ing)?)(major|minor|more|some)?(change|work|attention|fix|revision|improvement|rework)|` +
+	approvalWithRemarks = lazyregexp.New(`^(approved?|lgtm|accept(ed)?|pass(ed)?)with(minor|optional)?(comment|nit|nitpick|suggestion|note|warning)s?$`)
+	callForChanges      = lazyregexp.New(`^(needs?|requires?|request(s|ed|ing)?)(major|minor|more|some)?(change|work|attention|fix|revision|improvement|rework)|` +
 		`^(major|minor)?(change|fixe|revision)s?(requested|required|needed)|^notready`)
 
 	// gradeWords are decisions only under one of the decisionKeys. Elsewhere they may
@@ -126,7 +127,7 @@ func rankWord(text string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(bareWord(lead), "severity"), "priority"), "risk")
 }
 
-var glossMark = regexp.MustCompile(`[(:,—–]| - `)
+var glossMark = lazyregexp.New(`[(:,—–]| - `)
 
 // cutGloss parts a word from what explains it, as in "High (data loss)".
 func cutGloss(text string) (word, gloss string) {

@@ -3,15 +3,15 @@ package verdict
 import (
 	"net/url"
 	"path"
-	"regexp"
 	"strings"
 
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 	"github.com/reviewpost/reviewpost/internal/repopath"
 )
 
 var (
-	drive     = regexp.MustCompile(`^/*([A-Za-z])[:|](/|$)`)
-	uriScheme = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]+://`)
+	drive     = lazyregexp.New(`^/*([A-Za-z])[:|](/|$)`)
+	uriScheme = lazyregexp.New(`^[A-Za-z][A-Za-z0-9+.-]+://`)
 )
 
 // linterPath returns a path as it is, unless it is a file URI.

@@ -3,11 +3,11 @@ package verdict
 import (
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
 
@@ -28,7 +28,7 @@ var (
 		AddressedByFix, AddressedByValidReply, FalsePositiveOrStale, NeedsOurPushback,
 	}
 
-	commitPattern = regexp.MustCompile(`^[0-9a-fA-F]{7,64}$`)
+	commitPattern = lazyregexp.New(`^[0-9a-fA-F]{7,64}$`)
 )
 
 // Validate returns an [*Error] that names every bad field of v, or the limit

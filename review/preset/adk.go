@@ -2,11 +2,11 @@ package preset
 
 import (
 	_ "embed"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 	"github.com/reviewpost/reviewpost/review"
 	"github.com/reviewpost/reviewpost/suggest"
 	"github.com/reviewpost/reviewpost/verdict"
@@ -42,7 +42,7 @@ const (
 var (
 	//go:embed layouts/adk.tmpl
 	adkLayout string
-	adkTrim   = regexp.MustCompile(`(?s)\n\n\*[A-Z][\w ]+\*[^\n]*\n\n.*?### What[^\n]*|\n\n(### Why this matters|### Suggested fix|Could you fill me in|_— adk-pr-review).*`)
+	adkTrim   = lazyregexp.New(`(?s)\n\n\*[A-Z][\w ]+\*[^\n]*\n\n.*?### What[^\n]*|\n\n(### Why this matters|### Suggested fix|Could you fill me in|_— adk-pr-review).*`)
 )
 
 // ADK is adk-pr-review: findings are checked against the files at the head and
@@ -51,7 +51,7 @@ var (
 func ADK(cfg ADKConfig) review.Option {
 	return review.Options(
 		review.WithRule(cfg.sortFindings), review.WithRule(cfg.verifyActions),
-		review.WithSummary(review.SummaryInReview), withLayout(adkLayout), review.WithForeignLayout(adkTrim),
+		review.WithSummary(review.SummaryInReview), withLayout(adkLayout), review.WithForeignLayout(adkTrim.Compiled()),
 	)
 }
 

@@ -1,8 +1,9 @@
 package preset
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 )
 
 // A ReplyKind is a way in which a reply settles a thread without a fix.
@@ -23,8 +24,8 @@ const (
 	promise = `(?:\bwill|['’]ll|\bgoing to)\s+`
 )
 
-func anyOf(patterns ...string) *regexp.Regexp {
-	return regexp.MustCompile(`(?i)` + strings.Join(patterns, "|"))
+func anyOf(patterns ...string) *lazyregexp.Regexp {
+	return lazyregexp.New(`(?i)` + strings.Join(patterns, "|"))
 }
 
 var (
@@ -32,11 +33,11 @@ var (
 		`\b(?:but|however|except|unless)\b`, `\?\s*$`,
 		`(?:\bnot|\bnever|n['’]t)\s+(?:yet\s+|been\s+)*(?:offline|agreed|aligned|synced|discussed|deferred|tracked|filed|logged|out[- ]of)\b`,
 	)
-	quotedLine = regexp.MustCompile(`(?m)^\s*>.*$`)
+	quotedLine = lazyregexp.New(`(?m)^\s*>.*$`)
 
 	acceptable = []struct {
 		kind    ReplyKind
-		pattern *regexp.Regexp
+		pattern *lazyregexp.Regexp
 	}{
 		{ReplyOffline, anyOf(
 			`\b(?:agreed|aligned|synced|discussed)\b[^.\n]{0,20}?\b(?:offline|in (?:the|a|our) (?:meeting|call)|on (?:slack|discord))\b`,

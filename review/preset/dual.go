@@ -4,11 +4,11 @@ import (
 	"cmp"
 	_ "embed"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/reviewpost/reviewpost/dedup"
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/review"
 	"github.com/reviewpost/reviewpost/suggest"
@@ -45,7 +45,7 @@ const (
 var (
 	//go:embed layouts/dual.tmpl
 	dualLayout string
-	dualTrim   = regexp.MustCompile(`(?s)^\*\*\[\w+\]\*\*|\n\n\*\*Fix:\*\*.*`)
+	dualTrim   = lazyregexp.New(`(?s)^\*\*\[\w+\]\*\*|\n\n\*\*Fix:\*\*.*`)
 
 	// weakestFirst orders the decisions by how much they ask of the author.
 	weakestFirst = []verdict.Decision{verdict.Approve, verdict.Comment, verdict.RequestChanges}
@@ -72,7 +72,7 @@ func Dual(cfg DualConfig) (review.Option, error) {
 		review.WithStrictBase(), review.WithOverrides(lifted...),
 		review.WithRule(markRound), review.WithRule(cfg.decide), review.WithRule(placeOnLinesOrInBody),
 		review.WithMaxThreads(dualMaxThreads), review.WithSummary(review.SummaryInReview),
-		review.WithASCII(), withLayout(dualLayout), review.WithForeignLayout(dualTrim),
+		review.WithASCII(), withLayout(dualLayout), review.WithForeignLayout(dualTrim.Compiled()),
 	), nil
 }
 

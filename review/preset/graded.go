@@ -3,11 +3,11 @@ package preset
 import (
 	"cmp"
 	_ "embed"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/review"
 	"github.com/reviewpost/reviewpost/verdict"
@@ -32,10 +32,10 @@ const (
 var (
 	//go:embed layouts/graded.tmpl
 	gradedLayout string
-	gradedTrim   = regexp.MustCompile(`(?s)^[^\n]*\*\*(CRITICAL|HIGH|MEDIUM|LOW|PRAISE)\*\*[^\n]*|^[^\n]*\[QUESTION\].*?\*\*Question:\*\*|\n\n\*\*(Suggestion|Why this matters):\*\*.*`)
+	gradedTrim   = lazyregexp.New(`(?s)^[^\n]*\*\*(CRITICAL|HIGH|MEDIUM|LOW|PRAISE)\*\*[^\n]*|^[^\n]*\[QUESTION\].*?\*\*Question:\*\*|\n\n\*\*(Suggestion|Why this matters):\*\*.*`)
 
-	bracketed      = regexp.MustCompile(`^\[(.+)\]$`)
-	summaryHeading = regexp.MustCompile(`(?m)^ {0,3}#{1,6} +(PR Review|Re-Review Summary)\b`)
+	bracketed      = lazyregexp.New(`^\[(.+)\]$`)
+	summaryHeading = lazyregexp.New(`(?m)^ {0,3}#{1,6} +(PR Review|Re-Review Summary)\b`)
 )
 
 // Graded is post-pr-review: prefixed comments with a severity and a blocker tag,
@@ -44,7 +44,7 @@ var (
 func Graded(cfg GradedConfig) review.Option {
 	return review.Options(
 		review.WithRule(cfg.headSummary), review.WithRule(gradeFindings), review.WithRule(askQuestions),
-		review.WithStrictOrder(), review.WithSummary(review.SummaryAsReply), withLayout(gradedLayout), review.WithForeignLayout(gradedTrim),
+		review.WithStrictOrder(), review.WithSummary(review.SummaryAsReply), withLayout(gradedLayout), review.WithForeignLayout(gradedTrim.Compiled()),
 	)
 }
 

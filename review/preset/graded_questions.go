@@ -3,13 +3,13 @@ package preset
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/reviewpost/reviewpost/dedup"
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 	"github.com/reviewpost/reviewpost/review"
 	"github.com/reviewpost/reviewpost/verdict"
 )
@@ -21,7 +21,7 @@ const (
 	questionStart = 100
 )
 
-var askedQuestion = regexp.MustCompile(`(?s)\[QUESTION\].*?\*\*Question:\*\*(.*?)(?:\n\n\*\*(?:Why this matters|Possible answers):|$)`)
+var askedQuestion = lazyregexp.New(`(?s)\[QUESTION\].*?\*\*Question:\*\*(.*?)(?:\n\n\*\*(?:Why this matters|Possible answers):|$)`)
 
 // askQuestions lets through the ten weightiest questions that no earlier run has
 // asked, and files them for the summary's table.

@@ -1,13 +1,13 @@
 package preset
 
-import "regexp"
+import "github.com/reviewpost/reviewpost/internal/lazyregexp"
 
 var (
-	codeSpan = regexp.MustCompile("``.+?``|`[^`]+`")
+	codeSpan = lazyregexp.New("``.+?``|`[^`]+`")
 
 	// abbreviation also matches initials and dotted forms, such as "e.g." and "U.S.".
-	abbreviation = regexp.MustCompile(`(?i)(?:^|[\s(\[])(?:vs|cf|etc|viz|approx|incl|excl|resp|fig|eq|sec|ver|rev|al|mrs?|ms|dr|prof|inc|ltd|(?:\pL\.)*\pL)\.`)
-	sentenceEnd  = regexp.MustCompile(`[.!?]["'”’)*_]*\s+["'“‘(*_]*\p{Lu}`)
+	abbreviation = lazyregexp.New(`(?i)(?:^|[\s(\[])(?:vs|cf|etc|viz|approx|incl|excl|resp|fig|eq|sec|ver|rev|al|mrs?|ms|dr|prof|inc|ltd|(?:\pL\.)*\pL)\.`)
+	sentenceEnd  = lazyregexp.New(`[.!?]["'”’)*_]*\s+["'“‘(*_]*\p{Lu}`)
 )
 
 // countSentences counts too few where it is in doubt, since too many refuse a post.

@@ -2,10 +2,10 @@ package preset
 
 import (
 	_ "embed"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 	"github.com/reviewpost/reviewpost/review"
 	"github.com/reviewpost/reviewpost/verdict"
 )
@@ -27,13 +27,15 @@ const (
 	varJudgment = "judgment"
 )
 
+const workflowMarkerPattern = `<!-- ` + plainMarker + `((?: [^\s>]+)*) -->`
+
 var (
 	//go:embed layouts/plain.tmpl
 	plainLayout string
-	plainTrim   = regexp.MustCompile(`(?m)^(<!-- |\[//\]: # \()` + plainMarker + `.*$`)
+	plainTrim   = lazyregexp.New(`(?m)^(<!-- |\[//\]: # \()` + plainMarker + `.*$`)
 
-	workflowMarker = regexp.MustCompile(`<!-- ` + plainMarker + `((?: [^\s>]+)*) -->`)
-	endsInMarker   = regexp.MustCompile(workflowMarker.String() + `\s*$`)
+	workflowMarker = lazyregexp.New(workflowMarkerPattern)
+	endsInMarker   = lazyregexp.New(workflowMarkerPattern + `\s*$`)
 )
 
 // Plain is review-pr: one review of comments with no label or footer, low findings
@@ -44,7 +46,7 @@ var (
 func Plain() review.Option {
 	return review.Options(
 		review.WithRule(judgeOnce), review.WithRule(postChangedCriteria), review.WithRule(speakPlainly),
-		review.WithSummary(review.SummaryInReview), withLayout(plainLayout), review.WithForeignLayout(plainTrim), review.WithForeignMarker(endsInMarker),
+		review.WithSummary(review.SummaryInReview), withLayout(plainLayout), review.WithForeignLayout(plainTrim.Compiled()), review.WithForeignMarker(endsInMarker.Compiled()),
 	)
 }
 

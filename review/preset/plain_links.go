@@ -3,11 +3,11 @@ package preset
 import (
 	"cmp"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 	"github.com/reviewpost/reviewpost/provider"
 )
 
@@ -16,11 +16,11 @@ const maxLinked = 5
 var (
 	// pullAddress splits a pull request's address into its repository, the forge's
 	// word for a pull request, and the number.
-	pullAddress = regexp.MustCompile(`https?://[^\s<>()\[\]]+?/(pulls?|pull-requests|pullrequest|-/merge_requests)/(\d+)\b`)
+	pullAddress = lazyregexp.New(`https?://[^\s<>()\[\]]+?/(pulls?|pull-requests|pullrequest|-/merge_requests)/(\d+)\b`)
 
 	// A keyword covers the rest of its line, and a list that follows.
-	linkSection = regexp.MustCompile(`(?im)\b(?:depends[ -]on\b|stack\**:|co-changes\**:).*(?:\s*\n[ \t]*(?:[-*+]|\d+\.) .*)*`)
-	shortLink   = regexp.MustCompile(`(?:^|[\s(\[,:])(?:([\w.-]+(?:/[\w.-]+)*)/([\w.-]+))?([#!])(\d+)\b`)
+	linkSection = lazyregexp.New(`(?im)\b(?:depends[ -]on\b|stack\**:|co-changes\**:).*(?:\s*\n[ \t]*(?:[-*+]|\d+\.) .*)*`)
+	shortLink   = lazyregexp.New(`(?:^|[\s(\[,:])(?:([\w.-]+(?:/[\w.-]+)*)/([\w.-]+))?([#!])(\d+)\b`)
 )
 
 // LinkedPRs returns at most five pull requests that are coupled with pr, whose

@@ -1,9 +1,9 @@
 package preset
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 	"github.com/reviewpost/reviewpost/internal/markdown"
 )
 
@@ -33,7 +33,7 @@ const severityWord = `(?:critical|blocker|high|medium|low|major|minor|nit(?:pick
 
 var voice = []struct {
 	rule    VoiceRule
-	pattern *regexp.Regexp
+	pattern *lazyregexp.Regexp
 }{
 	{VoiceSeverityLabel, anyOf(`\B\[`+severityWord+`\]`, `(?m:^)[\s*_#]*`+severityWord+`(?:[*_]*:|\*\*)`, `\bseverity:`)},
 	{VoiceEmoji, anyOf(`[\x{1F000}-\x{1FAFF}\x{2600}-\x{27BF}\x{2B50}\x{2B55}\x{231A}\x{231B}\x{23E9}-\x{23FA}]|.\x{FE0F}`, `(?:^|\s):(?:[a-z][a-z_]+|[+-]1):\B`)},
@@ -44,7 +44,7 @@ var voice = []struct {
 	{VoiceDisclosure, anyOf(`\b(?:generated|written|reviewed) (?:by|with) (?:an? )?(?:ai|llm|language model|bot|claude|chatgpt|copilot)\b`, `\bai[- ](?:generated|assisted)\b`, `\bas an ai\b`)},
 }
 
-var markup = regexp.MustCompile(`(?m)^(?:#{1,6}|[-*+]) .*|\*\*[^*\n]+\*\*`)
+var markup = lazyregexp.New(`(?m)^(?:#{1,6}|[-*+]) .*|\*\*[^*\n]+\*\*`)
 
 // CheckVoice returns the rules of [Plain]'s voice that a comment, header or reply
 // breaks outside its code and quotations. The preset rewrites nothing, so run this

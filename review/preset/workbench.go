@@ -3,13 +3,13 @@ package preset
 import (
 	"cmp"
 	_ "embed"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/reviewpost/reviewpost/anchor"
 	"github.com/reviewpost/reviewpost/dedup"
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 	"github.com/reviewpost/reviewpost/review"
 	"github.com/reviewpost/reviewpost/verdict"
 )
@@ -47,8 +47,8 @@ const (
 var (
 	//go:embed layouts/workbench.tmpl
 	workbenchLayout string
-	workbenchTrim   = regexp.MustCompile(`(?s)^\*\*[^\n*]+\*\*( · [^\n—]*)? —|\n\n\*\*(Why it matters|Suggested fix):\*\*.*`)
-	countingWord    = regexp.MustCompile(`(?i)\b(posted|deduped)\b`)
+	workbenchTrim   = lazyregexp.New(`(?s)^\*\*[^\n*]+\*\*( · [^\n—]*)? —|\n\n\*\*(Why it matters|Suggested fix):\*\*.*`)
+	countingWord    = lazyregexp.New(`(?i)\b(posted|deduped)\b`)
 )
 
 // Workbench is workflow-pr-review-post: comments on added lines, one general
@@ -62,7 +62,7 @@ func Workbench(cfg WorkbenchConfig) (review.Option, error) {
 	return review.Options(
 		review.WithRule(cfg.sign), review.WithRule(cfg.decide), review.WithRule(placeOnAddedLinesOrInBatch), review.WithRule(reopenRepeats),
 		review.WithSummary(review.SummaryInReview), review.WithOpenThreadsOnly(), review.WithThumbsUpOnOwn(),
-		withLayout(workbenchLayout), review.WithForeignLayout(workbenchTrim), review.WithMatcher(dedup.MatchJaccard),
+		withLayout(workbenchLayout), review.WithForeignLayout(workbenchTrim.Compiled()), review.WithMatcher(dedup.MatchJaccard),
 	), nil
 }
 

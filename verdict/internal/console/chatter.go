@@ -1,11 +1,12 @@
 package console
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 )
 
-func anyOf(patterns ...string) *regexp.Regexp { return regexp.MustCompile(strings.Join(patterns, "|")) }
+func anyOf(patterns ...string) *lazyregexp.Regexp { return lazyregexp.New(strings.Join(patterns, "|")) }
 
 const problemWords = `(?:error|warning|issue|problem|violation|offen[cs]e|finding|diagnostic|message|typo|lint|alert|suggestion)(?:s|\(s\))?`
 
@@ -33,10 +34,10 @@ var (
 	)
 
 	// exactTotal matches a total of which every one should have been printed.
-	exactTotal = regexp.MustCompile(`^(?:Found |✖ )?(\d{1,9}) (?:error|issue|problem)s?(?:[.:]?$| in | \(\d+ errors?,)`)
+	exactTotal = lazyregexp.New(`^(?:Found |✖ )?(\d{1,9}) (?:error|issue|problem)s?(?:[.:]?$| in | \(\d+ errors?,)`)
 
 	// noneLeft matches the total of a run that fixed all it found.
-	noneLeft = regexp.MustCompile(`\(\d+ fixed, 0 remaining\)`)
+	noneLeft = lazyregexp.New(`\(\d+ fixed, 0 remaining\)`)
 
 	// banner matches progress, headings and advice, which say nothing about the outcome.
 	banner = anyOf(

@@ -5,8 +5,9 @@ package console
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
+
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 )
 
 // A Diagnostic is one thing that a tool reports. Its texts are plain.
@@ -64,7 +65,7 @@ func (a *Account) MarkUnread(number int, text string) {
 }
 
 // terminalCodes are colours, erasures and hyperlinks.
-var terminalCodes = regexp.MustCompile(`\x1b(\[[0-9;?]*[A-Za-z]|\]8;[^\a\x1b\n]*(\a|\x1b\\)|\(B)`)
+var terminalCodes = lazyregexp.New(`\x1b(\[[0-9;?]*[A-Za-z]|\]8;[^\a\x1b\n]*(\a|\x1b\\)|\(B)`)
 
 // Plain drops what a tool writes only for a terminal.
 func Plain(text string) string {

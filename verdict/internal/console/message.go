@@ -3,9 +3,10 @@ package console
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 )
 
 const (
@@ -16,14 +17,14 @@ const (
 )
 
 var (
-	levelFirst = regexp.MustCompile(`^(?:\[(` + levelWords + `)\]:? |(` + levelWords + `)(?:\[([\w:/-]+)\]:? | ?:\s| - | (` + codePattern + `):? )|([CWEFR]): (?:\[Correct\w+\] )?)`)
+	levelFirst = lazyregexp.New(`^(?:\[(` + levelWords + `)\]:? |(` + levelWords + `)(?:\[([\w:/-]+)\]:? | ?:\s| - | (` + codePattern + `):? )|([CWEFR]): (?:\[Correct\w+\] )?)`)
 
-	ruleFirst = regexp.MustCompile(`^(?:(` + codePattern + `):? |\[([A-Za-z][\w./-]*)(?:\([\w-]+\))?(?:, [\w.]*)?\]:? |([a-z]+(?:-[a-z]+)+|[A-Z]\w+(?:/[A-Z]\w+)+): |\(([A-Z]\d{3})\) )(?:\[\*\] )?`)
+	ruleFirst = lazyregexp.New(`^(?:(` + codePattern + `):? |\[([A-Za-z][\w./-]*)(?:\([\w-]+\))?(?:, [\w.]*)?\]:? |([a-z]+(?:-[a-z]+)+|[A-Z]\w+(?:/[A-Z]\w+)+): |\(([A-Z]\d{3})\) )(?:\[\*\] )?`)
 
-	ruleLast = regexp.MustCompile(`^(?:\[(?:((?i:error|warning))/)?(-W[\w=+,#-]+|[A-Za-z@][\w@./:,()-]*)\]|\(([a-z@][\w@./-]{2,}|[A-Z]+\d+|[A-Z][a-z]+[A-Z]\w+)\))$`)
+	ruleLast = lazyregexp.New(`^(?:\[(?:((?i:error|warning))/)?(-W[\w=+,#-]+|[A-Za-z@][\w@./:,()-]*)\]|\(([a-z@][\w@./-]{2,}|[A-Z]+\d+|[A-Z][a-z]+[A-Z]\w+)\))$`)
 
 	// project is what MSBuild adds to every message.
-	project = regexp.MustCompile(` \[[^\[\]]+\.\w+proj(::[^\[\]]*)?\]$`)
+	project = lazyregexp.New(` \[[^\[\]]+\.\w+proj(::[^\[\]]*)?\]$`)
 )
 
 // ParseMessage takes the level and the rule out of what follows a place.
@@ -83,18 +84,18 @@ func (d *Diagnostic) isRemark() bool {
 }
 
 var (
-	instantiation = regexp.MustCompile(`^((recursively )?required (from|by|for)|in .constexpr. expansion of|in requirements) `)
+	instantiation = lazyregexp.New(`^((recursively )?required (from|by|for)|in .constexpr. expansion of|in requirements) `)
 
 	// compiled are the languages whose compilers stop at an error that names no check.
 	compiled = strings.Fields(".c .h .cc .cpp .cxx .hh .hpp .m .mm .cu .java .kt .kts .scala .cs .fs .vb .swift .rs .zig .d .hs .f .f90 .s")
 
 	// compilerCode matches the ids of rustc's, C#'s, F#'s and MSVC's own errors.
-	compilerCode = regexp.MustCompile(`^(E|CS|FS|BC|C)\d{4,5}$`)
+	compilerCode = lazyregexp.New(`^(E|CS|FS|BC|C)\d{4,5}$`)
 
 	// unparsed matches how tools of any language say that they could not read the code.
-	unparsed = regexp.MustCompile(`(?i)^(syntax ?error|parse error|pars(ing|er) (error|failed)|invalid syntax|indentationerror|(could not|couldn't|cannot|failed to|unable to) (parse|compile)|unexpected (token|indent|eof|end of))`)
+	unparsed = lazyregexp.New(`(?i)^(syntax ?error|parse error|pars(ing|er) (error|failed)|invalid syntax|indentationerror|(could not|couldn't|cannot|failed to|unable to) (parse|compile)|unexpected (token|indent|eof|end of))`)
 
-	goCompileError = regexp.MustCompile(`^(undefined: |expected .*, found |missing (return|',')|cannot (use|convert|assign|find) |could not import |no required module |declared and not used|invalid operation|assignment mismatch|(too many|not enough) (arguments|return values|errors)|illegal character|package .* is not in )|(imported( as \w+)? and not used|redeclared in this block|not terminated)$| undefined \(type `)
+	goCompileError = lazyregexp.New(`^(undefined: |expected .*, found |missing (return|',')|cannot (use|convert|assign|find) |could not import |no required module |declared and not used|invalid operation|assignment mismatch|(too many|not enough) (arguments|return values|errors)|illegal character|package .* is not in )|(imported( as \w+)? and not used|redeclared in this block|not terminated)$| undefined \(type `)
 )
 
 // StopsAnalysis reports whether d is a syntax or compile error, as far as its

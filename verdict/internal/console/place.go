@@ -1,36 +1,37 @@
 package console
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 )
 
 const pathPattern = `((?:file://)?/?(?:[A-Za-z]:[\\/])?[^:\t"<>|*?` + "`" + `]+?)`
 
 // placeForms match a path, a line and any last line, up to the message.
-var placeForms = []*regexp.Regexp{
+var placeForms = []*lazyregexp.Regexp{
 	// a.c:3: and a.c:3:5: and a.c:3:5-9: and a.c:3.5-4.2: and a.ts:3:5 - and a.md:3
-	regexp.MustCompile(`^` + pathPattern + `:(\d{1,9})(?:[:.]-?\d+(?:[-:](\d{1,9})[:.]\d+|-\d+)?|-(\d{1,9}))?(?::| - | )`),
+	lazyregexp.New(`^` + pathPattern + `:(\d{1,9})(?:[:.]-?\d+(?:[-:](\d{1,9})[:.]\d+|-\d+)?|-(\d{1,9}))?(?::| - | )`),
 	// a.cs(3): and a.cs(3,5): and a.cs(3,5,4,2):
-	regexp.MustCompile(`^` + pathPattern + `(?::? )?\((\d{1,9})(?:, ?\d+(?:-\d+|,(\d{1,9}),\d+)?)?\)(?: ?:| )`),
+	lazyregexp.New(`^` + pathPattern + `(?::? )?\((\d{1,9})(?:, ?\d+(?:-\d+|,(\d{1,9}),\d+)?)?\)(?: ?:| )`),
 	// A.java:[3,5] and a.js: line 3, col 5, and a.sh: line 3:
-	regexp.MustCompile(`^` + pathPattern + `(?::\[|: line )(\d{1,9})(?:,\d+\]:?|\]:?|, col(?:umn)? \d+[,:]|[,:])`),
+	lazyregexp.New(`^` + pathPattern + `(?::\[|: line )(\d{1,9})(?:,\d+\]:?|\]:?|, col(?:umn)? \d+[,:]|[,:])`),
 }
 
 var (
 	// lead is what build tools and loggers put before a place.
-	lead = regexp.MustCompile(`^(?:\[[\w:]+\] +|\d+>)??(?:(?i:\[(error|warn|warning|info)\]|(error|warning|e|w|vet):) +|\[[\w:]+\] +|\d+>)`)
+	lead = lazyregexp.New(`^(?:\[[\w:]+\] +|\d+>)??(?:(?i:\[(error|warn|warning|info)\]|(error|warning|e|w|vet):) +|\[[\w:]+\] +|\d+>)`)
 
-	extension = regexp.MustCompile(`\.[A-Za-z][\w+-]*$`)
+	extension = lazyregexp.New(`\.[A-Za-z][\w+-]*$`)
 
 	// sentence tells "cannot parse a.toml" from a path with spaces.
-	sentence = regexp.MustCompile(`(?i)^[^/\\]*\b(at|in|to|from|on|for|error|failed|cannot|not|unable|invalid|file|\w+ing) |^[-#*>+] |  |\s$|[=']\S* `)
+	sentence = lazyregexp.New(`(?i)^[^/\\]*\b(at|in|to|from|on|for|error|failed|cannot|not|unable|invalid|file|\w+ing) |^[-#*>+] |  |\s$|[=']\S* `)
 
 	// bareName matches a file with neither a folder nor an extension.
-	bareName = regexp.MustCompile(`^([A-Z][\w-]*|[\w-]*file|configure|gradlew)$`)
+	bareName = lazyregexp.New(`^([A-Z][\w-]*|[\w-]*file|configure|gradlew)$`)
 
-	timeOrHost = regexp.MustCompile(`^([\w.-]+\.(com|org|net|io|dev|internal)|localhost|[\d./ T:-]+)$`)
+	timeOrHost = lazyregexp.New(`^([\w.-]+\.(com|org|net|io|dev|internal)|localhost|[\d./ T:-]+)$`)
 )
 
 // IsTimeOrHost reports whether a number after s and a colon is a minute or a port.
@@ -100,4 +101,4 @@ func ParseLine(line string) (Diagnostic, bool) {
 }
 
 // stackFrame matches what follows a place in Go's and Ruby's stack traces.
-var stackFrame = regexp.MustCompile("^(\\+0x[0-9a-f]+$|in [`'])")
+var stackFrame = lazyregexp.New("^(\\+0x[0-9a-f]+$|in [`'])")

@@ -2,31 +2,32 @@ package console
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
+
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 )
 
 var (
 	// arrow matches the place that rustc and its imitators print below a message.
-	arrow = regexp.MustCompile(`^\s*(?:-->|┌─|╭▸|[╭,][─-]\[) ?(\S.*?):(\d{1,9})(?::\d+)?\]?$`)
+	arrow = lazyregexp.New(`^\s*(?:-->|┌─|╭▸|[╭,][─-]\[) ?(\S.*?):(\d{1,9})(?::\d+)?\]?$`)
 
 	// excerpt matches a numbered line of source, or the margin beside its marks.
-	excerpt = regexp.MustCompile(`^\s*(>? ?\d*\s*[|│┃·╭╰├]|\d+ +[-+~]( |$)|\.\.\.|:::|[:` + "`" + `](\s|-|$))`)
+	excerpt = lazyregexp.New(`^\s*(>? ?\d*\s*[|│┃·╭╰├]|\d+ +[-+~]( |$)|\.\.\.|:::|[:` + "`" + `](\s|-|$))`)
 
-	caret = regexp.MustCompile(`^[\s.]*[\^~][\^~\s-]*$`)
+	caret = lazyregexp.New(`^[\s.]*[\^~][\^~\s-]*$`)
 
 	// row matches a diagnostic below the name of its file, as ESLint prints it.
-	row = regexp.MustCompile(`^\s+(\d{1,9}):\d+:?\s+(?:(error|warning|info|suggestion|✖|⚠)\s+)?(\S.*?)(?:\s{2,}([\w@./-]+))?$`)
+	row = lazyregexp.New(`^\s+(\d{1,9}):\d+:?\s+(?:(error|warning|info|suggestion|✖|⚠)\s+)?(\S.*?)(?:\s{2,}([\w@./-]+))?$`)
 
 	// lintNote matches how rustc names a check. It does so only at the check's first
 	// diagnostic, so the name would come and go as a rule.
-	lintNote = regexp.MustCompile("^note: `(?:#\\[(?:warn|deny|forbid)\\(|-[DW] )")
+	lintNote = lazyregexp.New("^note: `(?:#\\[(?:warn|deny|forbid)\\(|-[DW] )")
 
 	// lintLink matches the page of a Clippy check, which every diagnostic of it cites.
-	lintLink = regexp.MustCompile(`^help: for further information visit \S+rust-clippy\S+#(\w+)`)
+	lintLink = lazyregexp.New(`^help: for further information visit \S+rust-clippy\S+#(\w+)`)
 
 	// markedTitle matches the message above an arrow, as Oxlint prints it.
-	markedTitle = regexp.MustCompile(`^\s*([×x⚠!]) (?:([\w-]+\([\w/-]+\)): )?(.+)`)
+	markedTitle = lazyregexp.New(`^\s*([×x⚠!]) (?:([\w-]+\([\w/-]+\)): )?(.+)`)
 
 	marks = map[string]string{"✖": "error", "×": "error", "x": "error", "⚠": "warning", "!": "warning"}
 )

@@ -4,10 +4,10 @@
 package fmtdiff
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 	"github.com/reviewpost/reviewpost/verdict/internal/console"
 )
 
@@ -27,9 +27,9 @@ type Run struct {
 }
 
 var (
-	hunkHeader = regexp.MustCompile(`^@@ -(\d{1,9})(?:,(\d{1,9}))? \+\d+(?:,(\d{1,9}))? @@`)
-	fileStart  = regexp.MustCompile(`(?m)^--- .+\n\+\+\+ .+\n@@ -\d`)
-	preamble   = regexp.MustCompile(`^(diff |index [0-9a-f]+\.\.|Index: |(old|new) mode \d+$)`)
+	hunkHeader = lazyregexp.New(`^@@ -(\d{1,9})(?:,(\d{1,9}))? \+\d+(?:,(\d{1,9}))? @@`)
+	fileStart  = lazyregexp.New(`(?m)^--- .+\n\+\+\+ .+\n@@ -\d`)
+	preamble   = lazyregexp.New(`^(diff |index [0-9a-f]+\.\.|Index: |(old|new) mode \d+$)`)
 )
 
 // Contains reports whether text holds a unified diff.

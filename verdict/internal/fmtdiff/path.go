@@ -1,18 +1,19 @@
 package fmtdiff
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 )
 
 var (
 	// stamp is the time or the remark that follows a name.
-	stamp = regexp.MustCompile(`\t.*|\s+\d{4}-\d\d-\d\d[ T]\d\d:.*|\s+\((original|reformatted|formatted|(before|after) formatting)\)$`)
+	stamp = lazyregexp.New(`\t.*|\s+\d{4}-\d\d-\d\d[ T]\d\d:.*|\s+\((original|reformatted|formatted|(before|after) formatting)\)$`)
 
 	// pipe matches the names under which diff sees a formatter's output.
-	pipe = regexp.MustCompile(`^(-|/dev/(stdin|fd/\d+)|/proc/self/fd/\d+|<?(?i:stdin|stdout)>?)$`)
+	pipe = lazyregexp.New(`^(-|/dev/(stdin|fd/\d+)|/proc/self/fd/\d+|<?(?i:stdin|stdout)>?)$`)
 
 	// sides are the folders that tools put before the old and the new name.
 	sides = []string{"a b", "i w", "c w", "c i", "old new", "original fixed", "orig new", "before after"}

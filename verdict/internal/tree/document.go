@@ -12,7 +12,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -21,6 +20,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 	"github.com/reviewpost/reviewpost/internal/markdown"
 )
 
@@ -61,7 +61,7 @@ type located struct {
 // yamlFlow tells YAML's flow style, whose first key has no quotes, from JSON.
 // Broken JSON must not reach the YAML parser, which would take a comment for
 // part of a key, and Python's None for text.
-var yamlFlow = regexp.MustCompile(`^\s*(\[\s*)?\{\s*[A-Za-z_#]`)
+var yamlFlow = lazyregexp.New(`^\s*(\[\s*)?\{\s*[A-Za-z_#]`)
 
 // Decode returns data as UTF-8, which it is unless a byte order mark says UTF-16.
 // Bytes that are not valid stay as they are.

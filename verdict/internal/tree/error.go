@@ -2,10 +2,11 @@ package tree
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 )
 
 // MaxProblems is how many problems an [Error] keeps.
@@ -47,7 +48,7 @@ func Quote(s string) string {
 	return strconv.Quote(s)
 }
 
-var longWord = regexp.MustCompile(`[\w+=-]{16,}`)
+var longWord = lazyregexp.New(`[\w+=-]{16,}`)
 
 // HideTokens replaces the words of text that look like generated credentials:
 // long ones with a digit, and very long ones. It is for keys and messages, which

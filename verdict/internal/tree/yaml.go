@@ -4,21 +4,22 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 )
 
 var (
 	// The YAML 1.2 core schema. The parser's own tags follow YAML 1.1 in part,
 	// where 2024-01-01 is a date and 1_000 a number.
-	yamlInteger  = regexp.MustCompile(`^([-+]?[0-9]+|0o[0-7]+|0x[0-9a-fA-F]+)$`)
-	yamlFraction = regexp.MustCompile(`^([-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?|[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN))$`)
+	yamlInteger  = lazyregexp.New(`^([-+]?[0-9]+|0o[0-7]+|0x[0-9a-fA-F]+)$`)
+	yamlFraction = lazyregexp.New(`^([-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?|[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN))$`)
 
-	yamlErrorAnchor = regexp.MustCompile(`anchor '(.*)'`)
-	yamlErrorLine   = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+	yamlErrorAnchor = lazyregexp.New(`anchor '(.*)'`)
+	yamlErrorLine   = lazyregexp.New(`^yaml: (?:line (\d+): )?`)
 )
 
 func (d *Document) loadYAML() *Error {
