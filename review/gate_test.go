@@ -104,14 +104,15 @@ func TestTheGatesThreshold(t *testing.T) {
 		failOn verdict.Severity
 		want   review.Reason
 	}{
-		"below":       {at(11, leak), verdict.High, gatePasses},
-		"at":          {at(11, leak), verdict.Medium, gateBlocked},
-		"above":       {at(11, leak), verdict.Low, gateBlocked},
-		"high":        {grave(11, leak), verdict.Critical, gatePasses},
-		"flagged low": {flagged(rated(verdict.Low, at(11, leak))), verdict.Critical, gateBlocked},
-		"no thread":   {elsewhere(3, leak), verdict.Medium, gateBlocked},
-		"question":    {question, verdict.Low, gatePasses},
-		"suppressed":  {suppressed, verdict.Low, gatePasses},
+		"below":        {at(11, leak), verdict.High, gatePasses},
+		"at":           {at(11, leak), verdict.Medium, gateBlocked},
+		"above":        {at(11, leak), verdict.Low, gateBlocked},
+		"high":         {grave(11, leak), verdict.Critical, gatePasses},
+		"flagged low":  {flagged(rated(verdict.Low, at(11, leak))), verdict.Critical, gateBlocked},
+		"flagged high": {flagged(grave(11, leak)), verdict.Critical, gateBlocked},
+		"no thread":    {elsewhere(3, leak), verdict.Medium, gateBlocked},
+		"question":     {question, verdict.Low, gatePasses},
+		"suppressed":   {suppressed, verdict.Low, gatePasses},
 	} {
 		t.Run(name, func(t *testing.T) {
 			onEveryForge(t, func(s *scene) {
@@ -187,6 +188,26 @@ func TestAnAnswerIsNoReviewForTheGate(t *testing.T) {
 	})
 }
 
+func TestAnAnswerKeepsWhatFailedTheLastReview(t *testing.T) {
+	reject := review.WithTriage(func(context.Context, *finding) (bool, error) { return false, nil })
+	onEveryForge(t, func(s *scene) {
+		s.gated(gatePasses, s.verdict(at(40, overflow)))
+		s.gated(gateBlocked, s.verdict(grave(11, leak)), reject)
+		s.gated(gateBlocked, s.acting(overflow, verdict.Reply, "Yes."))
+
+		lost := s.verdict(in("/elsewhere/src/x.go", grave(3, leak)))
+		lost.Linter = true
+		s.gated(review.ReasonNoFileMatched, lost)
+		s.gated(review.ReasonNoFileMatched, s.acting(overflow, verdict.Reply, "Indeed."))
+
+		grow := s.stacked()
+		s.gated(gatePasses, s.verdict(at(40, overflow)))
+		grow()
+		s.gated(review.ReasonDiffGrew, s.acting(overflow, verdict.Reply, "Yes."))
+		s.gated(gatePasses, s.verdict(at(40, overflow)))
+	})
+}
+
 // stacked opens a pull request on top of another, and returns what gives it both changes.
 func (s *scene) stacked() (grow func()) {
 	s.open(usualBase, files{"a.go": usualBase["a.go"], "other.go": numbered(20, 5)})
@@ -210,6 +231,23 @@ func TestAPassIsForTheDiffThatWasReviewed(t *testing.T) {
 		// A target that merely advances changes nothing.
 		s.pr.MoveBase(fakeforge.Edit{Write: files{"new.go": "package a\n"}})
 		equal(s, "posted", s.gated(gatePasses, v).Posted, false)
+	})
+}
+
+func TestAVerdictRefusedForItsBaseTakesAPassBack(t *testing.T) {
+	onEveryForge(t, func(s *scene) {
+		grow := s.stacked()
+		v := s.verdict(elsewhere(5, leak))
+		v.BaseSHA = s.pr.Info().Base
+		s.gated(gatePasses, v)
+		grow()
+		_, err := s.try(v, withStatus)
+		equal(s, "reason", review.ReasonOf(err), review.ReasonStaleBase)
+		// Azure DevOps ties a status to an iteration, and a new target starts one without it.
+		if s.forge.Name != everyforge.AzureDevOps.Name {
+			equal(s, "status", s.statusOf(s.pr.Head()), provider.StatusFailure)
+		}
+		s.refused(review.ReasonStaleBase, v, withStatus)
 	})
 }
 

@@ -178,10 +178,9 @@ func refuseAfterReading(ctx context.Context, req request, pr *remote.PR, now pro
 	reason := ReasonOf(refusal)
 	stale := reason == ReasonStale || reason == ReasonStaleBase || slices.Contains(lateChanges, reason) && !req.cfg.guards.Lifts(reason)
 	if stale && pr != nil && pr.Code != nil {
-		s, err := withdrawStale(ctx, req, pr, cmp.Or(now, pr.Ledger.PullRequest))
-		if refusal = errors.Join(refusal, err); s != nil && err == nil {
-			writes = append(writes, writtenStep(s))
-		}
+		var err error
+		writes, err = withdrawStale(ctx, req, pr, cmp.Or(now, pr.Ledger.PullRequest))
+		refusal = errors.Join(refusal, err)
 	}
 	res, err := req.refused(refusal)
 	if res.Posted, res.Writes = len(writes) > 0, writes; pr != nil {
@@ -191,17 +190,29 @@ func refuseAfterReading(ctx context.Context, req request, pr *remote.PR, now pro
 }
 
 // withdrawStale takes back an approval although the verdict is stale: a blocker is
-// reason enough at any commit, and so is a diff that has grown.
-func withdrawStale(ctx context.Context, req request, pr *remote.PR, now provider.PullRequest) (*step.Step, error) {
+// reason enough at any commit, and so is a diff that has grown. A passing status
+// goes too, if the verdict is about its commit.
+func withdrawStale(ctx context.Context, req request, pr *remote.PR, now provider.PullRequest) (writes []Step, err error) {
 	atHead := source.NewCode(source.Revision{Head: pr.Code.Head}, pr.Code.Diff)
 	blocked := place.AnyBlocker(req.in, atHead, req.placeSettings())
 	seen := &step.Feedback{Base: now.Base}
 	seen.Pushed, _ = remote.MovedOn(pr, now, req.cfg.guards)
-	s, err := remote.WithFiles(ctx, pr, func() (*step.Step, error) {
-		return vote.Withdrawal(blocked, req.in.BaseSHA, pr.Ledger, pr.Code, seen), nil
+	steps, err := remote.WithFiles(ctx, pr, func() (list step.List, _ error) {
+		list.Add(vote.Withdrawal(blocked, req.in.BaseSHA, pr.Ledger, pr.Code, seen), seen)
+		if pr.Code.IsHead(req.in.HeadSHA) {
+			list.Add(vote.Revocation(blocked, req.in.BaseSHA, pr.Ledger, pr.Code, seen), seen)
+		}
+		return list, nil
 	})
-	if s == nil || err != nil {
+	if err != nil {
 		return nil, err
 	}
-	return s, pr.Write(ctx, s)
+	for _, s := range steps.Steps {
+		if failure := pr.Write(ctx, s); failure != nil {
+			err = errors.Join(err, failure)
+		} else {
+			writes = append(writes, writtenStep(s))
+		}
+	}
+	return writes, err
 }

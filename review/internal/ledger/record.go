@@ -54,6 +54,10 @@ type Record struct {
 	Blocks   bool             `json:"blocks,omitempty"`
 	Tags     []string         `json:"tags,omitempty"`
 
+	// Flagged is true for a high finding that would block at any severity. For the
+	// lower ones, Blocks says that.
+	Flagged bool `json:"flagged,omitempty"`
+
 	// Intended is set for a thread on lines.
 	Intended *IntendedLine `json:"seat,omitempty"`
 

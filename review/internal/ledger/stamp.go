@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/reviewpost/reviewpost/review/internal/outcome"
 	"github.com/reviewpost/reviewpost/verdict"
 )
 
@@ -117,6 +118,9 @@ type Stance struct {
 
 	// ReviewedBase is the base of the diff that was last reviewed.
 	ReviewedBase string `json:"reviewed_base,omitempty"`
+
+	// GateHeld is why the last review fails its gate, whatever becomes of the findings that are shown.
+	GateHeld outcome.Reason `json:"gate_held,omitempty"`
 }
 
 // Agrees reports whether two stances are the same, whatever base each has reviewed.

@@ -247,7 +247,7 @@ func (l *Life) isStale(next ledger.Record, summaryRemembers bool) bool {
 	readsTheSame := summaryRemembers && l.Home == match.InThread && l.By.Fix == nil
 	switch {
 	case next.Weight() != stored.Weight(), next.Path != stored.Path, next.Analysis != stored.Analysis, next.Side != stored.Side, next.Tool != stored.Tool,
-		stored.Key.Code != 0 && next.Key.Code != stored.Key.Code && !readsTheSame:
+		next.Flagged != stored.Flagged, stored.Key.Code != 0 && next.Key.Code != stored.Key.Code && !readsTheSame:
 		return true
 	case next.Key.Twins && !stored.Key.Twins:
 		// The stored key would go on vouching for the copy once the original is gone.

@@ -131,6 +131,7 @@ func (f *Finding) Record(head string) ledger.Record {
 		Shape: f.Shape, Content: f.Content, Rule: ledger.RuleName(f.Rule), Reviewer: ledger.Model, Analysis: f.Analysis, Tool: f.Tool,
 		Key: f.Key, Variant: f.Variant, Path: at.Path, Side: at.Side, Line: at.End, Head: f.Commit, Since: head, Added: f.Added,
 		Kind: f.Kind, Severity: f.Severity, Blocks: f.Blocks(), Tags: f.Tags,
+		Flagged: f.Blocker && f.Blocks() && f.Severity == verdict.High,
 	}
 	if rec.ID = rec.Identity(); f.Linter {
 		rec.Reviewer = ledger.Linter

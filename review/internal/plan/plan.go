@@ -140,6 +140,10 @@ func Make(c *Call, s Survey, fb *step.Feedback) (*Plan, error) {
 	tally := lives.Tally(started.Placements, l, c.Code)
 	voting := vote.Input{Run: run, Lives: lives, Tally: tally, Ledger: l, Code: c.Code, Feedback: fb, MayApprove: c.MayApprove, DraftInTheWay: draft}
 	decision := vote.Decide(voting)
+	gate, status := judgeGate(c.Settings, voting)
+	if gate != nil && !run.AnswersOnly {
+		decision.Stance.GateHeld = lives.UnseenGateHold(gate.Severity, started.Placements)
+	}
 
 	summing := summary.Input{
 		Run: run, Ledger: l, Board: board, Lives: lives, Placements: started.Placements, Tally: tally, Decision: decision,
@@ -160,7 +164,6 @@ func Make(c *Call, s Survey, fb *step.Feedback) (*Plan, error) {
 		LineComments: summing.LineComments, SummaryInReview: written.SharesReview, StanceStored: written.StanceStored, Notes: notes,
 	}, voting)
 
-	gate, status := judgeGate(c.Settings, voting)
 	return &Plan{
 		List:   step.Join(withdrawal, status, s.Tidied.List, acted.List, updated.List, acted.AfterEdits, newThreads, written.List, votes),
 		Ledger: l, Board: board, Lives: lives, Placements: written.Placements, Actions: acted.Rows,

@@ -1,6 +1,7 @@
 package vote
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -35,10 +36,25 @@ func Judge(threshold verdict.Severity, in Input) Gate {
 		g.HeldBy = outcome.ReasonNotReviewed
 	case in.Run.AnswersOnly && front.Said.Failure != "":
 		g.HeldBy = outcome.ReasonRunFailed
+	case in.Run.AnswersOnly && front.Stance.GateHeld != "":
+		g.HeldBy = front.Stance.GateHeld
 	case in.Code.Grew(reviewedBase(in), in.Feedback.Base) != source.Same:
 		g.HeldBy = outcome.ReasonDiffGrew
 	}
 	return g
+}
+
+// Revocation returns the step that takes back the head's pass although a verdict was
+// refused for its base, or nil if the pass may stay.
+func Revocation(blocked bool, verdictBase string, l *ledger.Ledger, code *source.Code, fb *step.Feedback) *step.Step {
+	switch {
+	case !showsPass(l):
+	case blocked:
+		return statusStep(Gate{HeldBy: outcome.ReasonRunFailed}, l)
+	case code.Grew(cmp.Or(l.Stance().ReviewedBase, verdictBase), fb.Base) != source.Same:
+		return statusStep(Gate{HeldBy: outcome.ReasonDiffGrew}, l)
+	}
+	return nil
 }
 
 // StatusName names a bot's commit status, in a way that every forge keeps.
