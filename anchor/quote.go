@@ -24,9 +24,12 @@ var everywhere = Span{1, math.MaxInt32 - 1}
 //
 // Each is tried as written, then with other spacing, and then without markup: a
 // fence, backticks, line numbers, a diff's "+" and its removed lines.
-func Locate(lines []Line, quote string) []Span {
+func Locate(lines []Line, quote string) []Span { return newIndex(lines, false).Locate(quote) }
+
+// Locate returns every place where quote stands, by the rules of [Locate].
+func (x *Index) Locate(quote string) []Span {
 	var spans []Span
-	found, _ := newIndex(lines, false).search(wordings(quote), everywhere, math.MaxInt)
+	found, _ := x.search(wordings(quote), everywhere, math.MaxInt)
 	for _, m := range found {
 		spans = append(spans, m.Span)
 	}

@@ -271,3 +271,15 @@ func TestAccentsMatchHoweverTheyAreEncoded(t *testing.T) {
 		})
 	}
 }
+
+func TestAQuoteTellsManyFilesOfOneNameApart(t *testing.T) {
+	on(t, everyforge.GitHub, func(s *scene) {
+		s.open(nil, treeOf(30, func(name string) string { return linesOf(name, 3) + "shared()\n" }))
+		quoting := func(line int, quote string) finding {
+			return finding{Path: "index.go", Line: line, Quote: quote, Body: "Look at " + quote}
+		}
+		res := s.post(s.verdict(quoting(2, "step17(2)"), quoting(1, "`step0( 1 )`"), quoting(4, "shared()"), quoting(3, "step5(1)")))
+		s.expect(res, "inline", "inline", "summary:ambiguous_path", "summary:ambiguous_path")
+		equal(s, "places", res.Findings[0].Path+" "+res.Findings[1].Path, "pkg17/index.go pkg0/index.go")
+	})
+}

@@ -2,7 +2,6 @@ package place
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/reviewpost/reviewpost/internal/notebook"
@@ -21,11 +20,14 @@ type locator struct {
 	tool      string
 	notebooks notebooks
 	causes    *caused.Judge
+
+	// namesakes is by written path.
+	namesakes map[string]*namesakes
 }
 
 func newLocator(in *intake.Input, code *source.Code, s Settings) locator {
 	added := func(at source.Place) bool { return ScopeAdded.admits(at, code.Diff) }
-	l := locator{code, s.Scope, pathfind.NewFinder(s.Roots, code), in.Tool, notebooks{}, nil}
+	l := locator{code, s.Scope, pathfind.NewFinder(s.Roots, code), in.Tool, notebooks{}, nil, map[string]*namesakes{}}
 	if s.Scope == "" {
 		// Only the default scope grows by what the pull request caused.
 		l.causes = caused.NewJudge(code, added)
@@ -33,12 +35,11 @@ func newLocator(in *intake.Input, code *source.Code, s Settings) locator {
 	return l
 }
 
-// locate leaves f without an outcome when it may get a thread. It returns the
-// changed files that an ambiguous path may have meant.
-func (l locator) locate(f *Finding, quote string) (doubted []string) {
+// locate leaves f without an outcome when it may get a thread.
+func (l locator) locate(f *Finding, quote string) {
 	if f.Path == "" {
 		l.toSummary(f, outcome.ReasonNoPlace)
-		return nil
+		return
 	}
 	if l.scope = l.scope.orDefault(f.Linter); f.Fatal {
 		// What stopped the analysis is shown wherever it is.
@@ -52,23 +53,45 @@ func (l locator) locate(f *Finding, quote string) (doubted []string) {
 	found := l.paths.Find(file)
 	f.Path, f.Unlinked = found.Path, found.Unlinked
 	if quote = trimBlank(quote); quote != "" && f.Line > 0 && f.Side != source.OldSide && l.code.Lineage == source.AtHead {
-		candidates := found.Maybe
-		if candidates == nil {
-			candidates = l.paths.EndingIn(found.Path)
-		}
+		candidates := l.namesakesOf(file, found).mayQuote(f.Place(), quote)
 		if path, ok := fileByQuote(f, quote, candidates, l.code); ok {
 			f.Path, f.Unlinked, found.Maybe = path, false, nil
 		}
 	}
-	mayBeInScope := func(path string) bool {
-		return l.code.Lineage != source.AtHead || l.scope.admits(source.At(path, f.StartLine, f.Line).On(f.Side), l.code.Diff)
+	if len(found.Maybe) > 0 {
+		maybe := l.namesakesOf(file, found)
+		if maybe.doubted = true; l.code.Lineage != source.AtHead || maybe.anyInScope(l.scope, f.Place()) {
+			l.toSummary(f, outcome.ReasonAmbiguousPath)
+			return
+		}
 	}
-	if slices.ContainsFunc(found.Maybe, mayBeInScope) {
-		l.toSummary(f, outcome.ReasonAmbiguousPath)
-	} else if !l.findLines(f, quote, written) {
+	if !l.findLines(f, quote, written) {
 		f.Placement = f.MovedTo(outcome.Withheld, outcome.ReasonOutOfScope)
 	}
-	return found.Maybe
+}
+
+func (l locator) namesakesOf(written string, found pathfind.Found) *namesakes {
+	if l.namesakes[written] == nil {
+		paths := found.Maybe
+		if paths == nil {
+			paths = l.paths.EndingIn(found.Path)
+		}
+		l.namesakes[written] = newNamesakes(paths, l.code.Diff)
+	}
+	return l.namesakes[written]
+}
+
+// doubted returns the changed files that an ambiguous path may have meant.
+func (l locator) doubted() map[string]bool {
+	all := map[string]bool{}
+	for _, n := range l.namesakes {
+		if n.doubted {
+			for _, path := range n.paths {
+				all[path] = true
+			}
+		}
+	}
+	return all
 }
 
 // findLines takes a finding whose file is known to its lines at the head, and
@@ -159,7 +182,7 @@ const fewFiles = 8
 
 // changeToHead leads from a finding's file as it was analysed to the same file at the head.
 func changeToHead(f *Finding, code *source.Code) *source.Change {
-	if code.Lineage == source.TrialMerge && len(code.Map.Files()) > fewFiles {
+	if code.Lineage == source.TrialMerge && code.FileCount > fewFiles {
 		// One diff tells which files the merge changed, and spares reading the others.
 		merged, pending := code.DiffOf(source.Range{Base: code.Head, Commit: code.Analysed})
 		switch {

@@ -22,14 +22,12 @@ type Settings struct {
 // Findings locates each finding, applies the scope, merges repeats, and gives the
 // rest a placement and a key.
 func Findings(in *intake.Input, code *source.Code, caps provider.Capabilities, s Settings) Located {
-	located := Located{Findings: make([]*Finding, len(in.Findings)), Doubted: map[string]bool{}, Filter: s.Filter}
+	located := Located{Findings: make([]*Finding, len(in.Findings)), Filter: s.Filter}
 	loc := newLocator(in, code, s)
 	for i := range in.Findings {
 		f := &Finding{Finding: intake.Clone(&in.Findings[i]), Index: i, Commit: code.Head}
 		located.Findings[i], f.Linter = f, f.Linter || in.Linter
-		for _, path := range loc.locate(f, in.Quote(i)) {
-			located.Doubted[path] = true
-		}
+		loc.locate(f, in.Quote(i))
 		switch hidden := s.hides(f); {
 		case f.Suppressed != "":
 			f.Outcome, f.Reason = outcome.Withheld, outcome.ReasonSuppressed
@@ -39,6 +37,7 @@ func Findings(in *intake.Input, code *source.Code, caps provider.Capabilities, s
 			f.Placement = f.MovedTo(outcome.Withheld, outcome.ReasonRejectedInTriage)
 		}
 	}
+	located.Doubted = loc.doubted()
 	located.NoFileMatched = noFileMatched(located.Findings, code, s.Roots.Work)
 	mergeRepeats(located.Findings, code)
 	for _, f := range located.Findings {

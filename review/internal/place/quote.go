@@ -2,7 +2,6 @@ package place
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/reviewpost/reviewpost/anchor"
 	"github.com/reviewpost/reviewpost/review/internal/intake"
@@ -53,15 +52,19 @@ func fileByQuote(f *Finding, quote string, candidates []string, code *source.Cod
 		return err == nil && found == at
 	}
 	at := f.Place()
-	candidates = slices.DeleteFunc(slices.Clone(candidates), func(path string) bool {
-		there := source.At(path, at.Start, at.End)
-		return !holds(code.HunkLines(there), there)
-	})
-	if len(candidates) != 1 || holds(code.HunkLines(at), at) {
+	for _, candidate := range candidates {
+		if there := source.At(candidate, at.Start, at.End); holds(code.HunkLines(there), there) {
+			if path != "" {
+				return "", false
+			}
+			path = candidate
+		}
+	}
+	if path == "" || holds(code.HunkLines(at), at) {
 		return "", false
 	}
 	named := code.File(code.Head, at.Path)
-	return candidates[0], !holds(named, at) && (named.State != source.FileUnknown || f.Unlinked)
+	return path, !holds(named, at) && (named.State != source.FileUnknown || f.Unlinked)
 }
 
 func moveToQuote(f *Finding, to source.Place) {

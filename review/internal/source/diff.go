@@ -14,6 +14,9 @@ type Diff struct {
 	Patch *provider.Diff
 	Map   *anchor.Map
 
+	// FileCount is how many files Map has, which listing them would copy.
+	FileCount int
+
 	// renamed maps old names to new ones, and withheld holds the changed files
 	// that the forge left out.
 	renamed  map[string]string
@@ -35,6 +38,7 @@ func NewDiff(given *provider.Diff) (*Diff, error) {
 		d.withheld[path] = true
 	}
 	for _, f := range files.Files() {
+		d.FileCount++
 		if _, reused := files.File(f.OldPath); f.Status == anchor.Renamed && !reused {
 			d.renamed[f.OldPath] = f.Path
 		}
