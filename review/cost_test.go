@@ -111,8 +111,17 @@ func (m *meter) crowd() {
 	}
 }
 
-// costOf posts n findings, and checks that each can then be read once. Every
-// request takes one tick of the bubble's clock.
+// measure gives every request of work one tick of the bubble's clock.
+func (m *meter) measure(work func()) cost {
+	const tick = 50 * time.Millisecond
+	m.server.OnRequest(func(fakeforge.Request) fakeforge.Fault { time.Sleep(tick); return fakeforge.NoFault })
+	m.server.ResetRequests()
+	start := time.Now()
+	work()
+	return cost{len(m.server.Requests()), int(time.Since(start).Round(tick) / tick), len(m.server.Writes())}
+}
+
+// costOf posts n findings, and checks that each can then be read once.
 func (m *meter) costOf(n int, opts ...review.Option) cost {
 	m.Helper()
 	v, bodies := m.verdict(), make([]string, n)
@@ -127,12 +136,10 @@ func (m *meter) costOf(n int, opts ...review.Option) cost {
 		}
 	}
 
-	const tick = 50 * time.Millisecond
-	m.server.OnRequest(func(fakeforge.Request) fakeforge.Fault { time.Sleep(tick); return fakeforge.NoFault })
-	start := time.Now()
-	_, err := m.try(v, opts...)
-	spent := cost{len(m.server.Requests()), int(time.Since(start).Round(tick) / tick), len(m.server.Writes())}
-	m.must(err)
+	spent := m.measure(func() {
+		_, err := m.try(v, opts...)
+		m.must(err)
+	})
 
 	var page strings.Builder
 	for _, t := range m.pr.Threads() {

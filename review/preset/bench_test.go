@@ -6,14 +6,15 @@ import (
 	"testing"
 
 	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/provider/fakeforge"
 	"github.com/reviewpost/reviewpost/provider/memory"
 	"github.com/reviewpost/reviewpost/review"
 	"github.com/reviewpost/reviewpost/review/preset"
 	"github.com/reviewpost/reviewpost/verdict"
 )
 
-// planner plans n findings of every kind, one on each line of a new file.
-func planner(b *testing.B, name string, n int) func() *review.Plan {
+// crowded opens a pull request for n findings of every kind, one on each line of a new file.
+func crowded(name string, n int) (*fakeforge.PR, *review.Poster, *verdict.Verdict) {
 	p := shop(false)
 	p.Head["long.go"] = strings.Repeat("step()\n", n)
 	forge := memory.New()
@@ -23,6 +24,11 @@ func planner(b *testing.B, name string, n int) func() *review.Plan {
 		v.Findings[i].Kind = []verdict.Kind{verdict.Issue, verdict.Issue, verdict.Question, verdict.Praise}[i%4]
 		v.Findings[i].Severity = []verdict.Severity{verdict.High, verdict.Medium, verdict.Low}[i%3]
 	}
+	return pr, poster, v
+}
+
+func planner(b *testing.B, name string, n int) func() *review.Plan {
+	pr, poster, v := crowded(name, n)
 	return func() *review.Plan { return must(poster.Plan(b.Context(), pr.Ref(), v)) }
 }
 
@@ -42,6 +48,22 @@ func BenchmarkPlan(b *testing.B) {
 		bySize(b, name, func(b *testing.B, n int) func() {
 			plan := planner(b, name, n)
 			return func() { plan() }
+		})
+	}
+}
+
+// BenchmarkSecondReview follows a push that moves every line, and drops half of the findings.
+func BenchmarkSecondReview(b *testing.B) {
+	for _, name := range preset.Names() {
+		bySize(b, name, func(b *testing.B, n int) func() {
+			pr, poster, v := crowded(name, n)
+			must(poster.Post(b.Context(), pr.Ref(), v))
+			v.HeadSHA = pr.Push(fakeforge.Edit{Write: fakeforge.Files{"long.go": "first()\n" + strings.Repeat("step()\n", n/2) + strings.Repeat("mended()\n", n/2)}})
+			v.Findings = v.Findings[:n/2]
+			for i := range v.Findings {
+				v.Findings[i].Line++
+			}
+			return func() { must(poster.Plan(b.Context(), pr.Ref(), v, review.WithComplete())) }
 		})
 	}
 }
