@@ -93,7 +93,7 @@ func TestCostOfTheStatus(t *testing.T) {
 func TestCostOfATrialMerge(t *testing.T) {
 	budgets{
 		"github":      {40, 10, 0},
-		"gitea":       {6010, 305, 0},
+		"gitea":       {24, 9, 0},
 		"bitbucket":   {10, 5, 0},
 		"gitlab":      {13, 6, 0},
 		"azuredevops": {48, 11, 0},

@@ -87,6 +87,17 @@ func (r *Repo) ReadFile(sha, path string) ([]byte, error) {
 	return c.read(path)
 }
 
+// Paths returns the paths of a commit's files, sorted.
+func (r *Repo) Paths(sha string) ([]string, error) {
+	r.forge.mu.Lock()
+	defer r.forge.mu.Unlock()
+	c, err := r.find(sha)
+	if err != nil {
+		return nil, err
+	}
+	return slices.Sorted(maps.Keys(c.files)), nil
+}
+
 // MergeBase returns the newest commit that both a and b descend from.
 func (r *Repo) MergeBase(a, b string) (string, bool) {
 	r.forge.mu.Lock()

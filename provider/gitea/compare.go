@@ -44,6 +44,13 @@ func (s *session) buildDiff(ctx context.Context, from, to string, want func(stri
 	paths := slices.DeleteFunc(slices.Sorted(maps.Keys(touched)), func(path string) bool {
 		return want != nil && !want(path) && !touched[path]
 	})
+	whole := len(paths) == len(touched)
+	if slices.ContainsFunc(commits, func(c commit) bool { return len(c.Parents) > 1 }) {
+		// A merge lists all that one side brought, which from may have had already.
+		if paths, err = s.dropUnchanged(ctx, from, to, paths); err != nil {
+			return nil, err
+		}
+	}
 	if len(paths) > maxComparedFiles {
 		return nil, failure(provider.ErrTooLarge, fmt.Sprintf("%d files changed, and at most %d are compared", len(paths), maxComparedFiles))
 	}
@@ -71,7 +78,7 @@ func (s *session) buildDiff(ctx context.Context, from, to string, want func(stri
 	for _, change := range patch.PairRenames(changes) {
 		patch.Write(&buf, change)
 	}
-	return &provider.Diff{Patch: buf.Bytes(), Head: to, Whole: len(paths) == len(touched)}, nil
+	return &provider.Diff{Patch: buf.Bytes(), Head: to, Whole: whole}, nil
 }
 
 // mergeBase returns the newest commit that from shares with a branch, given the

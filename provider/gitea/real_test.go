@@ -268,3 +268,22 @@ func TestRealPermalinksOpen(t *testing.T) {
 		t.Errorf("GET %s: %s", link, resp.Status)
 	}
 }
+
+// The trees fill three pages.
+func TestRealCompareAcrossAMergeReadsOnlyWhatDiffers(t *testing.T) {
+	many := realgitea.Files{}
+	for i := range 2100 {
+		many[fmt.Sprintf("dir%d/é %d.txt", i%3, i)] = fmt.Sprintln(i)
+	}
+	pr, s := onReal(t, before, after)
+	ctx := t.Context()
+	check(t, pr.PushBase(ctx, many))
+	many["dir0/é 0.txt"] = "edited\n"
+	check(t, pr.MergeBaseIn(ctx, many))
+
+	// The merge lists all of these files, which is more than can be compared.
+	diff := string(must(s.Compare(ctx, pr.Base, pr.Head))(t))
+	if !strings.Contains(diff, "-0\n+edited\n") || strings.Count(diff, "diff --git") != 1 {
+		t.Errorf("want the one edit, got:\n%.1000s", diff)
+	}
+}

@@ -1,8 +1,11 @@
 package giteatest
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
@@ -47,6 +50,25 @@ func (x *exchange) getCommit() {
 	} else {
 		x.notFound()
 	}
+}
+
+// getTree lists a commit's files as with recursive=true, but without the folders.
+func (x *exchange) getTree() {
+	const pageSize = 1000
+	sha := x.r.PathValue("sha")
+	paths, err := x.repo.Paths(sha)
+	if err != nil {
+		x.notFound()
+		return
+	}
+	page, _ := strconv.Atoi(x.URL.Query().Get("page"))
+	start := min((max(page, 1)-1)*pageSize, len(paths))
+	var entries []map[string]string
+	for _, path := range paths[start:min(start+pageSize, len(paths))] {
+		content, _ := x.repo.ReadFile(sha, path)
+		entries = append(entries, map[string]string{"path": path, "type": "blob", "sha": fmt.Sprintf("%x", sha256.Sum256(content))})
+	}
+	x.reply(http.StatusOK, map[string]any{"total_count": len(paths), "tree": entries})
 }
 
 func (x *exchange) compare() {

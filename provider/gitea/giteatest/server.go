@@ -71,6 +71,7 @@ func (s *Server) routes() http.Handler {
 		"GET " + pull + "/commits":           (*exchange).listCommits,
 		"POST " + pull + "/merge":            (*exchange).merge,
 		"GET " + repo + "/git/commits/{sha}": (*exchange).getCommit,
+		"GET " + repo + "/git/trees/{sha}":   (*exchange).getTree,
 		"GET " + repo + "/compare/{range}":   (*exchange).compare,
 		"GET " + repo + "/raw/{path...}":     (*exchange).getFile,
 
