@@ -2,6 +2,7 @@ package verdict_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -287,12 +288,18 @@ func BenchmarkAnswer(b *testing.B) {
 		{"unread", `{"verdict": "approve", "issues": [], "notes": [`, `{"a": {"b": "` + strings.Repeat("some words ", 200) + `"}},`, `{"bugs": 1}]}`},
 		{"cut off", `Here {"findings": [{"body": "`, `a "b" `, ""},
 	} {
-		for _, mebibytes := range []int{1, 8, 63} {
+		for _, mebibytes := range []int{6, 60} {
 			b.Run(fmt.Sprintf("%s/%dMiB", in.name, mebibytes), func(b *testing.B) {
 				data := []byte(in.before + strings.Repeat(in.repeated, mebibytes<<20/len(in.repeated)) + in.after)
 				b.SetBytes(int64(len(data)))
+				b.ReportAllocs()
 				for b.Loop() {
-					if v, err := verdict.Parse(data); err == nil && len(v.Findings) == 0 {
+					// The default limit would refuse some of these before they are read.
+					v, err := verdict.Parse(data, verdict.WithLimits(verdict.Limits{Findings: 10_000_000}))
+					if e, ok := errors.AsType[*verdict.Error](err); ok && e.Reason == verdict.LimitExceeded {
+						b.Fatal(err)
+					}
+					if err == nil && len(v.Findings) == 0 {
 						b.Fatal("read as a clean review")
 					}
 				}
