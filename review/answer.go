@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/reviewpost/reviewpost/provider"
-	"github.com/reviewpost/reviewpost/review/internal/ledger"
 	"github.com/reviewpost/reviewpost/review/internal/plan"
 	"github.com/reviewpost/reviewpost/verdict"
 )
@@ -22,8 +21,8 @@ func (p *Poster) Answer(ctx context.Context, ref provider.Ref, commentID, body s
 	// The verdict is about no commit, so any will do until the head is read.
 	v := &verdict.Verdict{HeadSHA: strings.Repeat("0", 40), Actions: []verdict.Action{{Thread: commentID, Do: verdict.Reply, Body: body}}}
 	answering := func(c *config) {
-		c.planning.Part, c.planning.OthersThreads, c.planning.Status = plan.AnswerOnly, true, false
-		c.head, c.rules, c.triage = "", nil, nil
+		c.Planning.Part, c.Planning.OthersThreads, c.Planning.Status = plan.AnswerOnly, true, false
+		c.Head, c.rules, c.Triage = "", nil, nil
 	}
 	req, _, err := p.newRequest(ctx, ref, v, append(slices.Clip(opts), answering))
 	if err != nil {
@@ -34,23 +33,4 @@ func (p *Poster) Answer(ctx context.Context, ref provider.Ref, commentID, body s
 		return nil, err
 	}
 	return &res.Actions[0], err
-}
-
-// ownerOf finds the bot name to answer a comment under: the one that started its thread
-// or has answered there, or else that of the account's only model-driven bot.
-func ownerOf(id string) func(*ledger.Ledger) (bot string, ok bool) {
-	return func(l *ledger.Ledger) (string, bool) {
-		thread := id
-		if i, ok := ledger.ThreadsByID(l.Threads)[id]; ok {
-			thread = l.Threads[i].ID
-		}
-		for _, b := range l.All {
-			spokeThere := b.Thread != nil && b.Thread.ID == thread || b.Answer != nil && b.Answer.Thread == thread
-			if spokeThere || slices.ContainsFunc(b.Records, func(rec ledger.Record) bool { return rec.Identity() == id }) {
-				return b.Bot, true
-			}
-		}
-		models, _ := botsBySort(l.All)
-		return strings.Join(models, ""), len(models) == 1
-	}
 }

@@ -2,16 +2,12 @@ package review
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/reviewpost/reviewpost/provider"
-	"github.com/reviewpost/reviewpost/review/internal/apply"
-	"github.com/reviewpost/reviewpost/review/internal/life"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/pipeline"
 	"github.com/reviewpost/reviewpost/review/internal/plan"
-	"github.com/reviewpost/reviewpost/review/internal/remote"
-	"github.com/reviewpost/reviewpost/review/internal/vote"
 	"github.com/reviewpost/reviewpost/verdict"
 )
 
@@ -27,7 +23,7 @@ func (p *Poster) Approve(ctx context.Context, ref provider.Ref, v *verdict.Verdi
 		p.Decision = verdict.Approve
 		return nil
 	})
-	voteOnly := func(c *config) { c.planning.Part = plan.VoteOnly }
+	voteOnly := func(c *config) { c.Planning.Part = plan.VoteOnly }
 	req, _, err := p.newRequest(ctx, ref, v, slices.Concat(opts, []Option{WithApproval(), decide, voteOnly}))
 	if err != nil {
 		return Refused(nil, err), err
@@ -46,15 +42,12 @@ func (p *Poster) Approve(ctx context.Context, ref provider.Ref, v *verdict.Verdi
 // commit is merged already. A merge whose outcome is unknown is looked up, never
 // sent again.
 func (p *Poster) Merge(ctx context.Context, ref provider.Ref, head string, strategy provider.MergeStrategy) error {
-	if _, err := p.cfg.with([]Option{WithHead(head)}); err != nil {
+	req, err := p.open(ctx, ref, []Option{WithHead(head)})
+	if err != nil {
 		return err
 	}
 	if head == "" {
 		return outcome.Refuse(ReasonMissingHead, "a merge is pinned to the commit that was reviewed; name it")
-	}
-	session, err := p.open(ctx, ref)
-	if err != nil {
-		return err
 	}
 	release, err := p.turns.take(ctx, ref)
 	if err != nil {
@@ -62,40 +55,5 @@ func (p *Poster) Merge(ctx context.Context, ref provider.Ref, head string, strat
 	}
 	defer release()
 
-	pr, err := remote.Read(ctx, session, remote.Settings{Ref: ref, Bot: p.cfg.bot, SkipDiff: true, OnlyMine: true})
-	if err != nil {
-		return err
-	}
-	l := pr.Ledger
-	merged := func(pr provider.PullRequest) bool {
-		return pr.State == provider.Merged && provider.SameCommit(pr.Head, head)
-	}
-	switch now := l.PullRequest; {
-	case merged(now):
-		return nil
-	case !slices.Contains(l.Capabilities.MergeStrategies, strategy):
-		return outcome.Refuse(ReasonUnsupported, "the strategy %q is not one of this forge's: %v", strategy, l.Capabilities.MergeStrategies)
-	case now.State != provider.Open:
-		return outcome.Refuse(ReasonPRNotOpen, "%s is %s", ref, now.State)
-	case !provider.SameCommit(now.Head, head):
-		return outcome.Refuse(ReasonStale, "%s was reviewed, but the head of %s is %s", head, ref, now.Head)
-	case !l.Approves(now.Head):
-		return outcome.Refuse(ReasonNotApproved, "this account has not approved %s", head)
-	case life.HoldOf(l.All, l.Vote) != life.NoHold:
-		return outcome.Refuse(ReasonNotApproved, "a finding blocks %s", ref)
-	}
-
-	outgrown, err := remote.WithFiles(ctx, pr, func() (bool, error) { return vote.Outgrown(l, pr.Code, pr.Code.Base, ""), nil })
-	if err != nil {
-		return err
-	}
-	if outgrown {
-		return outcome.Refuse(ReasonNotApproved, "the change in %s has grown since it was approved, as its base is another", ref)
-	}
-
-	err = session.Merge(ctx, l.PullRequest.Head, strategy)
-	if errors.Is(err, provider.ErrUnknownOutcome) && apply.Await(ctx, session, merged) {
-		return nil
-	}
-	return err
+	return pipeline.Merge(ctx, req, strategy)
 }

@@ -1,13 +1,10 @@
 package review
 
 import (
-	"cmp"
 	"context"
-	"slices"
 
 	"github.com/reviewpost/reviewpost/provider"
-	"github.com/reviewpost/reviewpost/review/internal/outcome"
-	"github.com/reviewpost/reviewpost/review/internal/source"
+	"github.com/reviewpost/reviewpost/review/internal/pipeline"
 	"github.com/reviewpost/reviewpost/review/internal/vote"
 	"github.com/reviewpost/reviewpost/verdict"
 )
@@ -26,14 +23,14 @@ type Gate struct {
 
 // WithGate fills in [Result.Gate], for findings of this severity and above.
 func WithGate(failOn verdict.Severity) Option {
-	return func(c *config) { c.planning.Gate = c.requireSeverity(failOn) }
+	return func(c *config) { c.Planning.Gate = c.requireSeverity(failOn) }
 }
 
 // WithStatus sets a commit status on the reviewed head from the gate, which is at
 // [verdict.High] unless [WithGate] says otherwise. Its name is "reviewpost/" and the
 // bot's name, or just "reviewpost" for a bot without one. A call in which a write
 // fails gives no pass.
-func WithStatus() Option { return func(c *config) { c.planning.Status = true } }
+func WithStatus() Option { return func(c *config) { c.Planning.Status = true } }
 
 // Pending marks the status of a commit as pending, for the time that a review takes.
 // A later [Poster.Post] with [WithStatus] ends that, or [Poster.Unfinished]
@@ -49,28 +46,10 @@ func (p *Poster) Unfinished(ctx context.Context, ref provider.Ref, opts ...Optio
 	return p.setStatus(ctx, ref, provider.StatusFailure, vote.DidNotFinish, opts)
 }
 
-// setStatus leaves a newer head alone, as its status belongs to another run.
 func (p *Poster) setStatus(ctx context.Context, ref provider.Ref, state provider.StatusState, description string, opts []Option) error {
-	cfg, err := p.cfg.with(opts)
+	req, err := p.open(ctx, ref, opts)
 	if err != nil {
 		return err
 	}
-	session, err := p.open(ctx, ref)
-	if err != nil {
-		return err
-	}
-	now, err := session.PullRequest(ctx)
-	if err != nil {
-		return err
-	}
-	if state == provider.StatusPending && now.State != provider.Open && !cfg.guards.Lifts(ReasonPRNotOpen) {
-		// The post that is to end it would be refused.
-		return outcome.Refuse(ReasonPRNotOpen, "%s is %s", ref, now.State)
-	}
-	if commit := cmp.Or(cfg.head, cfg.checkout); commit != "" && !provider.SameCommit(commit, now.Head) {
-		if parents, _ := session.Parents(ctx, commit); len(parents) != 2 || !slices.ContainsFunc(parents, source.Revision{Head: now.Head}.IsHead) {
-			return outcome.Refuse(ReasonStale, "%s is to be reviewed, but the head of %s is %s", commit, ref, now.Head)
-		}
-	}
-	return session.SetStatus(ctx, now.Head, provider.Status{Name: vote.StatusName(botName(&cfg, "")), State: state, Description: description})
+	return pipeline.SetStatus(ctx, req, state, description)
 }

@@ -1,19 +1,15 @@
 package review
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/review/internal/ledger"
 	"github.com/reviewpost/reviewpost/review/internal/match"
-	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/pipeline"
 	"github.com/reviewpost/reviewpost/review/internal/remote"
-	"github.com/reviewpost/reviewpost/review/internal/source"
 	"github.com/reviewpost/reviewpost/verdict"
 )
 
@@ -71,39 +67,19 @@ type History struct {
 // the account's only model-driven bot here; among several, the call is refused. A
 // lone linter's findings are given too, but its reviews do not count as LastReviewed.
 func (p *Poster) History(ctx context.Context, ref provider.Ref, opts ...Option) (*History, error) {
-	cfg, err := p.cfg.with(opts)
+	req, err := p.open(ctx, ref, opts)
 	if err != nil {
 		return nil, err
 	}
-	session, err := p.open(ctx, ref)
+	past, err := pipeline.Recall(ctx, req)
 	if err != nil {
 		return nil, err
 	}
-
-	settings := remote.Settings{Ref: ref, Bot: botName(&cfg, ""), Former: formerName(&cfg, ""), Diff: cfg.diff, ForeignMarker: cfg.foreignMarker, Reactions: cfg.reactions}
-	var models, linters []string
-	if cfg.bot == "" {
-		settings.Adopt = func(l *ledger.Ledger) (string, bool) {
-			models, linters = botsBySort(l.All)
-			names := slices.Concat(models, linters)
-			return cmp.Or(names...), len(models) == 1 || len(names) == 1
-		}
+	pr, l, code := past.PR, past.PR.Ledger, past.PR.Code
+	h := &History{
+		PullRequest: l.PullRequest, Commits: past.Commits, Self: l.Self, Bot: l.Bot, OtherBots: slices.Sorted(maps.Keys(l.OtherBots().ByBot())),
+		LastReviewed: past.LastReviewed, Diff: string(code.Patch.Patch), Unseen: code.Patch.Withheld, NumberedDiff: code.Numbered(), DiffSince: string(past.DiffSince),
 	}
-	h := &History{}
-	var pr *remote.PR
-	g, gctx := errgroup.WithContext(ctx)
-	g.Go(func() (err error) { h.Commits, err = session.Commits(gctx); return err })
-	g.Go(func() (err error) {
-		pr, err = remote.Read(gctx, session, settings)
-		return err
-	})
-	if err := g.Wait(); err != nil {
-		return nil, err
-	}
-	if len(models) > 1 {
-		return nil, outcome.Refuse(ReasonInvalidArgument, "the bots %q have all reviewed %s; say which is meant with its bot name", models, ref)
-	}
-	l, code := pr.Ledger, pr.Code
 	h.Threads, err = remote.WithFiles(ctx, pr, func() ([]Thread, error) {
 		inThreads, others := match.Collect(l, l.Ours.Openers(), code)
 		h.Findings = describeFindings(inThreads, others, code)
@@ -112,21 +88,11 @@ func (p *Poster) History(ctx context.Context, ref provider.Ref, opts ...Option) 
 	if err != nil {
 		return nil, err
 	}
-	h.PullRequest, h.Self, h.Diff, h.Unseen = l.PullRequest, l.Self, string(code.Patch.Patch), code.Patch.Withheld
-	h.Bot, h.OtherBots, h.NumberedDiff = l.Bot, slices.Sorted(maps.Keys(l.OtherBots().ByBot())), code.Numbered()
-	if h.readMarkers(l.Ours); slices.Contains(linters, l.Bot) {
-		h.LastReviewed = "" // The caller may be a model that has not posted yet.
-	}
-	if h.DiffSince, err = h.diffSince(ctx, pr); err != nil {
-		return nil, err
-	}
+	h.readMarkers(l.Ours)
 	return h, nil
 }
 
 func (h *History) readMarkers(ours ledger.Bodies) {
-	position := func(sha string) int {
-		return slices.IndexFunc(h.Commits, func(c provider.Commit) bool { return provider.SameCommit(c.SHA, sha) })
-	}
 	for _, m := range ours {
 		h.Tags = append(h.Tags, m.AllTags()...)
 		for _, rec := range m.Records {
@@ -136,9 +102,6 @@ func (h *History) readMarkers(ours ledger.Bodies) {
 			if h.Listed = append(h.Listed, rec.Entry.Finding); rec.Kind == verdict.Question {
 				h.Questions = append(h.Questions, rec.Entry.Finding.Body)
 			}
-		}
-		if m.Reviewed != "" && position(m.Reviewed) >= position(h.LastReviewed) {
-			h.LastReviewed = m.Reviewed
 		}
 	}
 	for _, t := range h.Threads {
@@ -150,55 +113,20 @@ func (h *History) readMarkers(ours ledger.Bodies) {
 	h.Tags = slices.Compact(h.Tags)
 }
 
-func (h *History) diffSince(ctx context.Context, pr *remote.PR) (string, error) {
-	if h.LastReviewed == "" {
-		return h.Diff, nil
-	}
-	return remote.WithFiles(ctx, pr, func() (string, error) {
-		switch {
-		case pr.Code.GrewAt(h.LastReviewed, pr.Ledger.Stance().ReviewedBase, pr.Code.Base) != source.Same:
-			return h.Diff, nil
-		case pr.Code.IsHead(h.LastReviewed):
-			return "", nil
-		}
-		if since, ok := pr.Code.OwnDiffSince(h.LastReviewed); ok {
-			return string(since), nil
-		}
-		return h.Diff, nil
-	})
-}
-
-// botsBySort returns the names under which reviews were posted.
-func botsBySort(all ledger.Bodies) (models, linters []string) {
-	byLinter := func(b *ledger.Body) bool {
-		return b.Format != "" || slices.ContainsFunc(b.Records, func(rec ledger.Record) bool { return rec.Reviewer == ledger.Linter })
-	}
-	byBot := all.ByBot()
-	for _, name := range slices.Sorted(maps.Keys(byBot)) {
-		switch bodies := byBot[name]; {
-		case slices.ContainsFunc(bodies, byLinter):
-			linters = append(linters, name)
-		case !bodies.OnlyAnswer():
-			models = append(models, name)
-		}
-	}
-	return models, linters
-}
-
 // Wrote reports whether a comment from a webhook is this bot's own, so that it
 // does not answer itself. The author is the account's id or its name. Without
 // [WithBotName], every bot name on the account counts. A body without a marker
 // costs no request.
 func (p *Poster) Wrote(ctx context.Context, ref provider.Ref, author, body string) (bool, error) {
 	m := ledger.Parse(body)
-	if m == nil || m.Tail != "" || author == "" || p.cfg.bot != "" && m.Bot != p.cfg.bot {
+	if m == nil || m.Tail != "" || author == "" || p.cfg.Bot != "" && m.Bot != p.cfg.Bot {
 		return false, nil
 	}
-	session, err := p.open(ctx, ref)
+	req, err := p.open(ctx, ref, nil)
 	if err != nil {
 		return false, err
 	}
-	snap, err := session.Snapshot(ctx, provider.Query{OnlyMine: true})
+	snap, err := req.Session.Snapshot(ctx, provider.Query{OnlyMine: true})
 	if err != nil {
 		return false, err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/reviewpost/reviewpost/dedup"
 	"github.com/reviewpost/reviewpost/internal/repopath"
+	"github.com/reviewpost/reviewpost/review/internal/botname"
 	"github.com/reviewpost/reviewpost/review/internal/place"
 	"github.com/reviewpost/reviewpost/verdict"
 )
@@ -18,8 +19,8 @@ import (
 // [WithRoot] or [WithWorkDir].
 func WithBotName(name string) Option {
 	return func(c *config) {
-		c.require(len(name) <= maxBotName, "a bot name has at most %d bytes", maxBotName)
-		c.bot = name
+		c.require(len(name) <= botname.MaxLength, "a bot name has at most %d bytes", botname.MaxLength)
+		c.Bot = name
 	}
 }
 
@@ -27,14 +28,14 @@ func WithBotName(name string) Option {
 // may be the pull request's head, or CI's trial merge of that head. A verdict that
 // names another commit is refused with [ReasonStale].
 func WithHead(sha string) Option {
-	return func(c *config) { c.head = c.requireCommit(sha) }
+	return func(c *config) { c.Head = c.requireCommit(sha) }
 }
 
 // WithCheckout describes the checkout that the reviewer ran in: its commit, which
 // counts as the analysed one unless the verdict or [WithHead] names another, and its
 // absolute path, as for [WithRoot]. Either may be empty.
 func WithCheckout(commit, dir string) Option {
-	return Options(WithRoot(dir), func(c *config) { c.checkout = c.requireCommit(commit) })
+	return Options(WithRoot(dir), func(c *config) { c.Checkout = c.requireCommit(commit) })
 }
 
 func (c *config) requireCommit(sha string) string {
@@ -50,9 +51,9 @@ func WithRoot(dir string) Option {
 	return func(c *config) {
 		switch dir := repopath.Slashed(dir); {
 		case repopath.Absolute(dir):
-			c.roots.Checkout = dir
+			c.Roots.Checkout = dir
 		case repopath.Inside(dir):
-			c.roots.Folder = dir
+			c.Roots.Folder = dir
 		case dir == ".":
 			c.atTop = true
 		default:
@@ -83,14 +84,14 @@ const (
 func WithScope(s Scope) Option {
 	return func(c *config) {
 		c.require(slices.Contains([]Scope{"", ScopeAdded, ScopeHunks, ScopeFiles, ScopeAll}, s), "the scope %q is not added, hunks, files or all", s)
-		c.scope = s
+		c.Scope = s
 	}
 }
 
 // WithMinSeverity withholds the findings below a severity, unless they are flagged as
 // blockers. They still count as reported: their threads stay open, and the gate sees them.
 func WithMinSeverity(s verdict.Severity) Option {
-	return func(c *config) { c.filter.MinSeverity = c.requireSeverity(s) }
+	return func(c *config) { c.Filter.MinSeverity = c.requireSeverity(s) }
 }
 
 // WithExclude takes the files that match these globs out of the scope. They match
@@ -101,13 +102,13 @@ func WithExclude(globs ...string) Option {
 		for _, glob := range globs {
 			c.require(place.ValidGlob(glob), "%q is not a glob", glob)
 		}
-		c.filter.Exclude = slices.Concat(c.filter.Exclude, globs)
+		c.Filter.Exclude = slices.Concat(c.Filter.Exclude, globs)
 	}
 }
 
 // WithReactions has [Poster.History] count the thumbs on this bot's threads, even
 // where that costs a request for each.
-func WithReactions() Option { return func(c *config) { c.reactions = true } }
+func WithReactions() Option { return func(c *config) { c.Reactions = true } }
 
 // WithDiff supplies the pull request's unified diff, so that the forge is not
 // asked for it.
@@ -115,7 +116,7 @@ func WithDiff(diff []byte) Option {
 	if diff == nil {
 		diff = []byte{}
 	}
-	return func(c *config) { c.diff = diff }
+	return func(c *config) { c.Diff = diff }
 }
 
 // A Triage accepts or rejects one finding, and may edit it first.
@@ -123,7 +124,7 @@ type Triage func(ctx context.Context, f *verdict.Finding) (accept bool, err erro
 
 // WithTriage shows each finding to t, in input order, before the pull request is
 // read. A rejected finding is withheld; a rejected blocker still prevents approval.
-func WithTriage(t Triage) Option { return func(c *config) { c.triage = t } }
+func WithTriage(t Triage) Option { return func(c *config) { c.Triage = t } }
 
 // WithRule adds a [Rule]. Rules run in the order given.
 func WithRule(r Rule) Option {
@@ -135,7 +136,7 @@ func WithRule(r Rule) Option {
 func WithMatcher(m dedup.Matcher) Option {
 	return func(c *config) {
 		c.require(m != nil, "the matcher is nil")
-		c.matcher = m
+		c.Matcher = m
 	}
 }
 
@@ -143,41 +144,41 @@ func WithMatcher(m dedup.Matcher) Option {
 // posted: whatever layout matches, such as labels and footers, is not compared. This
 // library's own comments need none, as their markers say where a finding's words are.
 func WithForeignLayout(layout *regexp.Regexp) Option {
-	return func(c *config) { c.foreignLayout = layout }
+	return func(c *config) { c.ForeignLayout = layout }
 }
 
 // WithForeignMarker takes over from a program that posted with the same account. A
 // comment of the account's that marker matches counts as this bot's in [Thread.Ours]
 // and [Thread.Replied], and actions on a thread that it started need no [WithOthersThreads].
 func WithForeignMarker(marker *regexp.Regexp) Option {
-	return func(c *config) { c.foreignMarker = marker }
+	return func(c *config) { c.ForeignMarker = marker }
 }
 
 // WithOpenThreadsOnly lets a finding reword only what is still open. By default a
 // rewording of a finding that was resolved, on the same code, gets no new thread.
-func WithOpenThreadsOnly() Option { return func(c *config) { c.openOnly = true } }
+func WithOpenThreadsOnly() Option { return func(c *config) { c.OpenOnly = true } }
 
 // WithOwnThreadsOnly compares findings with this bot's threads alone, which
 // spares reading other people's where the forge makes that costly.
-func WithOwnThreadsOnly() Option { return func(c *config) { c.ownOnly = true } }
+func WithOwnThreadsOnly() Option { return func(c *config) { c.OwnOnly = true } }
 
 // WithThumbsUp likes someone else's thread, once, when a finding repeats it.
-func WithThumbsUp() Option { return func(c *config) { c.planning.Threads.ThumbsUp = true } }
+func WithThumbsUp() Option { return func(c *config) { c.Planning.Threads.ThumbsUp = true } }
 
 // WithThumbsUpOnOwn is [WithThumbsUp], and also likes the account's own open threads
 // on code when a later run repeats them.
 func WithThumbsUpOnOwn() Option {
-	return Options(WithThumbsUp(), func(c *config) { c.planning.Threads.ThumbsUpOnOwn = true })
+	return Options(WithThumbsUp(), func(c *config) { c.Planning.Threads.ThumbsUpOnOwn = true })
 }
 
 // WithSecrets masks these values too, wherever a verdict holds them. The token, keys
 // of well-known shapes and what a secret scanner's message gives away are always masked.
 func WithSecrets(values ...string) Option {
-	return func(c *config) { c.secrets = slices.Concat(c.secrets, values) }
+	return func(c *config) { c.Secrets = slices.Concat(c.Secrets, values) }
 }
 
 // WithLimits changes the limits that a verdict is validated against.
-func WithLimits(l verdict.Limits) Option { return func(c *config) { c.limits = l } }
+func WithLimits(l verdict.Limits) Option { return func(c *config) { c.Limits = l } }
 
 // WithMaxDiffBytes changes the limit on a diff given to [WithDiff]. The default
 // is 256 MiB.
@@ -189,6 +190,6 @@ func WithMaxDiffBytes(n int) Option { return func(c *config) { c.maxDiffBytes = 
 func WithLogger(l *slog.Logger) Option {
 	return func(c *config) {
 		c.require(l != nil, "the logger is nil")
-		c.log = l
+		c.Log = l
 	}
 }

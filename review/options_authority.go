@@ -28,26 +28,26 @@ func WithCompletePaths(paths ...string) Option {
 func completeFor(paths []string) Option {
 	return func(c *config) {
 		all := life.Coverage{}
-		maps.Copy(all, c.planning.Declared.Coverage)
+		maps.Copy(all, c.Planning.Declared.Coverage)
 		for _, p := range paths {
 			all[p] = true
 		}
-		c.planning.Declared.Coverage = all
+		c.Planning.Declared.Coverage = all
 	}
 }
 
 // WithIncremental declares that the verdict is a review of what changed since the
 // last one. It ends findings only through its actions, even beside [WithComplete],
 // but lifts our request for changes once no blocker is open.
-func WithIncremental() Option { return func(c *config) { c.planning.Declared.Incremental = true } }
+func WithIncremental() Option { return func(c *config) { c.Planning.Declared.Incremental = true } }
 
 // WithApproval lets a verdict that approves, and meets no blocker, approve the
 // pull request. By default it only comments.
-func WithApproval() Option { return func(c *config) { c.planning.MayApprove = true } }
+func WithApproval() Option { return func(c *config) { c.Planning.MayApprove = true } }
 
 // WithOthersThreads lets a verdict's actions reply to, resolve and reopen
 // threads that other people started. By default they are skipped.
-func WithOthersThreads() Option { return func(c *config) { c.planning.OthersThreads = true } }
+func WithOthersThreads() Option { return func(c *config) { c.Planning.OthersThreads = true } }
 
 // WithOverrides lifts the guards that refuse with these reasons:
 //
@@ -64,10 +64,10 @@ func WithOverrides(guards ...Reason) Option {
 		for _, guard := range guards {
 			c.require(slices.Contains(known, guard), "%q cannot be overridden; these can: %v", guard, known)
 		}
-		c.guards.Overrides = slices.Concat(c.guards.Overrides, guards)
+		c.Guards = c.Guards.Lifting(guards...)
 	}
 }
 
 // WithStrictBase refuses any move of the base and any change to the diff. By
 // default a moved base matters only when it changes the cited files' hunks.
-func WithStrictBase() Option { return func(c *config) { c.guards.StrictBase = true } }
+func WithStrictBase() Option { return func(c *config) { c.Guards.StrictBase = true } }

@@ -8,13 +8,13 @@ import "github.com/reviewpost/reviewpost/review/internal/summary"
 func WithMaxThreads(n int) Option {
 	return func(c *config) {
 		c.require(n >= 0, "the most threads cannot be %d", n)
-		c.planning.Threads.MaxThreads = n
+		c.Planning.Threads.MaxThreads = n
 	}
 }
 
 // WithStrictOrder starts no thread before a more severe one. By default, on a forge
 // with reviews, line comments go last as one review; this may take several.
-func WithStrictOrder() Option { return func(c *config) { c.planning.Threads.StrictOrder = true } }
+func WithStrictOrder() Option { return func(c *config) { c.Planning.Threads.StrictOrder = true } }
 
 // A SummaryMode says where the summary goes.
 type SummaryMode = summary.Mode
@@ -41,7 +41,7 @@ const (
 func WithSummary(mode SummaryMode) Option {
 	return func(c *config) {
 		c.require(SummaryInPlace <= mode && mode <= SummaryAlways, "%d is not a summary mode", mode)
-		c.summary = mode
+		c.Summary = mode
 	}
 }
 
@@ -50,30 +50,30 @@ func WithSummary(mode SummaryMode) Option {
 func WithSummaryPages(n int) Option {
 	return func(c *config) {
 		c.require(n >= 0, "a summary cannot continue in %d comments", n)
-		c.summaryPages = n
+		c.SummaryPages = n
 	}
 }
 
 // WithPreamble opens the summary with the host's own Markdown, which is posted
 // as it is, apart from [WithASCII].
-func WithPreamble(text string) Option { return func(c *config) { c.layout.Preamble = text } }
+func WithPreamble(text string) Option { return func(c *config) { c.Layout.Preamble = text } }
 
 // WithFooter ends the summary with the host's own Markdown, as [WithPreamble] opens it.
-func WithFooter(text string) Option { return func(c *config) { c.layout.Footer = text } }
+func WithFooter(text string) Option { return func(c *config) { c.Layout.Footer = text } }
 
 // WithWalkthrough puts an account of the whole change above the verdict's summary.
 // It is a reviewer's text, and is made inert. Unlike the summary, it stays through
 // later pushes until a call gives another.
-func WithWalkthrough(text string) Option { return func(c *config) { c.planning.Walkthrough = text } }
+func WithWalkthrough(text string) Option { return func(c *config) { c.Planning.Walkthrough = text } }
 
 // WithMentions lets findings notify the people that they mention.
-func WithMentions() Option { return func(c *config) { c.layout.Policy.Mentions = true } }
+func WithMentions() Option { return func(c *config) { c.Layout.Policy.Mentions = true } }
 
 // WithReferences lets findings link to the issues and pull requests they name.
-func WithReferences() Option { return func(c *config) { c.layout.Policy.References = true } }
+func WithReferences() Option { return func(c *config) { c.Layout.Policy.References = true } }
 
 // WithASCII folds typographic punctuation to ASCII, outside code.
-func WithASCII() Option { return func(c *config) { c.layout.ASCII = true } }
+func WithASCII() Option { return func(c *config) { c.Layout.ASCII = true } }
 
 // WithTemplates redefines some of the text/template blocks that bodies are made
 // from. The marker is added afterwards, and long findings are cut beforehand.
@@ -109,12 +109,12 @@ func WithASCII() Option { return func(c *config) { c.layout.ASCII = true } }
 //	upper    text in capitals
 func WithTemplates(text string) Option {
 	return func(c *config) {
-		t, err := c.layout.Templates.Clone()
+		t, err := c.Layout.Templates.Clone()
 		if err == nil {
 			t, err = t.Parse(text)
 		}
 		if c.require(err == nil, "templates: %w", err); err == nil {
-			c.layout.Templates = t
+			c.Layout.Templates = t
 		}
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/reviewpost/reviewpost/review/internal/ledger"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
 	"github.com/reviewpost/reviewpost/review/internal/pathfind"
+	"github.com/reviewpost/reviewpost/review/internal/pipeline"
 	"github.com/reviewpost/reviewpost/review/internal/render"
 	"github.com/reviewpost/reviewpost/review/internal/step"
 	"github.com/reviewpost/reviewpost/verdict"
@@ -35,24 +36,22 @@ type Plan struct {
 	// by made the plan, with these options. A loaded plan has none of the three.
 	by       *Poster
 	opts     []Option
-	planning *planning
+	planning *pipeline.Planning
 }
 
 // Ref returns the pull request that the plan is for.
 func (p *Plan) Ref() provider.Ref { return p.ref }
 
-func (p *Plan) describe(first *planning) {
-	p.planning, p.in = first, first.in
-	for _, s := range first.Steps {
-		described := writtenStep(s)
-		described.Code, described.Body = s.Excerpt, s.Body
-		p.Steps = append(p.Steps, described)
+func (p *Plan) describe(first *pipeline.Planning) {
+	p.planning, p.in, p.Steps = first, first.In, writtenSteps(first.Steps)
+	for i, s := range first.Steps {
+		p.Steps[i].Code, p.Steps[i].Body = s.Excerpt, s.Body
 	}
 	p.predict()
 }
 
 func (p *Plan) predict() {
-	if p.Result = resultOf(p.planning, apply.Report{Last: p.planning.Plan}, nil); len(p.Steps) > 0 {
+	if p.Result = resultOf(p.planning, apply.Report{Last: p.planning.Plan}); len(p.Steps) > 0 {
 		p.Result.Reason = ReasonDryRun
 	}
 }
@@ -75,8 +74,8 @@ func (p *Plan) Strike(id string) error {
 	}
 
 	// The steps keep their places, so that a host can strike while it walks them.
-	p.planning.feedback.Struck[step.ID(id)] = true
-	now, err := p.planning.again()
+	p.planning.Feedback.Struck[step.ID(id)] = true
+	now, err := p.planning.Again()
 	if err != nil {
 		return err
 	}

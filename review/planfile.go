@@ -40,7 +40,7 @@ func (p *Plan) MarshalJSON() ([]byte, error) {
 // verdictToSave returns the verdict with each masked quote, which would match no line,
 // replaced by the lines that it led to.
 func (p *Plan) verdictToSave() *verdict.Verdict {
-	if p.planning == nil || p.planning.call.Code.Lineage != source.AtHead {
+	if p.planning == nil || p.planning.Call.Code.Lineage != source.AtHead {
 		return p.in.Verdict
 	}
 	v := *p.in.Verdict

@@ -7,6 +7,7 @@ import (
 
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/pipeline"
 	"github.com/reviewpost/reviewpost/review/internal/step"
 	"github.com/reviewpost/reviewpost/verdict"
 )
@@ -42,8 +43,8 @@ func (p *Poster) Post(ctx context.Context, ref provider.Ref, v *verdict.Verdict,
 	if err != nil {
 		return refusal, err
 	}
-	if err := req.triage(ctx); err != nil {
-		return req.refused(err)
+	if err := req.RunTriage(ctx); err != nil {
+		return refused(req, err)
 	}
 	return p.carryOut(ctx, req)
 }
@@ -55,21 +56,17 @@ func (p *Poster) Plan(ctx context.Context, ref provider.Ref, v *verdict.Verdict,
 	if err != nil {
 		return nil, err
 	}
-	if err := req.triage(ctx); err != nil {
-		return nil, req.mask(err)
+	if err := req.RunTriage(ctx); err != nil {
+		return nil, req.Mask(err)
 	}
-	pr, admitted, err := read(ctx, req)
-	if err != nil {
-		return nil, req.mask(err)
-	}
-	planned := &Plan{ref: ref, in: req.in, roots: req.cfg.roots, by: p, opts: slices.Clone(opts)}
-	first, err := firstPlan(ctx, req, pr, admitted)
+	planned := &Plan{ref: ref, in: req.In, roots: req.Roots, by: p, opts: slices.Clone(opts)}
+	first, pr, err := pipeline.Plan(ctx, req)
 	if done, ok := errors.AsType[*alreadyPosted](err); ok {
 		planned.in, planned.Result = done.in, done.result(pr)
 		return planned, nil
 	}
 	if err != nil {
-		return nil, req.mask(err)
+		return nil, req.Mask(err)
 	}
 	planned.describe(first)
 	return planned, nil
@@ -88,7 +85,7 @@ func (p *Poster) Apply(ctx context.Context, planned *Plan, opts ...Option) (*Res
 	}
 	if planned.by == p {
 		opts = slices.Concat(planned.opts, opts)
-	} else if p.cfg.roots.Folder == "" {
+	} else if p.cfg.Roots.Folder == "" {
 		// The paths were written on the machine that made the plan.
 		opts = slices.Concat([]Option{WithRoot(planned.roots.Checkout), WithRoot(planned.roots.Folder), withSavedWorkDir(planned.roots)}, opts)
 	}
@@ -96,59 +93,42 @@ func (p *Poster) Apply(ctx context.Context, planned *Plan, opts ...Option) (*Res
 	if err != nil {
 		return refusal, err
 	}
-	req.in.Inherit(planned.in)
+	req.In.Inherit(planned.in)
 	for _, s := range planned.Steps {
 		if s.Struck {
-			req.struck[step.ID(s.ID)] = true
+			req.Struck[step.ID(s.ID)] = true
 		}
 	}
 	// What held the approval back may be gone, but nobody has seen a plan with it.
 	if held := planned.Result.EventReason; planned.by == p && held != "" && held != ReasonNotAllowed {
-		req.struck[step.Approve] = true
+		req.Struck[step.Approve] = true
 	}
 	if planned.by != p {
-		if err := req.triage(ctx); err != nil {
-			return req.refused(err)
+		if err := req.RunTriage(ctx); err != nil {
+			return refused(req, err)
 		}
 	}
 	return p.carryOut(ctx, req)
 }
 
 // carryOut posts a request in its turn.
-func (p *Poster) carryOut(ctx context.Context, req request) (*Result, error) {
-	release, err := p.turns.take(ctx, req.ref)
+func (p *Poster) carryOut(ctx context.Context, req pipeline.Request) (*Result, error) {
+	release, err := p.turns.take(ctx, req.Ref)
 	if err != nil {
-		return req.refused(err)
+		return refused(req, err)
 	}
 	defer release()
 
-	// A guard that the host lifts does not skip the change that it found: the call
-	// starts over, and places the findings on the pull request as it is now.
-	const restarts = 2
-	for n := 0; ; n++ {
-		res, err := post(ctx, req)
-		reason := ReasonOf(err)
-		if res.Posted || n == restarts || !slices.Contains(lateChanges, reason) || !req.cfg.guards.Lifts(reason) {
-			return res, err
-		}
-		WithOverrides(ReasonStaleBase)(&req.cfg)
-		if reason == ReasonHeadAdvanced {
-			WithOverrides(ReasonStale)(&req.cfg)
-		}
-		session, err := p.forge.Open(ctx, req.ref)
-		if err != nil {
-			return req.refused(err)
-		}
-		req.session = session
+	done := pipeline.Post(ctx, p.forge, req)
+	if done.First != nil {
+		return resultOf(done.First, done.Report), done.Err
 	}
-}
-
-// lateChanges are the refusals that come from the last look before the first write.
-var lateChanges = []Reason{ReasonHeadAdvanced, ReasonBaseAdvanced, ReasonDiffDrifted}
-
-func (p *Poster) open(ctx context.Context, ref provider.Ref) (provider.Session, error) {
-	if err := ref.Validate(); err != nil {
-		return nil, err
+	if posted, ok := errors.AsType[*alreadyPosted](done.Err); ok {
+		return posted.result(done.PR), nil
 	}
-	return p.forge.Open(ctx, ref)
+	res, err := refused(req, done.Err)
+	if res.Posted, res.Writes = len(done.Written) > 0, writtenSteps(done.Written); done.PR != nil {
+		res.URL, res.Head = done.PR.Ledger.PullRequest.URL, done.PR.Ledger.PullRequest.Head
+	}
+	return res, err
 }

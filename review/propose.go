@@ -10,45 +10,39 @@ import (
 	"github.com/reviewpost/reviewpost/review/internal/ledger"
 	"github.com/reviewpost/reviewpost/review/internal/match"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/pipeline"
 	"github.com/reviewpost/reviewpost/review/internal/place"
 	"github.com/reviewpost/reviewpost/review/internal/remote"
 	"github.com/reviewpost/reviewpost/review/internal/source"
 )
 
-// rowVars is what rules left for the rows of the result, by index.
-type rowVars struct{ findings, actions map[int]map[string]string }
+type rules []Rule
 
-// applyRules lets the host's rules change the located findings, and returns what
-// is wanted after that.
-func applyRules(ctx context.Context, req request, pr *remote.PR, located place.Located, board *match.Board) (*place.Wanted, rowVars, error) {
-	v := req.in.Verdict
-	want := &place.Wanted{Verdict: v, Located: located, Decision: v.Decision, Summary: v.Summary, Actions: v.Actions, RunID: v.RunID}
-	if len(req.cfg.rules) == 0 {
-		return want, rowVars{}, nil
-	}
+// apply lets the host's rules change what is wanted.
+func (all rules) apply(ctx context.Context, req pipeline.Request, pr *remote.PR, want *place.Wanted, board *match.Board) error {
 	p, err := remote.WithFiles(ctx, pr, func() (*Proposal, error) {
 		p := propose(want, board, pr.Ledger, pr.Code)
-		p.MayApprove = req.cfg.planning.MayApprove
-		return p, runRules(req.cfg.rules, p)
+		p.MayApprove = req.Planning.MayApprove
+		return p, runRules(all, p)
 	})
 	if ReasonOf(err) == ReasonAlreadyPosted {
-		return nil, rowVars{}, &alreadyPosted{req.in, p.Vars}
+		return &alreadyPosted{req.In, p.Vars}
 	}
 	if err != nil {
-		return nil, rowVars{}, err
+		return err
 	}
 
-	want.Decision, want.Summary, want.Actions, want.RunID = p.Decision, p.Summary, p.Actions, cmp.Or(p.RunID, v.RunID)
+	want.Decision, want.Summary, want.Actions, want.RunID = p.Decision, p.Summary, p.Actions, cmp.Or(p.RunID, want.RunID)
 	want.Tags, want.Vars, want.Summarize, want.HoldApproval = p.Tags, p.Vars, p.Summarize, p.HoldApproval
-	vars := rowVars{map[int]map[string]string{}, p.actionVars}
+	want.FindingVars, want.ActionVars = map[int]map[string]string{}, p.actionVars
 	for i, it := range p.Items {
-		f := located.Findings[i]
+		f := want.Findings[i]
 		if *f = *it.placed(); f.Into != nil {
-			f.Into = located.Findings[f.Into.Index]
+			f.Into = want.Findings[f.Into.Index]
 		}
-		vars.findings[i] = it.vars
+		want.FindingVars[i] = it.vars
 	}
-	return want, vars, nil
+	return nil
 }
 
 // propose copies all that a rule may change.

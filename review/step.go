@@ -59,9 +59,12 @@ const (
 	StepStatus         = step.KindStatus         // sets the commit status
 )
 
-// writtenStep describes s without its body.
-func writtenStep(s *step.Step) Step {
-	return Step{ID: string(s.ID), Kind: s.Kind, Path: s.At.Path, Side: s.At.Side, StartLine: s.At.StartLine(), Line: s.At.End, URL: s.URL}
+// writtenSteps describes steps without their bodies.
+func writtenSteps(steps []*step.Step) (described []Step) {
+	for _, s := range steps {
+		described = append(described, Step{ID: string(s.ID), Kind: s.Kind, Path: s.At.Path, Side: s.At.Side, StartLine: s.At.StartLine(), Line: s.At.End, URL: s.URL})
+	}
+	return described
 }
 
 // String shows the step for a terminal, without its marker or control characters.

@@ -20,11 +20,11 @@ func WithWorkDir(dir WorkDir) Option {
 	}
 	return func(c *config) {
 		c.require(dir.Folder == "" || repopath.Inside(dir.Folder), "the working folder %q is not inside the repository", dir.Folder)
-		c.roots.Work = dir
+		c.Roots.Work = dir
 	}
 }
 
 // withSavedWorkDir reads paths as they were read where a plan was made.
 func withSavedWorkDir(saved pathfind.Roots) Option {
-	return Options(WithWorkDir(saved.Work), func(c *config) { c.roots.FromTop = saved.FromTop })
+	return Options(WithWorkDir(saved.Work), func(c *config) { c.Roots.FromTop = saved.FromTop })
 }

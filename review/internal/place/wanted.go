@@ -23,6 +23,9 @@ type Wanted struct {
 	Tags []string
 	Vars map[string]string
 
+	// FindingVars and ActionVars are what rules left for the rows of the result, by index.
+	FindingVars, ActionVars map[int]map[string]string
+
 	Summarize Summarize
 
 	// HoldApproval, when set, is why the run must not approve.

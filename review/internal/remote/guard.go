@@ -24,6 +24,12 @@ type Guards struct {
 // Lifts reports whether the host has lifted the guard that refuses with this reason.
 func (g Guards) Lifts(guard outcome.Reason) bool { return slices.Contains(g.Overrides, guard) }
 
+// Lifting returns g with more guards lifted.
+func (g Guards) Lifting(guards ...outcome.Reason) Guards {
+	g.Overrides = slices.Concat(g.Overrides, guards)
+	return g
+}
+
 // A Subject is what a verdict was made on.
 type Subject struct {
 	Head, Base string
