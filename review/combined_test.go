@@ -1,6 +1,7 @@
 package review_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
@@ -101,5 +102,17 @@ func TestAModelBesideALinter(t *testing.T) {
 		model.Findings, lint.Findings = nil, nil
 		s.opens(s.post(s.combined(model, lint), complete), 2, 1)
 		equal(s, "the linter's has ended", s.ended(overflow), true)
+	})
+}
+
+func TestOneToolsPathsDoNotVouchForAnothers(t *testing.T) {
+	onEveryForge(t, func(s *scene) {
+		s.post(s.combined(s.lintedBy("vet", at(11, leak)), s.lintedBy("gosec", grave(40, overflow))))
+		astray := finding{Path: "/container/lib/b.go", Line: 3, Severity: verdict.Critical, Body: "The key is too short."}
+		s.shift(2)
+		res := s.post(s.combined(s.lintedBy("vet", at(13, leak)), s.lintedBy("gosec", astray)), complete, review.WithGate(verdict.High))
+		equal(s, "warned", slices.Contains(res.Notes, review.ReasonNoFileMatched), true)
+		equal(s, "the gate passes", res.Gate.Passes, false)
+		equal(s, "state", s.posted(overflow, asLinters).State, "open")
 	})
 }

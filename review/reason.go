@@ -140,7 +140,7 @@ const (
 )
 
 // ReasonNoFileMatched in [Result.Notes] says that the repository has none of the
-// files that the findings name, so that the run retired nothing. See [WithRoot].
+// files that one tool's findings name, so that the run retired nothing. See [WithRoot].
 const ReasonNoFileMatched = outcome.ReasonNoFileMatched
 
 // ReasonPartialRun is a template's LiftHold when a request for changes stands only

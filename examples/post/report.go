@@ -16,7 +16,7 @@ var hints = map[review.Reason]string{
 	review.ReasonMissingHead:    "Pass -head with the commit that was analysed.",
 	review.ReasonUnknownAccount: "Pass -account, or set REVIEWPOST_ACCOUNT, to the id of the token's account.",
 	review.ReasonUnnamedTool:    "The input names no tool, and several have posted here. Pass -name to say whose clean run it is.",
-	review.ReasonNoFileMatched:  "post: WARNING: no finding names a file of this repository, so none is on its line and nothing was retired. The tool may have run in another folder, a container or another checkout. Run post where it ran, or pass -root to say what its paths are relative to.",
+	review.ReasonNoFileMatched:  "post: WARNING: no finding of one tool names a file of this repository, so none is on its line and nothing was retired. The tool may have run in another folder, a container or another checkout. Run post where it ran, or pass -root to say what its paths are relative to.",
 	review.ReasonAmbiguousPath:  "Some paths only resemble those of changed files. Pass -root to say what they are relative to.",
 }
 

@@ -38,7 +38,7 @@ func Findings(in *intake.Input, code *source.Code, caps provider.Capabilities, s
 		}
 	}
 	located.Doubted = loc.doubted()
-	located.NoFileMatched = noFileMatched(located.Findings, code, s.Roots.Work)
+	located.NoFileMatched = someToolMatchedNoFile(located.Findings, code, s.Roots.Work)
 	mergeRepeats(located.Findings, code)
 	for _, f := range located.Findings {
 		if f.Outcome == "" {

@@ -41,8 +41,8 @@ type Located struct {
 	// verdict's silence about them proves nothing.
 	Doubted map[string]bool
 
-	// NoFileMatched is true when findings name files, and the repository has none of
-	// them. The verdict's silence then proves nothing at all.
+	// NoFileMatched is true when a tool's findings name files, and the repository has
+	// none of them. The verdict's silence then proves nothing at all.
 	NoFileMatched bool
 
 	// Filter is the one that they went through.
