@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -469,4 +470,52 @@ func TestAProtectedBranchBlocksAndThenMergesOnRealGitea(t *testing.T) {
 		}
 	}
 	succeeds(t, pr.Merge(ctx))
+}
+
+func TestAReplyDoesNotPassAGateThatTheReviewFailed(t *testing.T) {
+	rejectLeak := review.WithTriage(func(_ context.Context, f *finding) (bool, error) { return f.Body != leak, nil })
+	for name, c := range map[string]struct {
+		found  findings
+		option review.Option
+		want   review.Reason
+	}{
+		"no file matched": {findings{{Path: "/container/b.go", Line: 3, Severity: verdict.Low, Body: leak}}, review.Options(), review.ReasonNoFileMatched},
+		"rejected":        {findings{grave(11, leak), rated(verdict.Low, at(40, overflow))}, rejectLeak, review.ReasonOpenFindings},
+		"below the floor": {findings{at(11, leak), {Path: "a.go", Line: 40, Kind: verdict.Question, Severity: verdict.High, Body: overflow}}, review.WithMinSeverity(verdict.High), review.ReasonOpenFindings},
+		"below the gate":  {findings{rated(verdict.Low, at(11, leak)), rated(verdict.Low, at(40, overflow))}, rejectLeak, ""},
+	} {
+		for _, mode := range []review.SummaryMode{review.SummaryInPlace, review.SummaryInReview} {
+			t.Run(name, func(t *testing.T) {
+				onSampledForges(t, func(s *scene) {
+					opts := review.Options(c.option, review.WithSummary(mode), review.WithStatus(), review.WithGate(verdict.Medium), review.WithOthersThreads())
+					asked := s.pr.Comment(fakeforge.Author, fakeforge.Position{Path: "a.go", Line: 12}, "Is this right?")
+					equal(s, "the review's gate", s.post(s.verdict(c.found...), opts).Gate.Reason, c.want)
+
+					reply := s.verdict()
+					reply.Actions = []verdict.Action{{Thread: strconv.FormatInt(asked.ID, 10), Do: verdict.Reply, Body: "Yes."}}
+					res, err := s.try(reply, opts)
+					s.must(err)
+					equal(s, "the reply's gate", res.Gate.Reason, c.want)
+					status, _ := s.pr.Status("reviewpost")
+					equal(s, "the status passes", status.State == provider.StatusSuccess, c.want == "")
+				})
+			})
+		}
+	}
+}
+
+func TestConcedingBlockersOneByOnePassesTheGate(t *testing.T) {
+	for _, mode := range []review.SummaryMode{review.SummaryInPlace, review.SummaryInReview, review.SummaryAsReply} {
+		onEveryForge(t, func(s *scene) {
+			opts := review.Options(review.WithSummary(mode), review.WithMaxThreads(0), review.WithStatus())
+			for _, row := range s.post(s.verdict(grave(11, leak), grave(40, overflow)), opts).Findings {
+				concession := s.verdict()
+				concession.Actions = []verdict.Action{{Thread: row.Key, Do: "false-positive-or-stale", Body: "You are right."}}
+				_, err := s.try(concession, opts)
+				s.must(err)
+			}
+			status, _ := s.pr.Status("reviewpost")
+			equal(s, "status", status.State, provider.StatusSuccess)
+		})
+	}
 }

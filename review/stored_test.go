@@ -82,32 +82,37 @@ func wantWhole(t *testing.T, stored, read []byte) {
 	covers("", want, got)
 }
 
+// restore puts a stored pull request on a forge, and returns all of its bodies too.
+func restore(t *testing.T, data []byte) (stored storedPR, forge *memory.Provider, pr *fakeforge.PR, bodies []string) {
+	t.Helper()
+	noError(t, json.Unmarshal(data, &stored))
+	forge = memory.New(memory.WithCapabilities(func(c *provider.Capabilities) { c.HTML = stored.HTML }))
+	pr = forge.OpenPR(fakeforge.NewPR{Head: stored.Head, HeadSHA: stored.HeadSHA})
+
+	for _, r := range stored.Reviews {
+		bodies = append(bodies, pr.Review(r.Author, r.Event, r.Body).Body)
+	}
+	// Replies come last, so that each thread has the id that it had.
+	for _, thread := range stored.Threads {
+		if id := pr.Comment(thread.Comments[0].Author, thread.Position, thread.Comments[0].Body).ID; thread.Resolved {
+			pr.Resolve(fakeforge.Bot, id)
+		}
+	}
+	for i, thread := range pr.Threads() {
+		for n, c := range stored.Threads[i].Comments {
+			if bodies = append(bodies, c.Body); n > 0 {
+				pr.Reply(c.Author, thread.ID, c.Body)
+			}
+		}
+	}
+
+	return stored, forge, pr, bodies
+}
+
 func TestWhatEveryReleasePostedIsRecognised(t *testing.T) {
 	for name, data := range storedFiles(t, "pr-*.json") {
 		t.Run(name, func(t *testing.T) {
-			var stored storedPR
-			noError(t, json.Unmarshal(data, &stored))
-			forge := memory.New(memory.WithCapabilities(func(c *provider.Capabilities) { c.HTML = stored.HTML }))
-			pr := forge.OpenPR(fakeforge.NewPR{Head: stored.Head, HeadSHA: stored.HeadSHA})
-
-			var bodies []string
-			for _, r := range stored.Reviews {
-				bodies = append(bodies, pr.Review(r.Author, r.Event, r.Body).Body)
-			}
-			// Replies come last, so that each thread has the id that it had.
-			for _, thread := range stored.Threads {
-				if id := pr.Comment(thread.Comments[0].Author, thread.Position, thread.Comments[0].Body).ID; thread.Resolved {
-					pr.Resolve(fakeforge.Bot, id)
-				}
-			}
-			for i, thread := range pr.Threads() {
-				for n, c := range stored.Threads[i].Comments {
-					if bodies = append(bodies, c.Body); n > 0 {
-						pr.Reply(c.Author, thread.ID, c.Body)
-					}
-				}
-			}
-
+			stored, forge, pr, bodies := restore(t, data)
 			for _, body := range bodies {
 				_, marker, err := dedup.Unmark(body)
 				noError(t, err)
@@ -131,6 +136,27 @@ func TestWhatEveryReleasePostedIsRecognised(t *testing.T) {
 			noError(t, err)
 			if res.EventReason != ReasonBlocker || strings.Count(pr.String(), "Invoices ignore the discount.") != 1 {
 				t.Errorf("the blocker in the summary was not carried: %s\n%s", res, pr)
+			}
+		})
+	}
+}
+
+func TestAnOldBlockerThatIsReportedAgainOutlastsSilence(t *testing.T) {
+	for name, data := range storedFiles(t, "pr-*.json") {
+		t.Run(name, func(t *testing.T) {
+			stored, forge, pr, _ := restore(t, data)
+			poster, err := NewPoster(forge, WithSummary(stored.Summary), WithComplete(), WithApproval())
+			noError(t, err)
+			v := stored.Verdict
+			v.HeadSHA, v.RunID, v.Actions = pr.Push(fakeforge.Edit{SHA: strings.Repeat("b", 40), Write: fakeforge.Files{"notes.txt": "More.\n"}}), "", nil
+			_, err = poster.Post(t.Context(), pr.Ref(), v)
+			noError(t, err)
+
+			v.Findings, v.Decision = nil, verdict.Approve
+			res, err := poster.Post(t.Context(), pr.Ref(), v)
+			noError(t, err)
+			if res.EventReason != ReasonBlocker || res.Open.Blockers != 1 {
+				t.Errorf("silence at the same head gave %q with %+v open\n%s", res, res.Open, pr)
 			}
 		})
 	}

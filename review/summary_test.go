@@ -261,3 +261,24 @@ func TestAFindingIsNotOmittedUntilItIsCounted(t *testing.T) {
 		equal(s, "failed", res.Count(review.Failed), len(all))
 	})
 }
+
+func TestAFindingIsNotNamedByItsHTMLComment(t *testing.T) {
+	onEveryForge(t, func(s *scene) {
+		s.post(s.verdict(at(11, "<!-- private\nnote -->\n"+leak), at(40, "<!-- private -->\n"+overflow)))
+		s.holds(s.summary(), leak, overflow)
+		s.lacks(s.summary(), "private")
+	})
+}
+
+func TestAReportsFindingStaysFixed(t *testing.T) {
+	for _, mode := range []review.SummaryMode{review.SummaryInReview, review.SummaryAsReply} {
+		onEveryForge(t, func(s *scene) {
+			opts := review.Options(review.WithSummary(mode), review.WithMaxThreads(0), review.WithGate(verdict.Medium))
+			s.post(s.verdict(at(11, leak)), opts)
+			s.edit("a.go", "changed(11)", "closed(11)")
+			equal(s, "retired", s.post(s.verdict(), opts, complete).Retired, 1)
+			equal(s, "state", s.posted(leak).State, "fixed")
+			equal(s, "a later partial run passes", s.post(s.verdict(), opts).Gate.Passes, true)
+		})
+	}
+}

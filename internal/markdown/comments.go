@@ -2,6 +2,15 @@ package markdown
 
 import "strings"
 
+// WithoutComments drops the HTML comments that [Defuse] would, for a caller that
+// shows only a part of text. The result is not inert.
+func WithoutComments(text string) string {
+	if !strings.Contains(text, "<!--") {
+		return text
+	}
+	return dropComments(text, findTags(text, parseBlocks(text)))
+}
+
 // dropComments returns text without its HTML comments, unless they are all that
 // it has to say.
 func dropComments(text string, tags []tag) string {

@@ -146,8 +146,9 @@ func AsLeft(e *match.Earlier) *Life {
 		l.State = NoLongerReported
 	case e.Retired():
 		l.State = Fixed
-	case e.Home == match.InReport && e.Stored.ID == "" && e.By == nil:
-		// The first markers say of a report's entries only which files still block.
+	case e.Home == match.InReport && e.Stored.ID == "" && e.By == nil && e.Head == e.Stored.Head:
+		// The first markers say of a report's entries only which files still block, until
+		// a later run notes that one is reported again.
 		l.State, l.Next.Closed = NoLongerReported, &ledger.Ending{CodeUnchanged: true}
 	}
 	return l

@@ -43,7 +43,7 @@ func (r *Renderer) Named(v view.Finding, title, body string) view.Finding {
 // nameOf returns the title, or else the start of the body's first line of prose.
 func nameOf(title, body string) string {
 	const longest = 160
-	name, _, _ := strings.Cut(strings.TrimSpace(cmp.Or(title, body)), "\n")
+	name, _, _ := strings.Cut(strings.TrimSpace(markdown.WithoutComments(cmp.Or(title, body))), "\n")
 	if fence, _ := markdown.OpeningFence(name); fence != "" {
 		return ""
 	}

@@ -53,6 +53,8 @@ func (s perRun) write(entries []*entry, in Input) Written {
 	d.stamp.Updates = d.stamp.Updates[:min(len(d.stamp.Updates), 2*maxUpdates(in.Renderer.Marker.MaxBody))]
 	if in.Run.IsReview() {
 		d.stamp.Reviewed = in.Revision.Reviewed()
+	} else if in.Run.AnswersOnly && l.Front != nil {
+		d.stamp.Reviewed = l.Front.Reviewed // The gate reads only the newest report.
 	}
 	pages, w := paginate(d, in)
 	w.StanceStored = d.firstPage == 1
@@ -96,7 +98,7 @@ func reviewToShare(pages, entries int, in Input) (phase step.Phase, ok bool) {
 // to record that an entry of an earlier one has ended.
 func hasNews(in Input) bool {
 	mustRecord := func(l *life.Life) bool {
-		return l.Event == life.Ruled || l.Event == life.Ended && l.Blocks && !l.Folded()
+		return l.Event == life.Ruled || l.Event == life.Ended && !l.Folded() && (l.Blocks || in.Run.Summarize != place.SummarizeWords)
 	}
 	if in.Run.Failure != "" || slices.ContainsFunc(in.Lives.Entries, mustRecord) {
 		return true
