@@ -52,8 +52,8 @@ func TestAFormattersSuggestionsGiveItsBytesOnTheChangedLines(t *testing.T) {
 		if _, err := poster.Post(t.Context(), pr.Ref(), v); err != nil {
 			t.Fatal(err)
 		}
-		threads := slices.DeleteFunc(pr.Threads(), func(th fakeforge.Thread) bool { return th.Position.Line == 0 })
-		slices.SortFunc(threads, func(a, b fakeforge.Thread) int { return b.Position.Line - a.Position.Line })
+		threads := slices.DeleteFunc(pr.Threads(), func(th fakeforge.Thread) bool { return th.Line == 0 })
+		slices.SortFunc(threads, func(a, b fakeforge.Thread) int { return b.Line - a.Line })
 		for _, th := range threads {
 			if _, err := pr.ApplySuggestion(th.ID); err != nil {
 				t.Fatalf("seed %d: %v\n%s", seed, err, pr)

@@ -516,7 +516,7 @@ func TestTemplatesThatWouldMisleadAreRefused(t *testing.T) {
 		`{{define "summary"}}{{.Summary}}{{end}}`:                                                                           "each of .Entries",
 		`{{define "continued"}}{{range .Entries}}{{if .Blocks}}{{.Body}}{{end}}{{end}}{{end}}`:                              "each of .Entries",
 		`{{define "comment"}}{{.Label}}{{end}}`:                                                                             "hide findings",
-		`{{define "sumary"}}x{{end}}`:                                                                                       `"sumary"`,
+		`{{define "overview"}}x{{end}}`:                                                                                       `"overview"`,
 		`{{.Body}}`:                                                                                                         "outside a block",
 		`{{define "note"}}{{template "footer" .}}{{end}}`:                                                                   `"footer"`,
 		`{{define "note"}}{{if .Comments}}{{.Counts.Opne}}{{end}}{{end}}`:                                                   "Opne",

@@ -34,7 +34,7 @@ func TestCleanOutputRetiresFindingsAndBrokenOutputDoesNot(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			for _, folder := range strings.Fields("out broken clean") {
+			for folder := range strings.FieldsSeq("out broken clean") {
 				v, err := verdict.Parse(read(folder+"/"+file), verdict.WithFormat(format))
 				if err != nil {
 					t.Fatal(err)
