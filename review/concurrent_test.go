@@ -19,7 +19,7 @@ import (
 
 // A goroutine that outlived its call would fail the bubble.
 func TestOnePosterServes200PullRequestsAtOnce(t *testing.T) {
-	onEveryForge(t, func(s *scene) {
+	onSampledForges(t, func(s *scene) {
 		var mu sync.Mutex
 		var seen []weak.Pointer[verdict.Verdict]
 		poster := s.poster(review.WithRule(func(p *review.Proposal) error {

@@ -180,7 +180,7 @@ func TestDiffSinceIsThePullRequestsOwnChange(t *testing.T) {
 		for name, change := range changes {
 			t.Run(wayName+"/"+name, func(t *testing.T) {
 				want := strings.Join(numberedByHunks(t, gitDiff(t, way.start, with(way.start, change(way.start)))), "")
-				onEveryForge(t, func(s *scene) {
+				onSampledForges(t, func(s *scene) {
 					s.open(base, head)
 					_, err := s.try(s.verdict(), incremental)
 					s.must(err)

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/reviewpost/reviewpost/internal/corpus"
 	"github.com/reviewpost/reviewpost/internal/everyforge"
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
@@ -463,7 +464,11 @@ func TestATrialMergeOfManyFilesKeepsOldFindingsOut(t *testing.T) {
 }
 
 func TestFindingsThatAreOnlyCountedHaveALifeToo(t *testing.T) {
-	for _, perFile := range []int{1, 100} {
+	layouts := []int{100}
+	if corpus.Exhaustive() {
+		layouts = append(layouts, 1)
+	}
+	for _, perFile := range layouts {
 		onSampledForges(t, func(s *scene) {
 			folder := func(name, text string, n int) (written files, all findings) {
 				written = files{}
@@ -516,7 +521,7 @@ func TestTemplatesThatWouldMisleadAreRefused(t *testing.T) {
 		`{{define "summary"}}{{.Summary}}{{end}}`:                                                                           "each of .Entries",
 		`{{define "continued"}}{{range .Entries}}{{if .Blocks}}{{.Body}}{{end}}{{end}}{{end}}`:                              "each of .Entries",
 		`{{define "comment"}}{{.Label}}{{end}}`:                                                                             "hide findings",
-		`{{define "overview"}}x{{end}}`:                                                                                       `"overview"`,
+		`{{define "overview"}}x{{end}}`:                                                                                     `"overview"`,
 		`{{.Body}}`:                                                                                                         "outside a block",
 		`{{define "note"}}{{template "footer" .}}{{end}}`:                                                                   `"footer"`,
 		`{{define "note"}}{{if .Comments}}{{.Counts.Opne}}{{end}}{{end}}`:                                                   "Opne",

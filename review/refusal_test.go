@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/reviewpost/reviewpost/internal/corpus"
 	"github.com/reviewpost/reviewpost/internal/everyforge"
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/provider/github/githubtest"
@@ -115,6 +116,9 @@ func TestAnInternalErrorThatLastsDemotesNothingForGood(t *testing.T) {
 func TestOneBadCommentAmongThirtyIsFound(t *testing.T) {
 	for sentence, outcome := range map[string]string{badLine: "summary:refused_by_forge", internalError: "summary:write_failed"} {
 		for bad := range 30 {
+			if bad%7 != 1 && !corpus.Exhaustive() {
+				continue
+			}
 			onCrowdedGitHub(t, githubtest.Settings{}, oneFile, func(c *crowded) {
 				c.refuse(sentence, c.texts[bad])
 				res, _ := c.postWithin(10)

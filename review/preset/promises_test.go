@@ -87,7 +87,7 @@ func TestARunCutShortIsFinished(t *testing.T) {
 	for name, file := range own {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			onEveryForge(t, name, func(s *scene) {
+			onSampledForges(t, name, func(s *scene) {
 				start := func() *verdict.Verdict {
 					s.open(shop(false))
 					v := sample(file)

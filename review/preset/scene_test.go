@@ -10,6 +10,7 @@ import (
 	"testing/synctest"
 
 	"github.com/reviewpost/reviewpost/dedup"
+	"github.com/reviewpost/reviewpost/internal/corpus"
 	"github.com/reviewpost/reviewpost/internal/everyforge"
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
@@ -100,6 +101,16 @@ func on(t *testing.T, f everyforge.Forge, name string, test func(*scene)) {
 func onGitHub(t *testing.T, name string, test func(*scene)) {
 	t.Helper()
 	on(t, everyforge.GitHub, name, test)
+}
+
+// onSampledForges is for slow tests, which by default give each preset one forge.
+func onSampledForges(t *testing.T, name string, test func(*scene)) {
+	t.Helper()
+	if corpus.Exhaustive() {
+		onEveryForge(t, name, test)
+		return
+	}
+	on(t, everyforge.All[slices.Index(preset.Names(), name)%len(everyforge.All)], name, test)
 }
 
 func onEveryForge(t *testing.T, name string, test func(*scene)) {
