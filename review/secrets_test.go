@@ -191,3 +191,23 @@ func TestAHostsHooksLeaveNoSecretInAPlan(t *testing.T) {
 		})
 	}
 }
+
+func TestASecretThatIsLearntLaterLeavesTheSummarysMarker(t *testing.T) {
+	const value = "zq" + "wertzuiopl"
+	for name, later := range map[string]review.Option{"carried": review.WithIncremental(), "fixed": complete} {
+		t.Run(name, func(t *testing.T) {
+			onSampledForges(t, func(s *scene) {
+				v := s.verdict(elsewhere(3, "This sends "+value+" along."))
+				v.Summary = "Mind " + value + "."
+				s.post(v, review.WithWalkthrough("Adds "+value+"."))
+				s.holds(s.summary(), value)
+
+				s.shift(2)
+				s.post(s.verdict(), later, review.WithSecrets(value))
+				body := s.thread("Reviewed `").Comments[0].Body
+				s.holds(markerData(body), "This sends")
+				s.lacks(visible(body)+markerData(body), value)
+			})
+		})
+	}
+}

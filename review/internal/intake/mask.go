@@ -39,7 +39,7 @@ func (in *Input) maskDisclosed(code func(index int) string) {
 	}
 
 	leaky := in.Verdict
-	if in.Verdict = maskVerdict(leaky, in.Redact); in.Verdict == leaky {
+	if in.Verdict = Masked(leaky, in.Redact); in.Verdict == leaky {
 		return
 	}
 	in.Findings = slices.Clone(in.Findings)
@@ -62,11 +62,11 @@ type unmasked struct {
 	keyText uint64
 }
 
-// maskVerdict redacts every string of v, so that no field, present or future, is
+// Masked redacts every string of v, so that no field, present or future, is
 // missed. It returns v itself if that changes none.
-func maskVerdict(v *verdict.Verdict, redact func(string) string) *verdict.Verdict {
+func Masked[T any](v *T, redact func(string) string) *T {
 	masked, _ := mapStrings(reflect.ValueOf(v), redact)
-	return masked.Interface().(*verdict.Verdict)
+	return masked.Interface().(*T)
 }
 
 // mapStrings applies f to the strings in v, and copies only the parts that change.
@@ -127,7 +127,7 @@ func mapStrings(v reflect.Value, f func(string) string) (mapped reflect.Value, c
 // value, which may be part of a secret, so it is asked again about a masked verdict.
 func maskComplaint(v *verdict.Verdict, s Settings, err error) error {
 	if outcome.ReasonOf(err) == outcome.ReasonMalformed {
-		if masked := maskVerdict(v, s.Redact); masked != v {
+		if masked := Masked(v, s.Redact); masked != v {
 			_, complaint := admit(masked, s)
 			err = cmp.Or(complaint, err)
 		}
@@ -145,5 +145,5 @@ func Outline(v *verdict.Verdict, redact func(string) string) *verdict.Verdict {
 	for i, f := range v.Findings {
 		short.Findings[i] = verdict.Finding{ID: f.ID, Path: f.Path, StartLine: f.StartLine, Line: f.Line, Blocker: f.Blocks(), Kind: f.Kind, Severity: f.Severity}
 	}
-	return maskVerdict(short, redact)
+	return Masked(short, redact)
 }

@@ -51,6 +51,9 @@ func New(layout Layout, forge Forge, marker ledger.Writer, vars map[string]strin
 // Err returns the first failure of a template. Nothing rendered since may be posted.
 func (r *Renderer) Err() error { return r.err }
 
+// Redact masks this call's secrets, which an earlier one may not have known.
+func (r *Renderer) Redact(text string) string { return r.forge.Redact(text) }
+
 // LaysOutComments reports whether the host has its own layout for a thread's first
 // comment. Other programs may read that, so none of it can be left out.
 func (r *Renderer) LaysOutComments() bool {

@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/reviewpost/reviewpost/review/internal/intake"
 	"github.com/reviewpost/reviewpost/review/internal/ledger"
 	"github.com/reviewpost/reviewpost/review/internal/match"
 	"github.com/reviewpost/reviewpost/review/internal/place"
@@ -34,7 +35,7 @@ func (inPlace) entries(in Input) []*entry {
 	for _, l := range in.Lives.Carried(in.Placements) {
 		if l.Home == match.InSummary {
 			e := &entry{Record: l.Next, page: l.In, offDiff: l.OffDiff(), echo: l.Folded() && !l.RewordsTheirs()}
-			e.Entry, e.Rewording = l.Entry, l.Folded()
+			e.Entry, e.Rewording = intake.Masked(l.Entry, in.Renderer.Redact), l.Folded()
 			entries = append(entries, e)
 		}
 	}
@@ -60,10 +61,10 @@ func (s inPlace) write(entries []*entry, in Input) Written {
 	}
 
 	marker := in.Renderer.Marker
-	d := draft{words: words(in), entries: entries, firstPage: 1, lastPage: s.maxPages}
+	d := draft{words: in.Renderer.Redact(words(in)), entries: entries, firstPage: 1, lastPage: s.maxPages}
 	d.stamp = ledger.Stamp{
 		Role: ledger.RoleSummary, Head: asOf(in), Reviewed: lastReviewed(in), Format: marker.Format, Said: said(in.Placements, in),
-		Walkthrough: walkthrough(in), Tags: in.Run.Tags, Done: in.Ledger.DoneWith(in.Done), Updates: in.Lives.Updates(match.InSummary, false),
+		Walkthrough: in.Renderer.Redact(walkthrough(in)), Tags: in.Run.Tags, Done: in.Ledger.DoneWith(in.Done), Updates: in.Lives.Updates(match.InSummary, false),
 	}
 	if front := existing[1]; front != nil && in.Run.AnswersOnly {
 		d.stamp.Tags, d.stamp.Format = front.Tags, front.Format
@@ -71,7 +72,7 @@ func (s inPlace) write(entries []*entry, in Input) Written {
 	d.stamp.Updates = d.stamp.Updates[:min(len(d.stamp.Updates), maxUpdates(marker.MaxBody))]
 	d.ended, d.stamp.MoreEnded = endedEntries(in)
 	for _, l := range d.ended {
-		d.stamp.Ended = append(d.stamp.Ended, endedRecord(l))
+		d.stamp.Ended = append(d.stamp.Ended, endedRecord(l, in))
 	}
 	pages, w := paginate(d, in)
 	w.StanceStored = true

@@ -8,6 +8,7 @@ import (
 
 	"github.com/reviewpost/reviewpost/internal/markdown"
 	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/review/internal/intake"
 	"github.com/reviewpost/reviewpost/review/internal/ledger"
 	"github.com/reviewpost/reviewpost/review/internal/life"
 	"github.com/reviewpost/reviewpost/review/internal/match"
@@ -68,9 +69,9 @@ func endedNow(l *life.Life, in Input) bool {
 }
 
 // endedRecord keeps only the start of an ended entry's words.
-func endedRecord(l *life.Life) ledger.Record {
+func endedRecord(l *life.Life, in Input) ledger.Record {
 	const gist = 160
-	rec, f := l.Next, &l.Entry.Finding
+	rec, f := l.Next, &intake.Masked(l.Entry, in.Renderer.Redact).Finding
 	rec.Entry = &ledger.Entry{
 		Finding:  verdict.Finding{Path: f.Path, StartLine: f.StartLine, Line: f.Line, Title: markdown.Cut(f.Title, gist), Body: markdown.Cut(f.Body, gist)},
 		Cut:      l.Entry.Cut || len(f.Body) > gist,
