@@ -629,3 +629,26 @@ func TestHistoryGivesFindingsAtTheHeadsLines(t *testing.T) {
 		equal(s, "finding", fmt.Sprintf("%+v", got), fmt.Sprintf("%+v", review.PostedFinding{ID: id, Path: "a.go", Line: 43, State: review.StateOpen, Title: "Leak", Body: f.Body, Severity: verdict.Medium}))
 	})
 }
+
+func TestACountedFindingThatGetsAThreadIsCountedOnce(t *testing.T) {
+	for _, mode := range []review.SummaryMode{review.SummaryInPlace, review.SummaryAsReply} {
+		onSampledForges(t, func(s *scene) {
+			const total = 12
+			head, all := files{}, findings{}
+			for i := range total {
+				path := fmt.Sprintf("f%02d.go", i)
+				head[path] = fmt.Sprintf("bad(%d)\n", i)
+				all = append(all, in(path, grave(1, fmt.Sprintf("Case %d fails. %s", i, strings.Repeat("Really. ", s.caps().MaxBody/40)))))
+			}
+			s.open(files{}, head)
+			opts := review.Options(review.WithSummary(mode), review.WithSummaryPages(0), complete)
+			res := s.post(s.verdict(all...), opts, review.WithMaxThreads(1))
+			equal(s, "the last", res.Findings[total-1].Outcome, review.Omitted)
+
+			s.opens(s.post(s.verdict(all...), opts, review.WithMaxThreads(8)), total, total)
+			s.push("notes.txt", "More.\n")
+			s.opens(s.post(s.verdict(all...), opts, review.WithMaxThreads(10)), total, total)
+			s.opens(s.post(s.verdict(), opts), total, total)
+		})
+	}
+}

@@ -26,7 +26,7 @@ func Collect(l *ledger.Ledger, openers ledger.Bodies, code *source.Code) (inThre
 	// An entry is left behind when its finding gets a thread, until the summary is edited.
 	others = slices.DeleteFunc(entries(l.Ours, updates), func(e *Earlier) bool { return threaded[e.ID] })
 	if l.Front != nil {
-		others = append(others, counted(l.Front)...)
+		others = append(others, withoutPromoted(counted(l.Front), inThreads)...)
 	}
 	followFiles(slices.Concat(inThreads, others), code)
 	return inThreads, others
@@ -97,6 +97,22 @@ func counted(front *ledger.Body) []*Earlier {
 		}
 	}
 	return found
+}
+
+// withoutPromoted drops the counted findings that got a thread at the head of their count.
+func withoutPromoted(counted, inThreads []*Earlier) []*Earlier {
+	type mark struct {
+		head, path string
+		line       int
+		tag        uint32
+	}
+	promoted := map[mark]bool{}
+	for _, e := range inThreads {
+		if rec := e.Stored; rec.Promoted {
+			promoted[mark{rec.Head, rec.Path, rec.Line, ledger.Tag(rec)}] = true
+		}
+	}
+	return slices.DeleteFunc(counted, func(e *Earlier) bool { return promoted[mark{e.Head, e.Path, e.Line, e.Tag}] })
 }
 
 // followFiles gives each finding the name that its file has at the head.

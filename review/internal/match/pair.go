@@ -61,7 +61,11 @@ func Pair(findings []*place.Finding, l *ledger.Ledger, openers ledger.Bodies, co
 	})
 	link(pairs)
 
-	link(pairCounted(unpaired(isNew), b.Entries, code))
+	// A finding that got its thread at this head is still in a count of an earlier one.
+	stillCounted := func(r Row) bool {
+		return r.Thread != nil && r.Entry == nil && r.Thread.Promoted && code.IsHead(r.Thread.Since) && l.Front != nil && !code.IsHead(l.Front.Head)
+	}
+	link(pairCounted(slices.Concat(unpaired(isNew), unpaired(stillCounted)), b.Entries, code))
 	return b
 }
 
