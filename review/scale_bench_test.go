@@ -270,6 +270,21 @@ func BenchmarkSameAs(b *testing.B) {
 	})
 }
 
+// BenchmarkFixed follows a push that rewrites every line which has a thread.
+func BenchmarkFixed(b *testing.B) {
+	tenfoldInEachLayout(b, "threads", 5000, func(w *workload) func() {
+		w.giveThreads(w.verdict.Findings)
+		n := len(w.verdict.Findings)
+		head := w.pr.Push(fakeforge.Edit{Write: w.eachFile(func(content string) string { return strings.ReplaceAll(content, "line", "mended") })})
+		w.verdict = &verdict.Verdict{HeadSHA: head}
+		return func() {
+			if res := w.plan(complete).Result; res.Retired != n {
+				w.Fatal(res)
+			}
+		}
+	})
+}
+
 func BenchmarkRemovedLines(b *testing.B) {
 	for _, name := range []string{"numbered", "quoted", "posted"} {
 		tenfoldInEachLayout(b, name, 5000, func(w *workload) func() {

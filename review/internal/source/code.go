@@ -33,6 +33,7 @@ type Code struct {
 	changes    map[[2]FileID]*Change
 	ownChanges map[[2]FileID]*ownChange
 	since      map[string]Difference
+	byHunks    map[FileID]Difference
 }
 
 // A wishedDiff is nil once the forge has turned out not to give it.
@@ -46,6 +47,7 @@ func NewCode(at Revision, diff *Diff) *Code {
 	return &Code{
 		Revision: at, Diff: diff, files: map[FileID]*Text{}, diffs: map[Range]*wishedDiff{},
 		changes: map[[2]FileID]*Change{}, ownChanges: map[[2]FileID]*ownChange{}, since: map[string]Difference{},
+		byHunks: map[FileID]Difference{},
 	}
 }
 

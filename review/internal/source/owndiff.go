@@ -73,9 +73,7 @@ func (d *Diff) isAllOf(then, now *Diff) bool {
 // ownFileChange returns a change from the file at path, with the pull request's own
 // edits since then undone, to the file as it is.
 func (c *Code) ownFileChange(was FileID, path string, then, now *Diff) (change patch.Change, known bool) {
-	unchanged := was.Path == path && then.showsLines(path) && now.showsLines(path) && then.InDiff(path) == now.InDiff(path) &&
-		maps.Equal(then.NetChange(path), now.NetChange(path)) && slices.Equal(then.outline(path), now.outline(path))
-	if unchanged {
+	if was.Path == path && then.InDiff(path) == now.InDiff(path) && compareHunks(then, now, path) == Same {
 		return patch.Change{}, true
 	}
 	is := FileID{c.Head, path}

@@ -102,15 +102,28 @@ func (c *Code) FileSince(then FileID, path string) Difference {
 	if pending {
 		return Unknown
 	}
-	if before != nil && then.Path == path && before.showsLines(path) && now.showsLines(path) {
-		if !maps.Equal(before.NetChange(path), now.NetChange(path)) {
-			return Different
+	if before != nil && then.Path == path {
+		// Every finding in the file asks this.
+		if _, known := c.byHunks[then]; !known {
+			c.byHunks[then] = compareHunks(before, now, path)
 		}
-		if slices.Equal(before.outline(path), now.outline(path)) {
-			return Same
+		if answer := c.byHunks[then]; answer != Unknown {
+			return answer
 		}
 	}
 	return c.NearSince(then, Place{Path: path}, 0)
+}
+
+// compareHunks tells whether two diffs change a file alike, as far as their hunks show.
+func compareHunks(then, now *Diff, path string) Difference {
+	switch {
+	case !then.showsLines(path) || !now.showsLines(path):
+	case !maps.Equal(then.NetChange(path), now.NetChange(path)):
+		return Different
+	case slices.Equal(then.outline(path), now.outline(path)):
+		return Same
+	}
+	return Unknown
 }
 
 // NearSince tells whether the pull request has since changed anything within reach
