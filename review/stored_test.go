@@ -109,16 +109,32 @@ func restore(t *testing.T, data []byte) (stored storedPR, forge *memory.Provider
 	return stored, forge, pr, bodies
 }
 
+func wantWholeMarker(t *testing.T, body string) {
+	t.Helper()
+	_, marker, err := dedup.Unmark(body)
+	noError(t, err)
+	read, err := json.Marshal(ledger.Parse(body).Stamp)
+	noError(t, err)
+	wantWhole(t, marker.Data, read)
+}
+
+// These are single comments, from the states that only a longer life reaches.
+func TestEveryReleasesMarkersAreReadWhole(t *testing.T) {
+	for _, data := range storedFiles(t, "bodies-*.json") {
+		var bodies []string
+		noError(t, json.Unmarshal(data, &bodies))
+		for _, body := range bodies {
+			wantWholeMarker(t, body)
+		}
+	}
+}
+
 func TestWhatEveryReleasePostedIsRecognised(t *testing.T) {
 	for name, data := range storedFiles(t, "pr-*.json") {
 		t.Run(name, func(t *testing.T) {
 			stored, forge, pr, bodies := restore(t, data)
 			for _, body := range bodies {
-				_, marker, err := dedup.Unmark(body)
-				noError(t, err)
-				read, err := json.Marshal(ledger.Parse(body).Stamp)
-				noError(t, err)
-				wantWhole(t, marker.Data, read)
+				wantWholeMarker(t, body)
 			}
 
 			poster, err := NewPoster(forge, WithSummary(stored.Summary))
