@@ -26,5 +26,5 @@ func WithWorkDir(dir WorkDir) Option {
 
 // withSavedWorkDir reads paths as they were read where a plan was made.
 func withSavedWorkDir(saved pathfind.Roots) Option {
-	return Options(WithWorkDir(saved.Work), func(c *config) { c.Roots.FromTop = saved.FromTop })
+	return Options(WithWorkDir(saved.Work), func(c *config) { c.Roots.FromTop, c.Roots.ToolsFromTop = saved.FromTop, saved.ToolsFromTop })
 }

@@ -166,3 +166,19 @@ func TestAFolderKeepsWhatTheFirstReleasePostedForIt(t *testing.T) {
 		}
 	}
 }
+
+func TestEachToolsPathsStartWhereItsOwnDo(t *testing.T) {
+	on(t, everyforge.GitHub, func(s *scene) {
+		s.open(foldersBase, foldersHead)
+		fromTop, fromFolder := droppedIn(s.pr.Head(), "same.go", "svc/x.go", "web/y.go"), droppedIn(s.pr.Head(), "x.go")
+		fromFolder.Tool = "vet"
+		plan, err := s.poster(workingIn("svc", foldersHead)).Plan(s.Context(), s.pr.Ref(), s.combined(fromTop, fromFolder))
+		s.must(err)
+		res, err := s.poster().Apply(s.Context(), s.savedAndLoaded(plan))
+		s.must(err)
+		for _, rows := range [][]review.FindingResult{plan.Result.Findings, res.Findings} {
+			equal(s, "lint's path", rows[0].Path, "same.go")
+			equal(s, "vet's path", rows[3].Path, "svc/x.go")
+		}
+	})
+}

@@ -15,6 +15,9 @@ type Finder struct {
 	code    *source.Code
 	changed *Set
 	found   map[string]Found
+
+	// other reads paths with FromTop the other way round.
+	other *Finder
 }
 
 // A Found is the best reading of a written path.
@@ -38,6 +41,18 @@ func NewFinder(r Roots, code *source.Code) *Finder {
 		pf.changed.Add(p)
 	}
 	return pf
+}
+
+// For returns the finder for the findings of a tool, or of none.
+func (pf *Finder) For(tool string) *Finder {
+	if tool == "" || pf.ToolsFromTop[tool] == pf.FromTop {
+		return pf
+	}
+	if pf.other == nil {
+		pf.other = &Finder{Roots: pf.Roots, code: pf.code, changed: pf.changed, found: map[string]Found{}}
+		pf.other.FromTop = !pf.FromTop
+	}
+	return pf.other
 }
 
 // Find prefers the reading of a path that names a changed file.

@@ -21,6 +21,9 @@ type Roots struct {
 	// FromTop is true when the reviewer's paths start at the top of the repository
 	// though it ran in a folder. See [Roots.Fitted].
 	FromTop bool `json:"from_top,omitempty"`
+
+	// ToolsFromTop is FromTop for the findings that name their tool.
+	ToolsFromTop map[string]bool `json:"tools_from_top,omitempty"`
 }
 
 // A Set finds the paths that could be another spelling of a given one.

@@ -61,26 +61,35 @@ func (r Roots) fromAbsolute(p string) (string, bool) {
 }
 
 // Fitted sets FromTop by the findings whose paths exist under only one of the two
-// readings, so that those which exist under both follow suit.
+// readings, so that the same tool's which exist under both follow suit.
 func (r Roots) Fitted(findings []verdict.Finding) Roots {
 	if r.Work.Files == nil || r.Work.Folder == "" {
 		return r
 	}
 	const enough = 100
-	var lead int
-	seen := map[string]bool{}
-	for i := 0; i < len(findings) && len(seen) < enough; i++ {
-		p := repopath.Slashed(findings[i].Path)
-		if p == "" || seen[p] {
+	lead, looked, seen := map[string]int{}, map[string]int{}, map[[2]string]bool{}
+	for i := range findings {
+		tool := findings[i].Tool
+		if looked[tool] == enough {
 			continue
 		}
-		if seen[p] = true; r.Work.Holds(p) {
-			lead++
+		p := repopath.Slashed(findings[i].Path)
+		if p == "" || seen[[2]string{tool, p}] {
+			continue
+		}
+		seen[[2]string{tool, p}] = true
+		if looked[tool]++; r.Work.Holds(p) {
+			lead[tool]++
 		}
 		if r.Work.Holds(path.Join(r.Work.Folder, p)) {
-			lead--
+			lead[tool]--
 		}
 	}
-	r.FromTop = lead > 0
+	r.FromTop, r.ToolsFromTop = lead[""] > 0, map[string]bool{}
+	for tool, n := range lead {
+		if tool != "" && n > 0 {
+			r.ToolsFromTop[tool] = true
+		}
+	}
 	return r
 }

@@ -21,13 +21,13 @@ type locator struct {
 	notebooks notebooks
 	causes    *caused.Judge
 
-	// namesakes is by written path.
-	namesakes map[string]*namesakes
+	// namesakes is by a path as it was written and as it was read.
+	namesakes map[[2]string]*namesakes
 }
 
 func newLocator(in *intake.Input, code *source.Code, s Settings) locator {
 	added := func(at source.Place) bool { return ScopeAdded.admits(at, code.Diff) }
-	l := locator{code, s.Scope, pathfind.NewFinder(s.Roots, code), in.Tool, notebooks{}, nil, map[string]*namesakes{}}
+	l := locator{code, s.Scope, pathfind.NewFinder(s.Roots, code), in.Tool, notebooks{}, nil, map[[2]string]*namesakes{}}
 	if s.Scope == "" {
 		// Only the default scope grows by what the pull request caused.
 		l.causes = caused.NewJudge(code, added)
@@ -50,7 +50,7 @@ func (l locator) locate(f *Finding, quote string) {
 	if !isNotebook || !f.Linter {
 		file, written = written, ""
 	}
-	found := l.paths.Find(file)
+	found := l.paths.For(f.Tool).Find(file)
 	f.Path, f.Unlinked = found.Path, found.Unlinked
 	if quote = trimBlank(quote); quote != "" && f.Line > 0 && f.Side != source.OldSide && l.code.Lineage == source.AtHead {
 		candidates := l.namesakesOf(file, found).mayQuote(f.Place(), quote)
@@ -71,14 +71,15 @@ func (l locator) locate(f *Finding, quote string) {
 }
 
 func (l locator) namesakesOf(written string, found pathfind.Found) *namesakes {
-	if l.namesakes[written] == nil {
+	key := [2]string{written, found.Path}
+	if l.namesakes[key] == nil {
 		paths := found.Maybe
 		if paths == nil {
 			paths = l.paths.EndingIn(found.Path)
 		}
-		l.namesakes[written] = newNamesakes(paths, l.code.Diff)
+		l.namesakes[key] = newNamesakes(paths, l.code.Diff)
 	}
-	return l.namesakes[written]
+	return l.namesakes[key]
 }
 
 // doubted returns the changed files that an ambiguous path may have meant.

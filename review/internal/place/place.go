@@ -65,7 +65,7 @@ func CitedCode(code *source.Code, s Settings) func(*verdict.Finding) string {
 		}
 		// A secret stands on a line or a few, and a minified line is no use.
 		const mostLines, mostBytes = 5, 4 << 10
-		at := source.At(paths.Find(f.Path).Path, f.StartLine, f.Line).On(f.Side)
+		at := source.At(paths.For(f.Tool).Find(f.Path).Path, f.StartLine, f.Line).On(f.Side)
 		if lines := code.HunkLines(at).Join(at.WithLines(at.Start, min(at.End, at.Start+mostLines))); len(lines) <= mostBytes {
 			return lines
 		}
