@@ -6,11 +6,10 @@
 //
 // Both tools are whole processes with default options, except that reviewpost has
 // -complete, since reviewdog always clears what is fixed. They are told the same name
-// and format, read the same rdjsonl
-// and reach the forge through a loopback proxy that delays every request. Gitea is
-// a real server: the binary that REVIEWPOST_GITEA names, or "gitea" on the PATH.
-// The other forges are this project's fakes. Nothing leaves the machine, apart
-// from the go command's fetching of modules.
+// and format, read the same rdjsonl and reach the forge through a loopback proxy that
+// delays every request. Gitea is a real server: the binary that REVIEWPOST_GITEA names,
+// or "gitea" on the PATH. The other forges are this project's fakes. Nothing leaves
+// the machine, apart from the go command's fetching of modules.
 //
 // The exit status is 1 only when something could not be measured.
 package main
