@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/reviewpost/reviewpost/dedup"
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
 	"github.com/reviewpost/reviewpost/review"
 	"github.com/reviewpost/reviewpost/verdict"
@@ -210,4 +211,18 @@ func TestASecretThatIsLearntLaterLeavesTheSummarysMarker(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestASecretLearntLaterLeavesAThreadThatEnds(t *testing.T) {
+	password := "correct" + "-horse-battery"
+	onEveryForge(t, func(s *scene) {
+		s.post(s.verdict(at(11, "The password "+password+" is logged.")))
+		s.edit("a.go", "changed(11)", "fixed(11)")
+		s.post(s.verdict(), complete, review.WithSecrets(password))
+		for _, thread := range s.pr.Threads() {
+			text, marker, err := dedup.Unmark(thread.Comments[0].Body)
+			s.must(err)
+			s.lacks(text+string(marker.Data), password)
+		}
+	})
 }

@@ -162,12 +162,14 @@ func (l *life) checkSummary(b *bot, r run, out outcome, page []comment) {
 		}
 	}
 
-	// An open finding without a thread is shown in full, which starts a line with its words.
+	// An open finding without a thread is shown in full, which starts a line with its words
+	// or, past the cap, a table's cell.
+	_, pastCap, _ := strings.Cut(text, "#### Past the limit")
 	listed := filter(live, func(f *finding) bool { return f.thread == nil })
 	l.met["findings shown in a summary"] += len(listed)
 	for _, flaw := range append(slices.Clone(flaws), syntaxError) {
 		want := filter(listed, func(f *finding) bool { return f.flaw == flaw })
-		if n := strings.Count(text, "\n"+flaw.words); n != len(want) {
+		if n := strings.Count(text, "\n"+flaw.words) + strings.Count(pastCap, "| "+flaw.words); n != len(want) {
 			l.breach("summary", "it shows %q %d times, for %v", flaw.words, n, want)
 		}
 	}

@@ -35,7 +35,8 @@ func rewrite(group []*life.Life, in Input) *step.Step {
 	st.Records, st.Shrunk = nil, ""
 	for _, l := range group {
 		rec := l.Next
-		rec.Title, rec.Body = l.Title, l.Body
+		rec.Title, rec.Body = r.Redact(l.Title), l.Body
+		rec.Body.Copy = r.Redact(rec.Body.Copy)
 		if rec.Closed != nil {
 			rec.Closed = new(*rec.Closed)
 			rec.Closed.Noted = note != ""
@@ -43,13 +44,14 @@ func rewrite(group []*life.Life, in Input) *step.Step {
 		st.Records = append(st.Records, rec)
 	}
 
-	text := first.In.Unnoted()
+	// The text may date from before one of its secrets was known.
+	text := r.Redact(first.In.Unnoted())
 	if f := first.By; note != "" && shrinks {
 		title, body, known := first.OwnWords()
 		if !known {
 			body = text
 		}
-		st.Shrunk, text = text, note+" "+r.Named(view.Finding{}, title, body).Name
+		st.Shrunk, text = text, note+" "+r.Named(view.Finding{}, r.Redact(title), r.Redact(body)).Name
 	} else if note != "" {
 		text = note + "\n\n" + text
 	} else if f != nil && f.Live() && st.Page == 0 {
