@@ -68,8 +68,8 @@ func TestExcludedPaths(t *testing.T) {
 		} {
 			equal(s, glob, excluded(s.verdict(all...), review.WithExclude(glob)), want)
 		}
-		inFolder := s.linted(in("gen/deep/a.pb.go", at(1, leak)), in("/work/svc/general.go", at(1, leak)))
-		roots := review.WithCheckout("", "/work")
+		inFolder := s.linted(in("gen/deep/a.pb.go", at(1, leak)), in("/ci/svc/general.go", at(1, leak)))
+		roots := review.WithCheckout("", "/ci")
 		equal(s, "in a folder", excluded(inFolder, roots, review.WithRoot("svc"), review.WithExclude("svc/gen/**")), "x.")
 		equal(s, "absolute", excluded(inFolder, roots, review.WithRoot("svc"), review.WithExclude("svc/*.go")), ".x")
 
