@@ -1,6 +1,7 @@
 package review_test
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"regexp"
@@ -651,4 +652,17 @@ func TestACountedFindingThatGetsAThreadIsCountedOnce(t *testing.T) {
 			s.opens(s.post(s.verdict(), opts), total, total)
 		})
 	}
+}
+
+func TestAReplyDoesNotClearABlockerThatIsNotShown(t *testing.T) {
+	onEveryForge(t, func(s *scene) {
+		reject := review.WithTriage(func(_ context.Context, f *verdict.Finding) (bool, error) { return !f.Blocks(), nil })
+		s.post(s.verdict(rated(verdict.High, at(10, overflow)), at(11, leak)), reject)
+		reply := s.verdict()
+		reply.Actions = []verdict.Action{{Thread: s.posted(leak).ID, Do: verdict.Reply, Body: "It still does."}}
+		s.post(reply)
+
+		res := s.post(s.deciding(verdict.Approve), review.WithBotName("other"), review.WithApproval())
+		equal(s, "why it is held", res.EventReason, review.ReasonOtherBotBlocks)
+	})
 }

@@ -101,6 +101,9 @@ type Stance struct {
 	Blocked   bool `json:"blocked,omitempty"`
 	Contested bool `json:"contested,omitempty"`
 
+	// Withheld is true when the last review had a blocker that is not shown.
+	Withheld bool `json:"withheld,omitempty"`
+
 	// Requested is true until a request for changes is lifted.
 	Requested bool `json:"requested,omitempty"`
 
@@ -123,9 +126,10 @@ type Stance struct {
 	GateHeld outcome.Reason `json:"gate_held,omitempty"`
 }
 
-// Agrees reports whether two stances are the same, whatever base each has reviewed.
+// Agrees reports whether two stances are the same, whatever base each has reviewed
+// and whichever blocker makes it blocked.
 func (s Stance) Agrees(other Stance) bool {
-	s.ReviewedBase = other.ReviewedBase
+	s.ReviewedBase, s.Withheld = other.ReviewedBase, other.Withheld
 	return reflect.DeepEqual(s, other)
 }
 

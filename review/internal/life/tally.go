@@ -22,6 +22,9 @@ type Tally struct {
 	// pull request. That backs a request for changes.
 	Blocked bool
 
+	// Withheld is true when such a blocker has never been shown.
+	Withheld bool
+
 	// Unlisted names the files that the first markers hold to have blockers.
 	Unlisted []string
 }
@@ -51,7 +54,7 @@ func (l *Lives) Tally(placements []place.Placement, marks *ledger.Ledger, code *
 				t.Contested++
 			}
 		case !placements[f.Index].Live():
-			t.Blocked = t.Blocked || f.Blocks()
+			t.Blocked, t.Withheld = t.Blocked || f.Blocks(), t.Withheld || f.Blocks() && row.Earlier() == nil
 		case row.Thread == nil && (!row.Folded(f) || row.Original.Ours == nil):
 			t.add(f.Kind, f.Blocks())
 		}
@@ -68,12 +71,14 @@ func (l *Lives) Tally(placements []place.Placement, marks *ledger.Ledger, code *
 	}
 	if l.run.AnswersOnly && marks.Front != nil {
 		// What the last review reported is still reported.
+		t.Withheld = marks.Stance().Withheld
 		for _, life := range l.All() {
 			if life.State == Settled && life.Blocks && provider.SameCommit(life.Head, marks.Front.Reviewed) && !life.ByAction && life.Closed == nil {
 				t.Contested++
 			}
 		}
 	}
+	t.Blocked = t.Blocked || t.Withheld
 	return t
 }
 

@@ -55,7 +55,8 @@ type Decision struct {
 func Decide(in Input) Decision {
 	l, before := in.Ledger, in.Ledger.Stance()
 	d := Decision{Event: provider.EventComment, Backed: in.Run.Decision, Stance: before}
-	d.Stance.Blocked, d.Stance.Contested, d.Stance.Unlisted = in.Tally.Blocked, in.Tally.Contested > 0, in.Tally.Unlisted
+	d.Stance.Blocked, d.Stance.Withheld = in.Tally.Blocked, in.Tally.Withheld
+	d.Stance.Contested, d.Stance.Unlisted = in.Tally.Contested > 0, in.Tally.Unlisted
 
 	if in.Run.IsReview() {
 		d.Stance.ReviewedBase = reviewedBase(in)
