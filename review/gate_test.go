@@ -137,7 +137,7 @@ func TestFindingsThatAreOnlyCountedFailTheGate(t *testing.T) {
 	onSampledForges(t, func(s *scene) {
 		var all findings
 		for n := range 30 {
-			all = append(all, bulky(n, 8000, verdict.Medium))
+			all = append(all, bulky(n, s.caps().MaxBody/8, verdict.Medium))
 		}
 		opts := []review.Option{review.WithMaxThreads(0), review.WithSummaryPages(1), review.WithGate(verdict.Medium)}
 		res := s.gated(gateBlocked, s.verdict(all...), opts...)
