@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -125,7 +126,7 @@ func TestCorrectTextIsLeftAloneWithoutAllocating(t *testing.T) {
 				}
 			}
 		}
-		if n := testing.AllocsPerRun(1, func() { Repair(line); RepairMarkdown(line) }); n > 0 {
+		if n := testing.AllocsPerRun(1, func() { Repair(line); RepairMarkdown(line) }); n > 0 && !underRaceDetector() {
 			t.Errorf("repairing %q allocates %v times", line, n)
 		}
 	}
@@ -360,4 +361,10 @@ func FuzzRepair(f *testing.F) {
 		checkRepair(t, text)
 		checkRepair(t, garbled)
 	})
+}
+
+// underRaceDetector matters since that makes package regexp drop its pooled buffers at random.
+func underRaceDetector() bool {
+	build, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }
