@@ -3,6 +3,7 @@ package review_test
 import (
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"golang.org/x/text/encoding/charmap"
@@ -19,9 +20,9 @@ var unescape = strings.NewReplacer(`\u00e9`, "é", `\u2019`, "’", `\u2014`, "�
 
 // garble has the next times requests that hold the accented text read as CP437.
 func (s *scene) garble(times int) (restore func()) {
+	var seen atomic.Int64
 	return s.behind(func(_ *http.Request, body string, send send) (*http.Response, error) {
-		if body = unescape.Replace(body); times > 0 && strings.Contains(body, "café") {
-			times--
+		if body = unescape.Replace(body); strings.Contains(body, "café") && seen.Add(1) <= int64(times) {
 			var err error
 			if body, err = charmap.CodePage437.NewDecoder().String(body); err != nil {
 				return nil, err

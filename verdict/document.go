@@ -3,7 +3,6 @@ package verdict
 import (
 	"cmp"
 	"iter"
-	"slices"
 
 	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
@@ -68,8 +67,9 @@ func (d *document) add(source tree.Value, f Finding) {
 	c.finding(&f)
 	d.textBytes += c.size
 	switch {
-	case len(d.verdict.Findings) == d.limits.Findings:
+	case len(d.verdict.Findings) >= d.limits.Findings:
 		d.Stop(d.limits.TooMany("findings"))
+		return
 	case c.size > d.limits.TextBytes:
 		d.Stop(d.limits.TooLong(source.Path()))
 	case d.textBytes/4 > d.limits.InputBytes: // Decoding and escaping alone stay below this.
@@ -82,7 +82,7 @@ func (d *document) add(source tree.Value, f Finding) {
 	}
 	if all := d.verdict.Findings; len(all) == cap(all) {
 		// Findings are large, and append would copy them five times over.
-		d.verdict.Findings = slices.Grow(all, len(all))
+		d.verdict.Findings = append(make([]Finding, 0, min(2*len(all)+1, d.limits.Findings)), all...)
 	}
 	d.verdict.Findings = append(d.verdict.Findings, f)
 	d.sources["findings"] = append(d.sources["findings"], source)
