@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -126,7 +125,8 @@ func TestCorrectTextIsLeftAloneWithoutAllocating(t *testing.T) {
 				}
 			}
 		}
-		if n := testing.AllocsPerRun(1, func() { Repair(line); RepairMarkdown(line) }); n > 0 && !underRaceDetector() {
+		// The race detector makes package regexp drop its pooled buffers at random.
+		if n := testing.AllocsPerRun(1, func() { Repair(line); RepairMarkdown(line) }); n > 0 && !corpus.UnderRaceDetector() {
 			t.Errorf("repairing %q allocates %v times", line, n)
 		}
 	}
@@ -361,10 +361,4 @@ func FuzzRepair(f *testing.F) {
 		checkRepair(t, text)
 		checkRepair(t, garbled)
 	})
-}
-
-// underRaceDetector matters since that makes package regexp drop its pooled buffers at random.
-func underRaceDetector() bool {
-	build, ok := debug.ReadBuildInfo()
-	return ok && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }

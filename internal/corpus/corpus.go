@@ -5,6 +5,8 @@ package corpus
 import (
 	"os"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"testing"
 )
 
@@ -22,3 +24,10 @@ func Path(t testing.TB, name string) string {
 // Exhaustive reports whether REVIEWPOST_EXHAUSTIVE is set. It asks a slow test
 // for all its cases and its largest inputs, in place of a sample.
 func Exhaustive() bool { return os.Getenv("REVIEWPOST_EXHAUSTIVE") != "" }
+
+// UnderRaceDetector reports whether the test was built with -race, which makes
+// it several times slower and changes what it allocates.
+func UnderRaceDetector() bool {
+	build, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}

@@ -4,7 +4,6 @@ import (
 	"flag"
 	"fmt"
 	"maps"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -18,11 +17,10 @@ import (
 var livesFlag = flag.Int("lives", 0, "how many lives to play on the fakes")
 
 func howManyLives() int {
-	build, _ := debug.ReadBuildInfo()
 	switch {
 	case *livesFlag > 0:
 		return *livesFlag
-	case slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}):
+	case corpus.UnderRaceDetector():
 		return 10
 	case corpus.Exhaustive():
 		return 2000
