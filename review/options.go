@@ -10,7 +10,7 @@ import (
 	"github.com/reviewpost/reviewpost/dedup"
 	"github.com/reviewpost/reviewpost/internal/repopath"
 	"github.com/reviewpost/reviewpost/review/internal/botname"
-	"github.com/reviewpost/reviewpost/review/internal/place"
+	"github.com/reviewpost/reviewpost/review/internal/scope"
 	"github.com/reviewpost/reviewpost/verdict"
 )
 
@@ -63,18 +63,18 @@ func WithRoot(dir string) Option {
 }
 
 // A Scope says which findings belong on the pull request.
-type Scope = place.Scope
+type Scope = scope.Scope
 
 // The scopes. A finding that names no file is in all of them.
 const (
 	// ScopeAdded keeps findings that touch an added line.
-	ScopeAdded = place.ScopeAdded
+	ScopeAdded = scope.Added
 	// ScopeHunks keeps findings that touch any line that the diff shows.
-	ScopeHunks = place.ScopeHunks
+	ScopeHunks = scope.Hunks
 	// ScopeFiles keeps findings in changed files.
-	ScopeFiles = place.ScopeFiles
+	ScopeFiles = scope.Files
 	// ScopeAll keeps every finding.
-	ScopeAll = place.ScopeAll
+	ScopeAll = scope.All
 )
 
 // WithScope withholds the findings outside s. The default is [ScopeAll], or for
@@ -100,7 +100,7 @@ func WithMinSeverity(s verdict.Severity) Option {
 func WithExclude(globs ...string) Option {
 	return func(c *config) {
 		for _, glob := range globs {
-			c.require(place.ValidGlob(glob), "%q is not a glob", glob)
+			c.require(scope.ValidGlob(glob), "%q is not a glob", glob)
 		}
 		c.Filter.Exclude = slices.Concat(c.Filter.Exclude, globs)
 	}

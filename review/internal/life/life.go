@@ -8,6 +8,7 @@ import (
 	"github.com/reviewpost/reviewpost/review/internal/ledger"
 	"github.com/reviewpost/reviewpost/review/internal/match"
 	"github.com/reviewpost/reviewpost/review/internal/place"
+	"github.com/reviewpost/reviewpost/review/internal/reword"
 	"github.com/reviewpost/reviewpost/review/internal/source"
 )
 
@@ -284,7 +285,7 @@ func (l *Lives) endRewordings(marks *ledger.Ledger, head string) {
 	}
 	// Originals are known by a finding's id, or by the address of a thread.
 	keeps := map[string]bool{}
-	for _, t := range match.OthersThreads(marks) {
+	for _, t := range reword.OthersThreads(marks) {
 		keeps[t.Comments[0].URL] = true
 	}
 	for _, life := range l.All() {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/review/internal/ledger"
 	"github.com/reviewpost/reviewpost/review/internal/place"
 )
@@ -16,6 +17,14 @@ type Row struct {
 	Original *Original
 }
 
+// An Original is what a finding rewords: a finding of our own, or else someone
+// else's thread.
+type Original struct {
+	Ours   *Earlier
+	Theirs *provider.Thread
+	URL    string
+}
+
 // Earlier returns the finding's thread or else its entry, or nil if it is new.
 func (r Row) Earlier() *Earlier { return cmp.Or(r.Thread, r.Entry) }
 
@@ -25,6 +34,23 @@ func (r Row) Listed() *Earlier {
 		return e
 	}
 	return nil
+}
+
+// Folded reports whether f is a rewording that tells the reader nothing more
+// urgent than its original does.
+func (r Row) Folded(f *place.Finding) bool {
+	switch {
+	case r.Original == nil:
+		return false
+	case r.Original.Ours == nil:
+		return !f.Blocks()
+	}
+	return f.Weight() <= r.Original.Ours.Weight()
+}
+
+// MayBeRewording is false for a finding that is shown in its own right already.
+func (r Row) MayBeRewording() bool {
+	return r.Thread == nil && (r.Entry == nil || r.Entry.Home == OnlyCounted || r.Entry.Folded() || r.Entry.Rewords != "" || r.Entry.Stored.ID == "")
 }
 
 // A Board is the findings of a verdict beside those of earlier runs.
@@ -65,9 +91,9 @@ func ByThread(all []*Earlier) map[string][]*Earlier {
 	return index
 }
 
-// copyReported returns a copy of b that links only the findings which are still
+// StillReported returns a copy of b that links only the findings which are still
 // reported, as a host's rule may have merged some since they were paired.
-func (b *Board) copyReported() *Board {
+func (b *Board) StillReported() *Board {
 	c := &Board{Rows: make([]Row, len(b.Rows))}
 	copyAll := func(all []*Earlier, link func(*Row, *Earlier)) []*Earlier {
 		copies := make([]*Earlier, len(all))

@@ -68,11 +68,11 @@ func pairByClaim(findings []*place.Finding, earlier []*Earlier, caps provider.Ca
 	return pairs
 }
 
-// foldSecondClaims makes rewordings of the findings that claim what another has taken.
-func (b *Board) foldSecondClaims(findings []*place.Finding) {
+// FoldSecondClaims makes rewordings of the findings that claim what another has taken.
+func (b *Board) FoldSecondClaims(findings []*place.Finding) {
 	claimed := newClaims(findings, slices.Concat(b.Entries, b.Threads))
 	for _, f := range findings {
-		if e, row := claimed.of(f), &b.Rows[f.Index]; e != nil && e.By != nil && e.By != f && f.Live() && row.mayBeRewording() {
+		if e, row := claimed.of(f), &b.Rows[f.Index]; e != nil && e.By != nil && e.By != f && f.Live() && row.MayBeRewording() {
 			row.Original = &Original{Ours: e, URL: e.In.URL}
 		}
 	}

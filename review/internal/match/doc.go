@@ -2,6 +2,6 @@
 // findings, the ledger and the code go into [Pair], and out comes a [Board] that
 // links each finding with the thread or summary entry that an earlier run gave it.
 //
-// Pair goes by keys and by how the code moved. What is left over goes to a
-// [dedup.Matcher], once in each call, to be recognised in other words.
+// Pair goes by keys, by what the reviewer claims and by how the code moved. Package
+// reword looks at what is left over.
 package match

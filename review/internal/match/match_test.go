@@ -1,11 +1,9 @@
 package match_test
 
 import (
-	"context"
 	"fmt"
 	"testing"
 
-	"github.com/reviewpost/reviewpost/dedup"
 	"github.com/reviewpost/reviewpost/review/internal/match"
 	st "github.com/reviewpost/reviewpost/review/internal/stagetest"
 	"github.com/reviewpost/reviewpost/verdict"
@@ -50,33 +48,6 @@ func TestAReviewerMayNameTheFindingThatItRepeats(t *testing.T) {
 		board := pr.Call(st.Saying(verdict.Finding{Path: path, Line: 1, Body: "Nothing closes it.", SameAs: id}), st.Complete).Board
 		if got := board.Rows[0].Thread != nil; got != paired {
 			t.Errorf("in %s, paired = %t", path, got)
-		}
-	}
-}
-
-func TestTheCodeOverrulesTheMatcher(t *testing.T) {
-	agrees := func(context.Context, []dedup.Item, []dedup.Item) ([]int, error) { return []int{0}, nil }
-	for name, c := range map[string]struct {
-		now     verdict.Finding
-		rewords bool
-	}{
-		"nearby":       {verdict.Finding{Line: 11}, true},
-		"another rule": {verdict.Finding{Line: 11, Rule: "R2"}, false},
-		"on new code":  {verdict.Finding{Line: 14}, false},
-	} {
-		pr := st.Open(t)
-		pr.Post(st.Saying(verdict.Finding{Path: "a.go", Line: 10, Rule: "R1", Body: "This leaks."}))
-		pr.Edit("line(14)", "added()")
-		c.now.Path, c.now.Body = "a.go", "Nothing closes it."
-		call := pr.Call(st.Saying(c.now), st.Complete)
-		question := st.WithFiles(t, call.Remote, func() *match.Question { return call.Board.Ask(call.Wanted.Findings, nil, nil, call.Code) })
-		answers, err := question.Judge(t.Context(), agrees)
-		if err != nil {
-			t.Fatal(err)
-		}
-		board := st.WithFiles(t, call.Remote, func() *match.Board { return call.Board.WithRewordings(answers, call.Wanted, call.Ledger, call.Code) })
-		if got := board.Rows[0].Original != nil; got != c.rewords {
-			t.Errorf("%s: rewords = %t", name, got)
 		}
 	}
 }

@@ -206,7 +206,7 @@ func (p *pairing) pairRewritten(code *source.Code) {
 		if len(alike) == 0 || e.Line == 0 || code.IsHead(e.Head) {
 			continue
 		}
-		change := changeTo(e, code.Head, e.File, code)
+		change := e.ChangeTo(code.Head, e.File, code)
 		if change == nil {
 			continue
 		}

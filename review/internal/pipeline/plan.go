@@ -14,6 +14,7 @@ import (
 	"github.com/reviewpost/reviewpost/review/internal/plan"
 	"github.com/reviewpost/reviewpost/review/internal/remote"
 	"github.com/reviewpost/reviewpost/review/internal/render"
+	"github.com/reviewpost/reviewpost/review/internal/reword"
 	"github.com/reviewpost/reviewpost/review/internal/step"
 	"github.com/reviewpost/reviewpost/review/internal/threads"
 	"github.com/reviewpost/reviewpost/review/internal/vote"
@@ -135,16 +136,16 @@ func firstPlan(ctx context.Context, req Request, pr *remote.PR, admitted remote.
 }
 
 // findRewordings asks the matcher about the findings that are still unpaired.
-func findRewordings(ctx context.Context, req Request, pr *remote.PR, findings []*place.Finding, board *match.Board) (match.Rewordings, error) {
+func findRewordings(ctx context.Context, req Request, pr *remote.PR, findings []*place.Finding, board *match.Board) (reword.Answers, error) {
 	var others []*provider.Thread
 	if !req.OwnOnly {
-		others = match.OthersThreads(pr.Ledger)
+		others = reword.OthersThreads(pr.Ledger)
 	}
 	if req.OpenOnly {
 		board = board.WithoutEnded()
 	}
-	question, err := remote.WithFiles(ctx, pr, func() (*match.Question, error) {
-		return board.Ask(findings, others, req.ForeignLayout, pr.Code), nil
+	question, err := remote.WithFiles(ctx, pr, func() (*reword.Question, error) {
+		return reword.Ask(board, findings, others, req.ForeignLayout, pr.Code), nil
 	})
 	if err != nil {
 		return nil, err

@@ -17,6 +17,7 @@ import (
 	"github.com/reviewpost/reviewpost/review/internal/plan"
 	"github.com/reviewpost/reviewpost/review/internal/remote"
 	"github.com/reviewpost/reviewpost/review/internal/render"
+	"github.com/reviewpost/reviewpost/review/internal/scope"
 	"github.com/reviewpost/reviewpost/review/internal/step"
 	"github.com/reviewpost/reviewpost/review/internal/summary"
 	"github.com/reviewpost/reviewpost/review/internal/threads"
@@ -39,8 +40,8 @@ type Settings struct {
 	OwnOnly, Reactions bool
 
 	Roots  pathfind.Roots
-	Scope  place.Scope
-	Filter place.Filter
+	Scope  scope.Scope
+	Filter scope.Filter
 
 	// Rules, if set, lets the host change what is wanted.
 	Rules func(context.Context, Request, *remote.PR, *place.Wanted, *match.Board) error

@@ -9,25 +9,31 @@ import (
 	"github.com/reviewpost/reviewpost/review/internal/intake"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
 	"github.com/reviewpost/reviewpost/review/internal/pathfind"
+	"github.com/reviewpost/reviewpost/review/internal/scope"
 	"github.com/reviewpost/reviewpost/review/internal/source"
 )
 
 // A locator finds the file and lines at the head that a finding is about.
 type locator struct {
 	code      *source.Code
-	scope     Scope
+	scope     scope.Scope
 	paths     *pathfind.Finder
 	tool      string
 	notebooks notebooks
 	causes    *caused.Judge
 
-	// namesakes is by a path as it was written and as it was read.
-	namesakes map[[2]string]*namesakes
+	// namesakes is by a path as it was written and as it was read. Doubted holds those
+	// that a finding has failed to tell apart.
+	namesakes map[[2]string]*pathfind.Namesakes
+	doubted   map[*pathfind.Namesakes]bool
 }
 
 func newLocator(in *intake.Input, code *source.Code, s Settings) locator {
-	added := func(at source.Place) bool { return ScopeAdded.admits(at, code.Diff) }
-	l := locator{code, s.Scope, pathfind.NewFinder(s.Roots, code), in.Tool, notebooks{}, nil, map[[2]string]*namesakes{}}
+	added := func(at source.Place) bool { return scope.Added.Admits(at, code.Diff) }
+	l := locator{
+		code: code, scope: s.Scope, paths: pathfind.NewFinder(s.Roots, code), tool: in.Tool, notebooks: notebooks{},
+		namesakes: map[[2]string]*pathfind.Namesakes{}, doubted: map[*pathfind.Namesakes]bool{},
+	}
 	if s.Scope == "" {
 		// Only the default scope grows by what the pull request caused.
 		l.causes = caused.NewJudge(code, added)
@@ -41,9 +47,9 @@ func (l locator) locate(f *Finding, quote string) {
 		l.toSummary(f, outcome.ReasonNoPlace)
 		return
 	}
-	if l.scope = l.scope.orDefault(f.Linter); f.Fatal {
+	if l.scope = l.scope.OrDefault(f.Linter); f.Fatal {
 		// What stopped the analysis is shown wherever it is.
-		l.scope = ScopeAll
+		l.scope = scope.All
 	}
 	written := f.Path
 	file, isNotebook := notebook.File(written)
@@ -53,14 +59,14 @@ func (l locator) locate(f *Finding, quote string) {
 	found := l.paths.For(f.Tool).Find(file)
 	f.Path, f.Unlinked = found.Path, found.Unlinked
 	if quote = trimBlank(quote); quote != "" && f.Line > 0 && f.Side != source.OldSide && l.code.Lineage == source.AtHead {
-		candidates := l.namesakesOf(file, found).mayQuote(f.Place(), quote)
+		candidates := l.namesakesOf(file, found).MayQuote(f.Place(), quote)
 		if path, ok := fileByQuote(f, quote, candidates, l.code); ok {
 			f.Path, f.Unlinked, found.Maybe = path, false, nil
 		}
 	}
 	if len(found.Maybe) > 0 {
 		maybe := l.namesakesOf(file, found)
-		if maybe.doubted = true; l.code.Lineage != source.AtHead || maybe.anyInScope(l.scope, f.Place()) {
+		if l.doubted[maybe] = true; l.code.Lineage != source.AtHead || maybe.AnyInScope(l.scope, f.Place()) {
 			l.toSummary(f, outcome.ReasonAmbiguousPath)
 			return
 		}
@@ -70,26 +76,24 @@ func (l locator) locate(f *Finding, quote string) {
 	}
 }
 
-func (l locator) namesakesOf(written string, found pathfind.Found) *namesakes {
+func (l locator) namesakesOf(written string, found pathfind.Found) *pathfind.Namesakes {
 	key := [2]string{written, found.Path}
 	if l.namesakes[key] == nil {
 		paths := found.Maybe
 		if paths == nil {
 			paths = l.paths.EndingIn(found.Path)
 		}
-		l.namesakes[key] = newNamesakes(paths, l.code.Diff)
+		l.namesakes[key] = pathfind.NewNamesakes(paths, l.code.Diff)
 	}
 	return l.namesakes[key]
 }
 
-// doubted returns the changed files that an ambiguous path may have meant.
-func (l locator) doubted() map[string]bool {
+// doubtedFiles returns the changed files that an ambiguous path may have meant.
+func (l locator) doubtedFiles() map[string]bool {
 	all := map[string]bool{}
-	for _, n := range l.namesakes {
-		if n.doubted {
-			for _, path := range n.paths {
-				all[path] = true
-			}
+	for n := range l.doubted {
+		for _, path := range n.Paths {
+			all[path] = true
 		}
 	}
 	return all
@@ -103,7 +107,7 @@ func (l locator) findLines(f *Finding, quote, notebookPath string) (inScope bool
 	if l.code.Lineage != source.AtHead || f.Side == source.OldSide {
 		f.Path = l.code.NewName(f.Path)
 	}
-	if !l.scope.admitsFile(f.Path, l.code.Diff) {
+	if !l.scope.AdmitsFile(f.Path, l.code.Diff) {
 		return false
 	}
 	if f.Side == source.OldSide {
@@ -128,7 +132,7 @@ func (l locator) findLines(f *Finding, quote, notebookPath string) (inScope bool
 	case caused.Earlier:
 		return false
 	case caused.ByChange, caused.ByDependency:
-		if l.scope, f.OfDependency = ScopeFiles, why == caused.ByDependency; line > 0 {
+		if l.scope, f.OfDependency = scope.Files, why == caused.ByDependency; line > 0 {
 			f.moveTo(source.At(f.Path, 0, line))
 			quote = ""
 		}
@@ -136,13 +140,13 @@ func (l locator) findLines(f *Finding, quote, notebookPath string) (inScope bool
 
 	// A quote may yet move the finding into the scope.
 	quoted := quote != "" && !f.Unlinked
-	if !l.scope.admits(f.Place(), l.code.Diff) && (!quoted || f.Linter && !mayBeInHunks(f, quote, l.code.Diff)) {
+	if !l.scope.Admits(f.Place(), l.code.Diff) && (!quoted || f.Linter && !mayBeInHunks(f, quote, l.code.Diff)) {
 		return false
 	}
 	if f.takeFix(l.code); quoted {
 		followQuote(f, quote, l.code)
 	}
-	return l.scope.admits(f.Place(), l.code.Diff)
+	return l.scope.Admits(f.Place(), l.code.Diff)
 }
 
 func trimBlank(quote string) string {
@@ -172,7 +176,7 @@ func (l locator) carry(f *Finding) outcome.Reason {
 	}
 	// Lines of a trial merge that the head lacks came from the target branch.
 	fromTarget := l.code.Lineage == source.TrialMerge && change.Line(at.Start) == 0 && change.Line(at.End) == 0
-	if fromTarget && l.scope.byLines() {
+	if fromTarget && l.scope.ByLines() {
 		return outcome.ReasonOutOfScope
 	}
 	return outcome.ReasonCodeChanged

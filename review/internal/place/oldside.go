@@ -6,6 +6,7 @@ import (
 
 	"github.com/reviewpost/reviewpost/anchor"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/scope"
 	"github.com/reviewpost/reviewpost/review/internal/source"
 	"github.com/reviewpost/reviewpost/suggest"
 	"github.com/reviewpost/reviewpost/verdict"
@@ -14,7 +15,7 @@ import (
 // locateOld settles a finding that counts lines in the merge base, and reports
 // whether it is in the scope. One that turns out to cite unchanged lines moves to
 // the new side, where every forge takes a thread.
-func locateOld(f *Finding, quote string, scope Scope, diff *source.Diff) (inScope bool) {
+func locateOld(f *Finding, quote string, within scope.Scope, diff *source.Diff) (inScope bool) {
 	at := f.Place()
 	shown := diff.HunkLines(source.Place{Path: at.Path, Side: source.OldSide})
 	at.Side = source.OldSide
@@ -47,9 +48,9 @@ func locateOld(f *Finding, quote string, scope Scope, diff *source.Diff) (inScop
 		f.moveTo(at.WithLines(min(at.Start, lines[last].Number), lines[last].Number))
 	case whole:
 		f.moveTo(source.At(at.Path, lines[0].New, lines[len(lines)-1].New))
-		return scope.admits(f.Place(), diff)
+		return within.Admits(f.Place(), diff)
 	}
-	return last >= 0 || !at.HasLines() || !scope.byLines()
+	return last >= 0 || !at.HasLines() || !within.ByLines()
 }
 
 // moveToRemoved takes a finding to the removed lines that its quote stands on, if
@@ -61,7 +62,7 @@ func moveToRemoved(f *Finding, quote string, diff *source.Diff) bool {
 		return false
 	}
 	f.moveTo(found)
-	locateOld(f, "", ScopeAll, diff)
+	locateOld(f, "", scope.All, diff)
 	f.Reason = outcome.ReasonMovedToQuote
 	return true
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/reviewpost/reviewpost/review/internal/intake"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
 	"github.com/reviewpost/reviewpost/review/internal/pathfind"
+	"github.com/reviewpost/reviewpost/review/internal/scope"
 	"github.com/reviewpost/reviewpost/review/internal/source"
 	"github.com/reviewpost/reviewpost/verdict"
 )
@@ -15,8 +16,8 @@ import (
 // Settings are the host's part in placing findings.
 type Settings struct {
 	Roots pathfind.Roots
-	Scope Scope
-	Filter
+	Scope scope.Scope
+	scope.Filter
 }
 
 // Findings locates each finding, applies the scope, merges repeats, and gives the
@@ -28,7 +29,7 @@ func Findings(in *intake.Input, code *source.Code, caps provider.Capabilities, s
 		f := &Finding{Finding: intake.Clone(&in.Findings[i]), Index: i, Commit: code.Head}
 		located.Findings[i], f.Linter = f, f.Linter || in.Linter
 		loc.locate(f, in.Quote(i))
-		switch hidden := s.hides(f); {
+		switch hidden := s.Hides(&f.Finding); {
 		case f.Suppressed != "":
 			f.Outcome, f.Reason = outcome.Withheld, outcome.ReasonSuppressed
 		case hidden != "":
@@ -37,7 +38,7 @@ func Findings(in *intake.Input, code *source.Code, caps provider.Capabilities, s
 			f.Placement = f.MovedTo(outcome.Withheld, outcome.ReasonRejectedInTriage)
 		}
 	}
-	located.Doubted = loc.doubted()
+	located.Doubted = loc.doubtedFiles()
 	located.NoFileMatched = someToolMatchedNoFile(located.Findings, code, s.Roots.Work)
 	mergeRepeats(located.Findings, code)
 	for _, f := range located.Findings {
@@ -53,6 +54,21 @@ func Findings(in *intake.Input, code *source.Code, caps provider.Capabilities, s
 	}
 	tellApart(located.Findings)
 	return located
+}
+
+// someToolMatchedNoFile judges each tool of a combined verdict apart, as each may have
+// run in another place.
+func someToolMatchedNoFile(findings []*Finding, code *source.Code, work pathfind.WorkDir) bool {
+	byTool := map[string][]pathfind.Found{}
+	for _, f := range findings {
+		byTool[f.Tool] = append(byTool[f.Tool], pathfind.Found{Path: f.Path, Unlinked: f.Unlinked})
+	}
+	unmatched := false
+	for _, paths := range byTool {
+		// Every tool is asked, so that the files are read together.
+		unmatched = pathfind.NoFileMatched(paths, code, work) || unmatched
+	}
+	return unmatched
 }
 
 // CitedCode returns a function that gives the lines of the diff that a finding cites,

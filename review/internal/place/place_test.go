@@ -7,6 +7,7 @@ import (
 
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
 	"github.com/reviewpost/reviewpost/review/internal/place"
+	"github.com/reviewpost/reviewpost/review/internal/scope"
 	st "github.com/reviewpost/reviewpost/review/internal/stagetest"
 	"github.com/reviewpost/reviewpost/verdict"
 )
@@ -31,9 +32,9 @@ func TestFindings(t *testing.T) {
 		{finding: finding{Path: "a.go", Line: 10, Suppressed: "known"}, want: "a.go:10 withheld suppressed"},
 		{finding: finding{Path: "a.go", Line: 9, Linter: true}, want: "a.go:9 withheld out_of_scope"},
 		{finding: finding{Path: "a.go", Line: 9, Linter: true, Fatal: true}, want: "a.go:9 inline"},
-		{finding{Path: "a.go", Line: 9, Linter: true}, place.Settings{Scope: place.ScopeHunks}, "a.go:9 inline"},
-		{finding{Path: "a.go", Line: 10}, place.Settings{Filter: place.Filter{Exclude: []string{"*.go"}}}, "a.go:10 withheld excluded"},
-		{finding{Path: "a.go", Line: 10}, place.Settings{Filter: place.Filter{MinSeverity: verdict.High}}, "a.go:10 withheld below_severity"},
+		{finding{Path: "a.go", Line: 9, Linter: true}, place.Settings{Scope: scope.Hunks}, "a.go:9 inline"},
+		{finding{Path: "a.go", Line: 10}, place.Settings{Filter: scope.Filter{Exclude: []string{"*.go"}}}, "a.go:10 withheld excluded"},
+		{finding{Path: "a.go", Line: 10}, place.Settings{Filter: scope.Filter{MinSeverity: verdict.High}}, "a.go:10 withheld below_severity"},
 	} {
 		pr := st.Open(t)
 		c.finding.Body = "Odd."

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/scope"
 	"github.com/reviewpost/reviewpost/verdict"
 )
 
@@ -46,7 +47,7 @@ type Located struct {
 	NoFileMatched bool
 
 	// Filter is the one that they went through.
-	Filter Filter
+	Filter scope.Filter
 }
 
 // Summarize says when a run posts a summary of its own.

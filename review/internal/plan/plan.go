@@ -10,6 +10,7 @@ import (
 	"github.com/reviewpost/reviewpost/review/internal/match"
 	"github.com/reviewpost/reviewpost/review/internal/place"
 	"github.com/reviewpost/reviewpost/review/internal/render"
+	"github.com/reviewpost/reviewpost/review/internal/reword"
 	"github.com/reviewpost/reviewpost/review/internal/source"
 	"github.com/reviewpost/reviewpost/review/internal/step"
 	"github.com/reviewpost/reviewpost/review/internal/summary"
@@ -49,7 +50,7 @@ type Call struct {
 	Settings
 	Number     int
 	Wanted     *place.Wanted
-	Rewordings match.Rewordings
+	Rewordings reword.Answers
 	Code       *source.Code
 	Renderer   *render.Renderer
 	Cache      threads.Cache
@@ -115,7 +116,7 @@ func (c *Call) run(fb *step.Feedback) life.Run {
 // Make plans the rest of a call.
 func Make(c *Call, s Survey, fb *step.Feedback) (*Plan, error) {
 	l, run, draft := s.Ledger, c.run(fb), s.Tidied.DraftInTheWay
-	board := s.Board.WithRewordings(c.Rewordings, c.Wanted, l, c.Code)
+	board := reword.Fold(c.Rewordings, s.Board, c.Wanted, l, c.Code)
 
 	var wantedActions []verdict.Action
 	if c.Part != VoteOnly {

@@ -1,20 +1,19 @@
-package place
+package pathfind
 
 import (
 	"slices"
 
 	"github.com/reviewpost/reviewpost/anchor"
+	"github.com/reviewpost/reviewpost/review/internal/scope"
 	"github.com/reviewpost/reviewpost/review/internal/source"
 )
 
-// namesakes are the changed files that one written path could mean. There may be
+// Namesakes are the changed files that one written path could mean. There may be
 // thousands, and as many findings, so no finding goes through them all afresh.
-type namesakes struct {
-	paths []string
+type Namesakes struct {
+	Paths []string
 	diff  *source.Diff
 
-	// doubted is true once a finding has failed to tell them apart.
-	doubted bool
 	inScope map[scopedPlace]bool
 
 	// index, made on first use, holds the hunks of all the files as one text, and
@@ -25,33 +24,37 @@ type namesakes struct {
 }
 
 type scopedPlace struct {
-	scope Scope
-	at    source.Place
+	within scope.Scope
+	at     source.Place
 }
 
-func newNamesakes(paths []string, diff *source.Diff) *namesakes {
-	return &namesakes{paths: paths, diff: diff, inScope: map[scopedPlace]bool{}, quoted: map[string][]source.Place{}}
+// fewNamesakes is how many files are cheaper to search one by one than to index.
+const fewNamesakes = 8
+
+// NewNamesakes takes paths that are in the diff.
+func NewNamesakes(paths []string, diff *source.Diff) *Namesakes {
+	return &Namesakes{Paths: paths, diff: diff, inScope: map[scopedPlace]bool{}, quoted: map[string][]source.Place{}}
 }
 
-// anyInScope reports whether the scope admits the lines of at in one of the files.
-func (n *namesakes) anyInScope(scope Scope, at source.Place) bool {
-	key := scopedPlace{scope, at}
+// AnyInScope reports whether the scope admits the lines of at in one of the files.
+func (n *Namesakes) AnyInScope(within scope.Scope, at source.Place) bool {
+	key := scopedPlace{within, at}
 	admitted, known := n.inScope[key]
 	if !known {
-		admitted = slices.ContainsFunc(n.paths, func(path string) bool {
+		admitted = slices.ContainsFunc(n.Paths, func(path string) bool {
 			at.Path = path
-			return scope.admits(at, n.diff)
+			return within.Admits(at, n.diff)
 		})
 		n.inScope[key] = admitted
 	}
 	return admitted
 }
 
-// mayQuote returns the files that are worth searching for a quote on the lines of at.
+// MayQuote returns the files that are worth searching for a quote on the lines of at.
 // Among many, those are the ones that read most as the quote does.
-func (n *namesakes) mayQuote(at source.Place, quote string) []string {
-	if len(n.paths) <= fewFiles {
-		return n.paths
+func (n *Namesakes) MayQuote(at source.Place, quote string) []string {
+	if len(n.Paths) <= fewNamesakes {
+		return n.Paths
 	}
 	var paths []string
 	for _, found := range n.placesOf(quote) {
@@ -63,7 +66,7 @@ func (n *namesakes) mayQuote(at source.Place, quote string) []string {
 }
 
 // placesOf returns the first line of each match of a quote, file by file.
-func (n *namesakes) placesOf(quote string) []source.Place {
+func (n *Namesakes) placesOf(quote string) []source.Place {
 	if n.index == nil {
 		n.makeIndex()
 	}
@@ -77,9 +80,9 @@ func (n *namesakes) placesOf(quote string) []source.Place {
 	return places
 }
 
-func (n *namesakes) makeIndex() {
+func (n *Namesakes) makeIndex() {
 	var all []anchor.Line
-	for _, path := range n.paths {
+	for _, path := range n.Paths {
 		lines := n.diff.HunkLines(source.Place{Path: path}).Lines
 		for i, line := range lines {
 			if i == 0 || line.Number != lines[i-1].Number+1 {

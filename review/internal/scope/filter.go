@@ -1,4 +1,4 @@
-package place
+package scope
 
 import (
 	"slices"
@@ -37,8 +37,8 @@ func (x Filter) Excludes(path string) bool {
 	})
 }
 
-// hides says why f is not to be shown, if so. What stopped the analysis always is.
-func (x Filter) hides(f *Finding) outcome.Reason {
+// Hides says why f is not to be shown, if so. What stopped the analysis always is.
+func (x Filter) Hides(f *verdict.Finding) outcome.Reason {
 	switch {
 	case f.Fatal:
 		return ""

@@ -1,38 +1,22 @@
-package place
+package pathfind
 
 import (
 	"slices"
 
 	"github.com/reviewpost/reviewpost/internal/repopath"
-	"github.com/reviewpost/reviewpost/review/internal/pathfind"
 	"github.com/reviewpost/reviewpost/review/internal/source"
 )
 
 // mostProbes bounds the files that are read only to learn whether they exist.
 const mostProbes = 8
 
-// someToolMatchedNoFile judges each tool of a combined verdict apart, as each may have
-// run in another place.
-func someToolMatchedNoFile(findings []*Finding, code *source.Code, work pathfind.WorkDir) bool {
-	byTool := map[string][]*Finding{}
-	for _, f := range findings {
-		byTool[f.Tool] = append(byTool[f.Tool], f)
-	}
-	unmatched := false
-	for _, own := range byTool {
-		// Every tool is asked, so that the files are read together.
-		unmatched = noFileMatched(own, code, work) || unmatched
-	}
-	return unmatched
-}
-
-// noFileMatched reports whether findings name files and none of them is known to be
+// NoFileMatched reports whether there are paths and none of them is known to be
 // the repository's. The diff and the checkout answer for free, so the forge is
 // asked last. A file that nobody can tell about gets the benefit of the doubt.
-func noFileMatched(findings []*Finding, code *source.Code, work pathfind.WorkDir) bool {
+func NoFileMatched(found []Found, code *source.Code, work WorkDir) bool {
 	var probes []string
 	seen := map[string]bool{}
-	for _, f := range findings {
+	for _, f := range found {
 		if f.Path == "" || seen[f.Path] {
 			continue
 		}

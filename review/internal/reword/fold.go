@@ -1,0 +1,105 @@
+package reword
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/reviewpost/reviewpost/dedup"
+	"github.com/reviewpost/reviewpost/review/internal/ledger"
+	"github.com/reviewpost/reviewpost/review/internal/match"
+	"github.com/reviewpost/reviewpost/review/internal/place"
+	"github.com/reviewpost/reviewpost/review/internal/source"
+)
+
+// Fold returns the board with those of the matcher's answers that the
+// code bears out. Two findings of one verdict are two problems, so only the
+// weightier can reword a given original.
+func Fold(answers Answers, b *match.Board, want *place.Wanted, l *ledger.Ledger, code *source.Code) *match.Board {
+	b = b.StillReported()
+	if b.FoldSecondClaims(want.Findings); len(answers) == 0 {
+		return b
+	}
+	ours, threads := map[string]*match.Earlier{}, ledger.ThreadsByID(l.Threads)
+	for _, e := range slices.Concat(b.Entries, b.Threads) {
+		ours[e.ID] = e
+	}
+	taken := map[candidate]bool{}
+	for _, f := range want.Ranked(want.Placements()) {
+		c, answered := answers[f.Index]
+		row := &b.Rows[f.Index]
+		if !answered || taken[c] || row.Thread != nil || row.Original != nil {
+			continue
+		}
+		if e := ours[c.findingID]; c.findingID != "" && e != nil && e.By == nil && mayReword(f, e, code) {
+			e.RewordedBy, row.Original = f, &match.Original{Ours: e, URL: e.In.URL}
+		} else if i, exists := threads[c.threadID]; exists && mayRewordTheirs(f, l.Root(&l.Threads[i]), code) {
+			row.Original = &match.Original{Theirs: &l.Threads[i], URL: l.Threads[i].Comments[0].URL}
+		}
+		taken[c] = row.Original != nil
+	}
+	return b
+}
+
+// mayReword overrules the matcher, which sees no code, on a finding of our own.
+func mayReword(f *place.Finding, e *match.Earlier, code *source.Code) bool {
+	otherCode := f.Key.Code != e.Key.Code
+	rewritten := otherCode && f.Key.Code != 0 && e.Key.Code != 0
+	switch {
+	case e.SucceededBy != nil:
+		return false
+	case otherCode && f.Linter:
+		// A linter that says the same of other code has found something else.
+		return false
+	case f.Key.Text == e.Key.Text && !rewritten:
+		// Pairing has placed the same words elsewhere.
+		return false
+	case !e.Open() && !sameCode(e, f.Key, code):
+		return false
+	}
+	return !differInRule(f, e) && !onNewCode(f, e, code)
+}
+
+// mayRewordTheirs does so on another bot's finding. Root is nil for a person's thread.
+func mayRewordTheirs(f *place.Finding, root *ledger.Body, code *source.Code) bool {
+	if root == nil {
+		return true
+	}
+	e := &match.Earlier{Record: root.Records[0], Stored: &root.Records[0], In: root, File: f.Path}
+	return !differInRule(f, e) && !onNewCode(f, e, code)
+}
+
+func differInRule(f *place.Finding, e *match.Earlier) bool {
+	switch {
+	case f.Rule == "":
+		return false
+	case e.Stored.ID == "":
+		// The first markers do not store the rule, but every layout shows it.
+		return !strings.Contains(e.In.Visible, f.Rule)
+	}
+	return e.Rule != "" && e.Rule != ledger.RuleName(f.Rule)
+}
+
+// onNewCode reports whether f is on lines that were written after e was reported,
+// other than in the place of its own.
+func onNewCode(f *place.Finding, e *match.Earlier, code *source.Code) bool {
+	is, was := f.Place(), e.Place()
+	if code.IsHead(e.Head) || !is.HasLines() || is.Side == source.OldSide || f.Key.Code != 0 && f.Key.Code == e.Key.Code && !f.Key.Twins {
+		return false
+	}
+	change := e.ChangeTo(f.Commit, f.Path, code)
+	if change == nil || !change.IsNew(is) {
+		return false
+	}
+	now, replaced := change.Follow(was)
+	return !was.HasLines() || !replaced || !now.Overlaps(is)
+}
+
+// sameCode reports whether e is about the code that key was made from, or about
+// lines that are still as they were.
+func sameCode(e *match.Earlier, key dedup.Key, code *source.Code) bool {
+	if e.Path == "" || key.Code != 0 && key.Code == e.Key.Code {
+		return true
+	}
+	_, edited := match.Locate(e, code)
+	return !edited
+}
