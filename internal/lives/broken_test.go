@@ -41,16 +41,6 @@ func TestTheOracleCanFail(t *testing.T) {
 	}
 }
 
-type spoiled struct {
-	provider.Provider
-	spoil func(provider.Session) provider.Session
-}
-
-func (p spoiled) Open(ctx context.Context, ref provider.Ref) (provider.Session, error) {
-	s, err := p.Provider.Open(ctx, ref)
-	return p.spoil(s), err
-}
-
 // forgetful shows no thread on a file, except when new ones are read back.
 type forgetful struct{ provider.Session }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/reviewpost/reviewpost/internal/everyforge"
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/review"
 )
@@ -101,7 +102,7 @@ func (l *life) hireBots(s stage) {
 			opts = append(opts, s.lie)
 		}
 		if s.spoil != nil {
-			forge = spoiled{forge, s.spoil}
+			forge = everyforge.Spoiled{Provider: forge, Spoil: s.spoil}
 		}
 		b.poster, err = review.NewPoster(forge, opts...)
 		l.must(err)

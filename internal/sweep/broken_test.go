@@ -36,7 +36,7 @@ func TestTheSweepCanFail(t *testing.T) {
 			calm, broken := sound.baseline(t), sound
 			broken.forge.NewProvider = func(cfg provider.Config) (provider.Provider, error) {
 				p, err := tc.forge.NewProvider(cfg)
-				return spoiled{p, tc.spoil}, err
+				return everyforge.Spoiled{Provider: p, Spoil: tc.spoil}, err
 			}
 			for _, s := range slices.Backward(everyBlow(calm)) {
 				breaches, _ := broken.endure(t, s, calm)
@@ -47,16 +47,6 @@ func TestTheSweepCanFail(t *testing.T) {
 			t.Errorf("no schedule showed the breach %q", tc.breach)
 		})
 	}
-}
-
-type spoiled struct {
-	provider.Provider
-	spoil func(provider.Session) provider.Session
-}
-
-func (p spoiled) Open(ctx context.Context, ref provider.Ref) (provider.Session, error) {
-	s, err := p.Provider.Open(ctx, ref)
-	return p.spoil(s), err
 }
 
 // forgetful never shows the threads that the account had when it was opened.

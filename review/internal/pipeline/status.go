@@ -3,11 +3,10 @@ package pipeline
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
-	"github.com/reviewpost/reviewpost/review/internal/source"
+	"github.com/reviewpost/reviewpost/review/internal/remote"
 	"github.com/reviewpost/reviewpost/review/internal/vote"
 )
 
@@ -24,7 +23,10 @@ func SetStatus(ctx context.Context, req Request, state provider.StatusState, des
 		return outcome.Refuse(outcome.ReasonPRNotOpen, "%s is %s", ref, now.State)
 	}
 	if commit := cmp.Or(req.Head, req.Checkout); commit != "" && !provider.SameCommit(commit, now.Head) {
-		if parents, _ := session.Parents(ctx, commit); len(parents) != 2 || !slices.ContainsFunc(parents, source.Revision{Head: now.Head}.IsHead) {
+		switch merged, err := remote.IsTrialMerge(ctx, session, commit, now.Head); {
+		case err != nil:
+			return err
+		case !merged:
 			return outcome.Refuse(outcome.ReasonStale, "%s is to be reviewed, but the head of %s is %s", commit, ref, now.Head)
 		}
 	}

@@ -70,16 +70,25 @@ func Guard(ctx context.Context, pr *PR, s Subject, g Guards) (Admitted, error) {
 }
 
 func guardHead(ctx context.Context, pr *PR, analysed string, g Guards) (source.Lineage, error) {
-	parents, err := pr.Parents(ctx, analysed)
-	switch {
-	case err != nil && !outcome.IsAny(err, provider.ErrNotFound, provider.ErrUnsupported, provider.ErrForbidden, provider.ErrRejected):
+	switch merged, err := IsTrialMerge(ctx, pr, analysed, pr.Code.Head); {
+	case err != nil:
 		return 0, err
-	case len(parents) == 2 && slices.ContainsFunc(parents, pr.Code.IsHead):
+	case merged:
 		return source.TrialMerge, nil
 	case g.Lifts(outcome.ReasonStale):
 		return source.OlderHead, nil
 	}
 	return 0, outcome.Refuse(outcome.ReasonStale, "the verdict is for %s, but the head of %s is %s; review that commit (in CI, check out the head, not a merge made on the runner)", analysed, pr.settings.Ref, pr.Code.Head)
+}
+
+// IsTrialMerge reports whether commit merges head with another commit. One that the
+// forge will not show does not, and any other failure to read it is an error.
+func IsTrialMerge(ctx context.Context, forge provider.Reader, commit, head string) (bool, error) {
+	parents, err := forge.Parents(ctx, commit)
+	if outcome.IsAny(err, provider.ErrNotFound, provider.ErrUnsupported, provider.ErrForbidden, provider.ErrRejected) {
+		return false, nil
+	}
+	return len(parents) == 2 && slices.ContainsFunc(parents, source.Revision{Head: head}.IsHead), err
 }
 
 // guardBase lets a verdict through a move of the base that leaves its files'
