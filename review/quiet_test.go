@@ -193,3 +193,29 @@ func TestTheCapSpreadsOverRulesAndFiles(t *testing.T) {
 		equal(s, "threads", spread(), want)
 	})
 }
+
+func TestAFindingThatReturnsToAThreadWhichCannotBeReopenedGetsAnother(t *testing.T) {
+	for forge, token := range map[*everyforge.Forge]string{&everyforge.Gitea: fakeforge.FullToken, &everyforge.GitHub: fakeforge.NoResolveToken} {
+		for _, words := range []string{leak, leakToo} {
+			on(t, *forge, func(s *scene) {
+				s.token = token
+				s.post(s.verdict(grave(11, leak)), complete)
+				for threads := 2; threads <= 3; threads++ {
+					s.edit("a.go", "changed(11)", "closed(11)")
+					s.post(s.verdict(), complete)
+					ended := s.threads(true)[threads-2]
+					s.holds(ended.Comments[0].Body, "Fixed")
+					s.pr.Resolve(fakeforge.Author, ended.ID) // to tidy up, as the bot could not
+
+					s.edit("a.go", "closed(11)", "changed(11)")
+					for range 2 {
+						res := s.gated(gateBlocked, s.verdict(grave(11, words)), complete)
+						equal(s, "open blockers", res.Open.Blockers, 1)
+						equal(s, "threads", len(s.threads(true)), threads)
+						s.push("unrelated.go", s.pr.Head())
+					}
+				}
+			})
+		}
+	}
+}

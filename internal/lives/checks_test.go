@@ -44,8 +44,10 @@ func (c comment) by(b *bot) bool {
 func (c comment) summarises(b *bot) bool { return strings.HasPrefix(c.body, "### "+b.name+": ") }
 
 func (c comment) ended() bool {
-	return strings.HasPrefix(c.body, "**No longer reported**") || strings.HasPrefix(c.body, "**Resolved**")
+	return c.saysFixed() || strings.HasPrefix(c.body, "**No longer reported**") || strings.HasPrefix(c.body, "**Resolved**")
 }
+
+func (c comment) saysFixed() bool { return strings.HasPrefix(c.body, "**Fixed.") }
 
 var lastNumber = regexp.MustCompile(`(\d+)\D*$`)
 
@@ -129,7 +131,7 @@ func (l *life) checkThread(th *thread, c comment, reported bool) {
 		// An action that concedes may just resolve, as a person does.
 		ok, th.settles = true, true
 	default:
-		ok = c.ended() && (c.resolved || th.reopened || !l.can.Resolve)
+		ok = c.ended() && (c.resolved || th.reopened || !l.can.Resolve) && (f.state == fixed || !c.saysFixed())
 	}
 	if !ok {
 		l.breach("thread", "%v has a thread with resolved=%t that reads %q", f, c.resolved, c.body)

@@ -136,6 +136,8 @@ func (o *oracle) candidates(b *bot, r report) (can []*finding, must bool) {
 		at, kept := o.follow(f.last)
 		switch {
 		case f.flaw != r.flaw:
+		case f.thread != nil && f.thread.stuck && f.state != settled:
+			// It has ended in a thread that cannot open again, so it returns as a new finding.
 		case f.state == settled && f.flaw.wholeFile && o.fileChanged(f.last):
 		case kept && at == r.place:
 			followed = append(followed, f)
@@ -188,10 +190,7 @@ func (o *oracle) apply(b *bot, r run, keys []string, breach func(kind, format st
 	for i, seen := range filter(r.reports, func(seen report) bool { return o.inScope(b, seen) }) {
 		f := out.reported[i]
 		f.last, f.message, f.mayHaveMoved = sighting{o.now, seen.place}, seen.message, false
-		switch {
-		case f.thread != nil && f.thread.stuck:
-			f.state, f.thread.settles = settled, true
-		case f.state != settled:
+		if f.state != settled {
 			f.state = open
 		}
 	}

@@ -37,4 +37,7 @@ type Closed struct {
 	// Settled is true when an action ended the thread, and false when its finding
 	// is no longer reported.
 	Settled bool
+
+	// Fixed is true when the finding's code has changed, or an action says that it was fixed.
+	Fixed bool
 }

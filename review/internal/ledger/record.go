@@ -65,8 +65,8 @@ type Record struct {
 	Title string  `json:"title,omitempty"`
 	Body  Excerpt `json:"body,omitzero"`
 
-	// Succeeds is the ID of the finding that this one was claimed to be, whose thread
-	// could not be reopened. Later claims on that one are claims on this.
+	// Succeeds is the ID that this finding had in a thread which could not be reopened.
+	// Later claims on that one are claims on this.
 	Succeeds string `json:"succeeds,omitempty"`
 
 	// Promoted is true for a thread whose finding was in the summary before.
@@ -156,7 +156,7 @@ func (r *Record) Identity() string {
 	if r.ID != "" {
 		return r.ID
 	}
-	return IDPrefix + source.Fingerprint(r.Name(), r.Variant, string(r.Side), strconv.FormatUint(r.Key.Code, 16))[:10]
+	return IDPrefix + source.Fingerprint(r.Name(), r.Variant+r.Succeeds, string(r.Side), strconv.FormatUint(r.Key.Code, 16))[:10]
 }
 
 // WithGist returns the record with the start of the finding's words in place of an entry.

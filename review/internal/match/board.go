@@ -15,6 +15,9 @@ type Row struct {
 
 	// Original is what the finding rewords, if it has no thread of its own.
 	Original *Original
+
+	// Succeeds is the id of the stuck finding that a new one takes the place of.
+	Succeeds string
 }
 
 // An Original is what a finding rewords: a finding of our own, or else someone
@@ -66,12 +69,12 @@ type Board struct {
 // Record describes f for a marker. It keeps the id that f has on the pull request.
 func (b *Board) Record(f *place.Finding, head string) ledger.Record {
 	rec := f.Record(head)
-	if e := b.Rows[f.Index].Earlier(); e != nil && e.ID != "" {
+	row := b.Rows[f.Index]
+	if e := row.Earlier(); e != nil && e.ID != "" {
 		rec.ID, rec.Succeeds = e.ID, e.Succeeds
-	} else if f.SameAs != "" {
-		if i := slices.IndexFunc(b.Threads, func(e *Earlier) bool { return e.SucceededBy == f }); i >= 0 {
-			rec.Succeeds = b.Threads[i].ID
-		}
+	} else if row.Succeeds != "" {
+		rec.ID, rec.Succeeds = "", row.Succeeds
+		rec.ID = rec.Identity()
 	}
 	return rec
 }
@@ -95,6 +98,9 @@ func ByThread(all []*Earlier) map[string][]*Earlier {
 // reported, as a host's rule may have merged some since they were paired.
 func (b *Board) StillReported() *Board {
 	c := &Board{Rows: make([]Row, len(b.Rows))}
+	for i, row := range b.Rows {
+		c.Rows[i].Succeeds = row.Succeeds
+	}
 	copyAll := func(all []*Earlier, link func(*Row, *Earlier)) []*Earlier {
 		copies := make([]*Earlier, len(all))
 		for i, e := range all {

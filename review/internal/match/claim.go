@@ -3,7 +3,6 @@ package match
 import (
 	"slices"
 
-	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/review/internal/place"
 	"github.com/reviewpost/reviewpost/review/internal/source"
 )
@@ -46,10 +45,9 @@ func (c claims) of(f *place.Finding) *Earlier {
 	return nil
 }
 
-// pairByClaim gives each earlier finding to the weightiest that claims it. One that
-// is due to open again, in a thread that the forge cannot reopen, is left to start another.
-func pairByClaim(findings []*place.Finding, earlier []*Earlier, caps provider.Capabilities, code *source.Code) map[*place.Finding]*Earlier {
-	claimed, winners := newClaims(findings, earlier), map[*Earlier]*place.Finding{}
+// pairByClaim gives each earlier finding to the weightiest that claims it.
+func pairByClaim(findings []*place.Finding, claimed claims, code *source.Code) map[*place.Finding]*Earlier {
+	winners := map[*Earlier]*place.Finding{}
 	for _, f := range findings {
 		if e := claimed.of(f); e != nil && e.By == nil && (winners[e] == nil || f.Weight() > winners[e].Weight()) {
 			winners[e] = f
@@ -59,10 +57,6 @@ func pairByClaim(findings []*place.Finding, earlier []*Earlier, caps provider.Ca
 	for e, f := range winners {
 		if pairs[f] = e; e.Settled() && e.Path != "" {
 			_, e.Revived = Locate(e, code)
-		}
-		if (e.Revived || e.Retired() && !code.IsHead(e.Since)) && e.Resolved() && !caps.CanResolve(*e.In.Thread) {
-			delete(pairs, f)
-			e.SucceededBy = f
 		}
 	}
 	return pairs

@@ -50,8 +50,8 @@ type Earlier struct {
 	// lines were edited.
 	Revived bool
 
-	// SucceededBy claims this finding and cannot have its thread, so takes its place.
-	SucceededBy *place.Finding
+	// Stuck is true for a finding that can never open again, as its thread cannot.
+	Stuck bool
 }
 
 // Resolved reports whether the finding's thread is resolved.

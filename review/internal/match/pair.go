@@ -7,14 +7,16 @@ import (
 	"sort"
 
 	"github.com/reviewpost/reviewpost/dedup"
+	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/review/internal/ledger"
 	"github.com/reviewpost/reviewpost/review/internal/place"
 	"github.com/reviewpost/reviewpost/review/internal/source"
 )
 
 // Pair links findings with those that this bot has left, of which the threads are
-// those that openers start.
-func Pair(findings []*place.Finding, l *ledger.Ledger, openers ledger.Bodies, code *source.Code) *Board {
+// those that openers start. A finding that returns to a resolved thread which cannot
+// be reopened is left unpaired, to start another.
+func Pair(findings []*place.Finding, l *ledger.Ledger, openers ledger.Bodies, canReopen func(*provider.Thread) bool, code *source.Code) *Board {
 	b := &Board{Rows: make([]Row, len(findings))}
 	b.Threads, b.Entries = Collect(l, openers, code)
 	unpaired := func(lacks func(Row) bool) []*place.Finding {
@@ -32,6 +34,9 @@ func Pair(findings []*place.Finding, l *ledger.Ledger, openers ledger.Bodies, co
 	isNew := func(r Row) bool { return r.Earlier() == nil }
 	shown := slices.DeleteFunc(slices.Concat(b.Threads, b.Entries), func(e *Earlier) bool { return e.Home == OnlyCounted })
 
+	claimed := newClaims(findings, shown)
+	shown = withoutSucceeded(shown)
+
 	linkAmong := func(earlier []*Earlier, takesPart func(*place.Finding) bool) {
 		single := func() []*place.Finding {
 			return slices.DeleteFunc(unpaired(isNew), func(f *place.Finding) bool { return !takesPart(f) })
@@ -42,7 +47,7 @@ func Pair(findings []*place.Finding, l *ledger.Ledger, openers ledger.Bodies, co
 			some := slices.DeleteFunc(slices.Clone(earlier), func(e *Earlier) bool { return e.Open() != open })
 			link(pairExactly(single(), some, code))
 		}
-		link(pairByClaim(single(), earlier, l.Capabilities, code))
+		link(pairByClaim(single(), claimed, code))
 		link(pairUp(single(), earlier, code))
 		link(pairDependencies(single(), earlier, code))
 	}
@@ -51,6 +56,7 @@ func Pair(findings []*place.Finding, l *ledger.Ledger, openers ledger.Bodies, co
 		linkAmong(own, func(f *place.Finding) bool { return f.Tool == tool })
 	}
 	linkAmong(shown, func(*place.Finding) bool { return true })
+	b.leaveStuckThreads(canReopen)
 
 	// Entries from before findings had ids can only be told by their keys to be left
 	// behind by a finding that has a thread now.
@@ -91,7 +97,7 @@ type pairing struct {
 }
 
 func newPairing(findings []*place.Finding, earlier []*Earlier) *pairing {
-	free := slices.DeleteFunc(slices.Clone(earlier), func(e *Earlier) bool { return e.By != nil || e.SucceededBy != nil })
+	free := slices.DeleteFunc(slices.Clone(earlier), func(e *Earlier) bool { return e.By != nil })
 	return &pairing{single: findings, free: free, pairs: map[*place.Finding]*Earlier{}}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/review/internal/actions"
 	"github.com/reviewpost/reviewpost/review/internal/ledger"
 	"github.com/reviewpost/reviewpost/review/internal/life"
@@ -74,7 +75,8 @@ func NewSurvey(findings []*place.Finding, l *ledger.Ledger, code *source.Code, f
 	} else {
 		tidied = threads.Tidy(l, code, fb)
 	}
-	return Survey{l, tidied, match.Pair(findings, l, tidied.Openers, code)}
+	canReopen := func(t *provider.Thread) bool { return fb.CanResolve(t, l.Capabilities) }
+	return Survey{l, tidied, match.Pair(findings, l, tidied.Openers, canReopen, code)}
 }
 
 // A Plan is the difference between what a verdict wants and what is there.

@@ -45,7 +45,7 @@ func mayReword(f *place.Finding, e *match.Earlier, code *source.Code) bool {
 	otherCode := f.Key.Code != e.Key.Code
 	rewritten := otherCode && f.Key.Code != 0 && e.Key.Code != 0
 	switch {
-	case e.SucceededBy != nil:
+	case e.Stuck:
 		return false
 	case otherCode && f.Linter:
 		// A linter that says the same of other code has found something else.

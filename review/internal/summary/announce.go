@@ -26,19 +26,25 @@ func announce(w Written, in Input) (steps []*step.Step) {
 	}
 
 	var current *ledger.Body
-	if i := slices.IndexFunc(existing, func(b *ledger.Body) bool { return toldAll(names, ledger.Bodies{b}) }); len(names) > 0 && i >= 0 {
-		if current = existing[i]; len(current.Announced) > len(names) {
+	switch {
+	case len(names) == 0:
+	case !toldAll(names, existing):
+		steps = append(steps, &step.Step{ID: step.Announce, Kind: step.KindAnnounce, Body: body(in.Revision.Head), Informational: true})
+	default:
+		// Where several comments have told of them between them, the last is to list them all.
+		current = existing[len(existing)-1]
+		if i := slices.IndexFunc(existing, func(b *ledger.Body) bool { return toldAll(names, ledger.Bodies{b}) }); i >= 0 {
+			current = existing[i]
+		}
+		if !slices.Equal(current.Announced, names) {
 			steps = append(steps, step.Edit(step.Update(current), current, body(current.Head)))
 		}
-	} else if len(names) > 0 && !toldAll(names, existing) {
-		steps = append(steps, &step.Step{ID: step.Announce, Kind: step.KindAnnounce, Body: body(in.Revision.Head), Informational: true})
-	} else if len(names) > 0 {
-		// Several comments have told of them between them, so the last is to list them all.
-		current = existing[len(existing)-1]
-		steps = append(steps, step.Edit(step.Update(current), current, body(current.Head)))
 	}
 	for _, b := range existing {
-		if drop := step.Drop(b, "This notice is out of date.", in.Ledger.Capabilities, r.Marker); b != current && drop != nil {
+		if b == current {
+			continue
+		}
+		if drop := step.Drop(b, "This notice is out of date.", in.Ledger.Capabilities, r.Marker); drop != nil {
 			steps = append(steps, drop)
 		}
 	}

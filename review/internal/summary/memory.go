@@ -115,6 +115,9 @@ func countedMarks(omitted []*entry, in Input) []tallyMark {
 // pack groups the marks in as much detail as fits in budget bytes: each with its
 // line and tag, else counted by file, else by ever wider folders.
 func pack(marks []tallyMark, budget int, marker ledger.Writer) []ledger.Counted {
+	if len(marks) == 0 {
+		return nil
+	}
 	fits := func(groups []ledger.Counted) bool {
 		return len(groups) < budget && len(marker.Mark("", ledger.Stamp{Counted: groups})) <= budget
 	}

@@ -35,8 +35,8 @@ type page struct {
 func paginate(d draft, in Input) ([]*page, Written) {
 	marker := in.Renderer.Marker
 	d.stamp.Stance = &in.Decision.Stance
-	v := frontView(d, in)
-	budget := min(marker.MaxBody/2, marker.Room()-len(pageBody(v, d, 1, nil, in)))
+	v, bareSize := frontView(d, in)
+	budget := min(marker.MaxBody/2, marker.Room()-bareSize)
 
 	for round := 0; ; round++ {
 		const mostRounds = 3

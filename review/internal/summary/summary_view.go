@@ -53,11 +53,12 @@ func counts(w Written, in Input) view.Counts {
 	return c
 }
 
-// frontView fills in all but the entries, cut down until it leaves them a third of a page.
-func frontView(d draft, in Input) view.Summary {
+// frontView fills in all but the entries, cut down until it leaves them a third of a
+// page. Size is that of the page without them.
+func frontView(d draft, in Input) (v view.Summary, size int) {
 	r, ranked := in.Renderer, in.Run.Ranked(in.Placements)
 	fresh, old := openThreads(ranked, in)
-	v := view.Summary{Run: RunView(unwritten(in), in), Follows: d.follows}
+	v = view.Summary{Run: RunView(unwritten(in), in), Follows: d.follows}
 	for links, limit := render.MaxLinks, r.Marker.MaxBody/2; ; links, limit = links*2/3, limit*2/3 {
 		var cut bool
 		if v.Summary, cut = r.TextWithin(d.words, limit); cut {
@@ -67,8 +68,8 @@ func frontView(d draft, in Input) view.Summary {
 		v.New, v.StillOpen = r.Group(fresh, links), r.Group(old, links)
 		v.Fixed, v.NoLongerReported = retired(life.Fixed, links, d, in), retired(life.NoLongerReported, links, d, in)
 		v.Groups = groups(ranked, links, max(render.MinText, limit/render.MaxLinks), in)
-		if len(pageBody(v, d, 1, nil, in)) <= r.Marker.MaxBody*2/3 || limit < render.MinText {
-			return v
+		if size = len(pageBody(v, d, 1, nil, in)); size <= r.Marker.MaxBody*2/3 || limit < render.MinText {
+			return v, size
 		}
 	}
 }

@@ -26,6 +26,7 @@ func rewrite(group []*life.Life, in Input) *step.Step {
 	var note string
 	if !slices.ContainsFunc(group, func(l *life.Life) bool { return l.Next.Closed == nil }) {
 		closed := view.Closed{Head: source.ShortSHA(first.Next.Closed.Head), Settled: first.Next.Closed.Settled || first.Next.Closed.ByAction}
+		closed.Fixed = !slices.ContainsFunc(group, func(l *life.Life) bool { return l.State != life.Fixed })
 		note = strings.Join(strings.Fields(render.Execute(r, "closed", closed)), " ")
 	}
 	if changed < 0 && note == "" {

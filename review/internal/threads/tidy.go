@@ -65,9 +65,9 @@ func Tidy(l *ledger.Ledger, code *source.Code, fb *step.Feedback) Tidied {
 // the oldest.
 func needlessThreads(openers ledger.Bodies, caps provider.Capabilities, code *source.Code, fb *step.Feedback) ledger.Bodies {
 	type identity struct {
-		key            dedup.Key
-		variant, since string
-		at             source.Place
+		key                      dedup.Key
+		variant, since, succeeds string
+		at                       source.Place
 	}
 	shown, needed := map[identity]bool{}, map[*ledger.Body]bool{}
 	for _, answered := range []bool{true, false} {
@@ -76,7 +76,7 @@ func needlessThreads(openers ledger.Bodies, caps provider.Capabilities, code *so
 				continue
 			}
 			for _, rec := range b.Records {
-				if id := (identity{rec.Key, rec.Variant, rec.Since, rec.Place()}); !shown[id] && !misplaced(&rec, b.Thread, caps, code, fb) {
+				if id := (identity{rec.Key, rec.Variant, rec.Since, rec.Succeeds, rec.Place()}); !shown[id] && !misplaced(&rec, b.Thread, caps, code, fb) {
 					shown[id], needed[b] = true, true
 				}
 			}
