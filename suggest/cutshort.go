@@ -12,11 +12,15 @@ func (s scene) isCutShort(r rewrite) bool {
 	if s.kind == patchFile {
 		return false
 	}
-	if s.stopsInsideOldLine(r) {
+	isProse := s.kind == prose || s.mayBeInDocstring(r)
+	if e, ok := s.endingOf(r, isProse); ok && (s.endsMidWord(r, e) || e.endsMidSentence() || e.dropsEnd()) {
+		return true
+	}
+	if s.kind != prose && countAll(r.from, `"""`)%2 != countAll(r.to, `"""`)%2 {
 		return true
 	}
 	hasBrackets := slices.ContainsFunc(r.from, func(line string) bool { return strings.ContainsAny(line, "()[]{}") })
-	if s.kind == prose || s.kind == unknownKind && !hasBrackets || s.mayBeInDocstring(r) {
+	if isProse || s.kind == unknownKind && !hasBrackets {
 		return false
 	}
 	if !s.keepsBrackets(r) && !s.mendsBrackets(r) {
@@ -25,32 +29,7 @@ func (s scene) isCutShort(r rewrite) bool {
 	return len(r.to) > 0 && (s.leavesStringOpen(r) || leavesTagOpen(r) || s.kind == program && s.endsMidStatement(r))
 }
 
-// stopsInsideOldLine reports whether the last new line is the start of the last
-// old one, broken off where nobody would end a line.
-func (s scene) stopsInsideOldLine(r rewrite) bool {
-	old, now := strings.TrimSpace(lastCode(r.from)), strings.TrimSpace(lastCode(r.to))
-	if strings.HasSuffix(now, "...") || strings.HasSuffix(now, "…") {
-		stem := strings.TrimRight(now, "…. ")
-		rest, ok := strings.CutPrefix(old, stem)
-		return ok && stem != "" && len(words(rest)) > 0 && !strings.HasSuffix(stem, ":") && !strings.HasSuffix(stem, "=")
-	}
-	rest, ok := strings.CutPrefix(old, now)
-	if !ok || now == "" || len(words(rest)) == 0 || slices.ContainsFunc(r.from, func(line string) bool { return sameCode(line, now) }) {
-		return false
-	}
-	masked, _ := s.mask(old)
-	last := now[len(now)-1:]
-	switch {
-	case isWord(last) && isWord(rest):
-		// "items" may become "item", "100" "10", and "totalCount" "total".
-		lost := tokens(rest)[0]
-		atSeam := lost[0] == '_' || lost[0] <= '9' || lost[0] <= 'Z' && last[0] >= 'a'
-		return len(words(rest)) > 1 || lost != "s" && !atSeam
-	case s.kind == prose || masked[len(now)-1] == inComment && masked[len(now)] == inComment && !strings.ContainsAny(rest, "#/"):
-		return !strings.ContainsAny(last, ".!?)`") && (strings.ContainsAny(old[len(old)-1:], ".!?") || s.kind != prose && !strings.Contains(rest, ","))
-	}
-	return strings.HasSuffix(lastCode(r.to), " ") && s.code(now) != s.code(old)
-}
+func countAll(lines []string, part string) int { return strings.Count(strings.Join(lines, "\n"), part) }
 
 // mendsBrackets reports whether it is the old lines whose brackets are wrong.
 func (s scene) mendsBrackets(r rewrite) bool {
@@ -73,9 +52,11 @@ func (s scene) mendsBrackets(r rewrite) bool {
 		(!dangling.MatchString(previous) || strings.HasSuffix(previous, "{")) && squeeze(strings.Join(r.from, "")) != "" && likeness(old, s.code(lastCode(r.to))) == 1
 }
 
+// openTag matches a line that stops inside a tag, or inside the name of a header.
+var openTag = regexp.MustCompile(`^(?:<.*|# *include *)?<[^>]*$`)
+
 func leavesTagOpen(r rewrite) bool {
-	old, now := strings.TrimSpace(lastCode(r.from)), strings.TrimSpace(lastCode(r.to))
-	return strings.HasSuffix(old, ">") && strings.HasPrefix(now, "<") && strings.LastIndexByte(now, '<') > strings.LastIndexByte(now, '>')
+	return strings.HasSuffix(strings.TrimSpace(lastCode(r.from)), ">") && openTag.MatchString(strings.TrimSpace(lastCode(r.to)))
 }
 
 var commentStart = regexp.MustCompile(`(?:^|\s)/\*`)
@@ -86,56 +67,77 @@ func (s scene) leavesStringOpen(r rewrite) bool {
 		_, unclosed := s.mask(line)
 		return unclosed
 	}
-	count := func(lines []string, quote string) int { return strings.Count(strings.Join(lines, "\n"), quote) % 2 }
-	comments := func(lines []string) int {
-		text := strings.Join(lines, "\n")
-		return len(commentStart.FindAllString(text, -1)) - strings.Count(text, "*/")
+	openComments := func(lines []string) int {
+		return len(commentStart.FindAllString(strings.Join(lines, "\n"), -1)) - countAll(lines, "*/")
 	}
-	return count(r.from, `"""`) != count(r.to, `"""`) || slices.Contains(s.comments, "//") && comments(r.to) > max(0, comments(r.from)) ||
-		isOpen(lastCode(r.to)) && !slices.ContainsFunc(r.from, isOpen) && !opensLongString(r.to) && !opensLongString(s.nearby(r))
+	allowed := openComments(r.from)
+	if !strings.HasSuffix(strings.TrimSpace(lastCode(r.from)), "*/") {
+		allowed = max(0, allowed) // elsewhere it may be the end of a pattern
+	}
+	if slices.Contains(s.comments, "//") && openComments(r.to) > allowed {
+		return true
+	}
+	// In a long string a lone quote is ordinary, but not where the old line closed its own.
+	mayBeInLongString := opensLongString(r.to) || opensLongString(s.nearby(r)) && !strings.ContainsAny(lastCode(r.from), `"'`)
+	return isOpen(lastCode(r.to)) && !slices.ContainsFunc(r.from, isOpen) && !mayBeInLongString
 }
 
-// dangling matches code that must go on in the next line.
-var dangling = regexp.MustCompile(`(?:[,=({\[\\]|[\w)\]"] ?(?:[+%|&^]|&&|\|\|)|[\w)\]"] [-*/<>?]|(?:[A-Za-z_]\w*|[)\]])\.|=>|->| (?:and|or|not|in|is|as|if|import|new|await))$`)
+var (
+	// dangling matches code that must go on in the next line.
+	dangling = regexp.MustCompile(`(?:[,=({\[\\]|[\w)\]"] ?(?:[+%|&^]|&&|\|\||::)|[\w)\]"] +[-*/<>?]|[=,] [&*-]| (?:!|<-|&\^|<<|>>)|(?:[A-Za-z_]\w*|[)\]"])\.|=>|->|` +
+		`(?:^| )(?:and|or|not|in|is|as|if|import|new|await|const|def|class|extends|instanceof|throw|unless))$`)
 
-var wildcard = regexp.MustCompile(`(?i)\b(?:import|select|returning) \*$`)
+	wildcard = regexp.MustCompile(`(?i)\b(?:import|select|returning) \*$`)
 
-// loneName matches what an assignment starts with.
-var loneName = regexp.MustCompile(`^(?:const )?[A-Za-z_][\w.\[\]"]*$`)
+	// halfStatement matches the start of a statement whose second half is not optional.
+	halfStatement = regexp.MustCompile(`^(?:const \w+|from [\w.]+(?: \w{1,5})?|func (?:\(.*\) )?\w+|# *(?:define|include|if|ifn?def|pragma))$`)
+
+	// onlyNames matches what an assignment or a call starts with.
+	onlyNames = regexp.MustCompile(`^[A-Za-z_$][\w.$#\[\]"]*(?:, [\w.]+)*$`)
+
+	// wholeWord matches the words that are a statement by themselves.
+	wholeWord = regexp.MustCompile(`^(?:return|break|continue|pass|raise|yield|fallthrough|else|do|try|debugger)$`)
+)
 
 // endsMidStatement reports whether the last new line of code lacks the end that
 // the old one had, or asks for more where the old one did not.
 func (s scene) endsMidStatement(r rewrite) bool {
-	lastOf := func(lines []string) (line, code string) {
-		for _, line := range slices.Backward(lines) {
-			if code := s.code(line); code != "" {
-				return line, code
-			}
-		}
-		return "", ""
+	hasNoCode := func(line string) bool { return s.code(line) == "" }
+	code := func(lines []string) []string { return slices.DeleteFunc(slices.Clone(lines), hasNoCode) }
+	if last := strings.TrimSpace(lastCode(r.to)); strings.HasPrefix(last, "#") && slices.Contains(s.comments, "//") {
+		return halfStatement.MatchString(last) || strings.HasSuffix(lastCode(r.from), `\`) && !strings.HasSuffix(last, `\`) && len(r.to) >= len(r.from)
 	}
-	oldLine, old := lastOf(r.from)
-	newLine, now := lastOf(r.to)
-	if old == "" || now == "" || strings.HasPrefix(strings.TrimSpace(newLine), "#") {
+	oldLine, newLine, next := lastCode(code(r.from)), lastCode(code(r.to)), firstCode(code(s.below(r)))
+	old, now := s.code(oldLine), s.code(newLine)
+	if old == "" || now == "" {
 		return false
 	}
-	next := firstCode(slices.DeleteFunc(slices.Clone(s.below(r)), func(line string) bool { return s.code(line) == "" }))
-	goesOn := next != "" && !closesBlock(next)
+	before := code(slices.Concat(s.above(r), r.to))
+	previous := s.code(lastCode(before[:len(before)-1]))
+	isValue := s.endsInValue || dangling.MatchString(previous) && !strings.HasSuffix(previous, "{") || strings.IndexAny(s.code(next), ")].") == 0
+	opensBlock := len(indentOf(next)) > len(indentOf(newLine))
 	switch oldEnd, newEnd := old[len(old)-1], now[len(now)-1]; {
 	case strings.ContainsRune("([{", rune(oldEnd)), strings.ContainsRune("([{", rune(newEnd)):
 		return false // the brackets were counted
-	case oldEnd == newEnd, wildcard.MatchString(now), wildcard.MatchString(old):
-		return false
-	case dangling.MatchString(now) && !dangling.MatchString(old):
-		// A comma may be what was missing, and an operator may move up a line.
-		return newEnd != ',' || oldEnd == ';' || oldEnd == ':' || strings.HasPrefix(old, now)
-	case assignment.MatchString(old) && loneName.MatchString(now) && !statement.MatchString(strings.TrimPrefix(now, "const ")):
+	case halfStatement.MatchString(now) && !halfStatement.MatchString(old):
 		return true
+	case onlyNames.MatchString(now) && !wholeWord.MatchString(now) && isTelling(now) && !isValue && !onlyNames.MatchString(strings.TrimRight(old, ",;")):
+		return true
+	case oldEnd == newEnd && !isWord(now[len(now)-1:]), wildcard.MatchString(now):
+		return false
+	case dangling.MatchString(now) && newEnd != ',':
+		return !dangling.MatchString(old) || oldEnd == ','
+	case newEnd == ',' && !dangling.MatchString(old):
+		// A comma may be what was missing.
+		return oldEnd == ';' || oldEnd == ':' || strings.HasPrefix(old, now) || len(words(now)) < len(words(old)) && !isValue && !closesBlock(next)
+	case newEnd == ':':
+		return next != "" && !opensBlock && !condition.MatchString(now)
 	case oldEnd == ';':
-		return !strings.ContainsRune("}:", rune(newEnd)) && now+";" != old && (s.semicolons || strings.HasPrefix(old, now))
+		return newEnd != '}' && now+";" != old && (s.semicolons || strings.HasPrefix(old, now))
 	case oldEnd == ':':
-		return len(indentOf(next)) > len(indentOf(oldLine)) && len(indentOf(next)) > len(indentOf(newLine))
-	case dangling.MatchString(old) && !dangling.MatchString(now):
+		return opensBlock && len(indentOf(next)) > len(indentOf(oldLine))
+	case dangling.MatchString(old) && !dangling.MatchString(now) && !wildcard.MatchString(old):
+		goesOn := next != "" && !closesBlock(next)
 		return goesOn && newEnd != ';' && (strings.TrimRight(old, ",") != now || strings.HasSuffix(s.code(next), ",")) || next != "" && s.indent == '\t' && oldEnd == ','
 	}
 	return false

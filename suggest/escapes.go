@@ -2,6 +2,7 @@ package suggest
 
 import (
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -74,6 +75,9 @@ type escapes struct {
 	lines []string
 }
 
+// continuedLine matches a backslash that ends a line, then the escaped break and an indentation.
+var continuedLine = regexp.MustCompile(`^.?\\\\n(?:  |\t|\\t)`)
+
 // maxEscapes bounds the work on one line, whose rest is masked again after each break.
 const maxEscapes = 200
 
@@ -93,6 +97,9 @@ func (s scene) countEscapes(r rewrite, text string) escapes {
 			continue
 		}
 		if at++; text[at] != 'n' {
+			if continuedLine.MatchString(text[max(0, at-2):min(len(text), at+4)]) && masked[at] != inString {
+				found.doubtful++
+			}
 			continue
 		}
 		if seen++; seen > maxEscapes {
@@ -106,12 +113,15 @@ func (s scene) countEscapes(r rewrite, text string) escapes {
 		isBreak := false
 		switch {
 		case masked[at] == inString && !isText:
-			if besideOld || indented && (found.breaks > 0 || len(r.from) > 1 && opensLongString(r.from)) {
+			if besideOld || indented && (found.breaks > 0 || len(r.from) > 1 && opensLongString(r.from) || strings.Contains(before, `"""`)) {
 				found.doubtful++
 			}
 		case isText:
-			isBreak = besideOld
-			if !isBreak && masked[at] != inString && !strings.HasSuffix(before, " ") && before != "" && (after == "" || after[0] < 'a' || len(r.from) > 1) && !strings.HasSuffix(before, "`") {
+			isBreak = besideOld || before == "" && found.breaks > 0
+			// It may be talked about, or start a name in a Windows path.
+			word := before[strings.LastIndexByte(before, ' ')+1:]
+			inPath := isWord(after) && after[0] >= 'a' && strings.ContainsAny(word, `:\`)
+			if !isBreak && masked[at] != inString && word != "" && !strings.HasSuffix(word, "`") && (!inPath || len(r.from) > 1) {
 				found.doubtful++
 			}
 		case masked[at] == inComment:

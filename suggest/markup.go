@@ -101,17 +101,31 @@ func endsInFence(lines []string) bool {
 	return open
 }
 
-// mayBeInDocstring reports whether the last triple quote above r looks like one that opens.
+// mayBeInDocstring reports whether the last triple quote above r looks like one
+// that opens, or else the first from r on like one that closes.
 func (s scene) mayBeInDocstring(r rewrite) bool {
 	above := strings.Join(s.above(r), "\n")
+	if s.whole {
+		return strings.Count(above, `"""`)%2 == 1
+	}
+	all := strings.Join(s.lines, "\n")
 	at := strings.LastIndex(above, `"""`)
+	isAbove := at >= 0
+	if !isAbove {
+		at = strings.Index(all, `"""`)
+	}
 	if at < 0 {
 		return false
 	}
-	before := strings.TrimRight(above[:at], "rfb \t\n")
-	after, _, _ := strings.Cut(above[at+3:], "\n")
-	return strings.Count(above, `"""`)%2 == 1 && s.whole ||
-		!s.whole && (isWord(strings.TrimSpace(after)) || after == `\` || strings.LastIndexAny(before, ":=(,") == len(before)-1)
+	before := strings.TrimRight(all[:at], "rfb \t\n")
+	after, _, _ := strings.Cut(all[at+3:], "\n")
+	switch {
+	case isWord(strings.TrimSpace(after)), after == `\`, strings.HasSuffix(all[:at], `return `):
+		return isAbove
+	case before == "":
+		return isAbove && s.first == 1
+	}
+	return isAbove == strings.ContainsAny(before[len(before)-1:], ":=(,")
 }
 
 func (s scene) withoutBackticks(r rewrite) (rewrite, error) {
@@ -202,7 +216,10 @@ func (s scene) unpad(r rewrite, lines []string) (rewrite, error) {
 	repeated := slices.DeleteFunc(s.nearby(r), func(line string) bool { return !sameCode(line, head) })
 	for _, models := range [][]string{repeated, {firstCode(r.from)}, s.nearby(r), {""}} {
 		fits := func(line string) bool {
-			return slices.ContainsFunc(models, func(model string) bool { return indentOf(model) == indentOf(line) })
+			// The one space before the star of a block comment is no model for code.
+			return slices.ContainsFunc(models, func(model string) bool {
+				return indentOf(model) == indentOf(line) && strings.HasPrefix(model, " *") == strings.HasPrefix(line, " *")
+			})
 		}
 		switch padded, plain := fits(firstCode(unpadded)), fits(head); {
 		case head == "" || padded && !plain:

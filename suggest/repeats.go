@@ -61,7 +61,7 @@ func (e edge) isEdit(n int) bool {
 	if len(e.to) == 1 && len(substitutions(old, e.to[0])) == 1 {
 		return true
 	}
-	return old != "" && len(e.to)-n < len(e.from) && outer >= alike && outer > likeness(firstCode(e.to[n:]), old)
+	return old != "" && len(e.to)-n < len(e.from) && outer >= alike && n == 1 && indentOf(old) == indentOf(e.to[0]) && outer > likeness(firstCode(e.to[n:]), old)
 }
 
 // substitutions returns the tokens that stand in now for others in old, if the
@@ -154,7 +154,7 @@ func (s scene) coverRewrittenLines(r rewrite) (rewrite, error) {
 	if len(r.to) <= len(r.from) && len(r.from) < 2 {
 		return r, nil
 	}
-	if s.top(r).holdsBeyond() || s.bottom(r).holdsBeyond() {
+	if s.top(r).holdsBeyond() || s.bottom(r).holdsBeyond() || s.leavesItsBlock(r) {
 		return r, RepeatsNeighbours
 	}
 	bottom := s.bottom(r)
@@ -201,6 +201,26 @@ func (e edge) holdsBeyond() bool {
 		}
 	}
 	return false
+}
+
+// leavesItsBlock reports whether the text has the lines below its range, which
+// end the block that the old lines are in, and then goes on.
+func (s scene) leavesItsBlock(r rewrite) bool {
+	below := s.below(r)
+	below = below[:min(len(below), lookAround)]
+	depth := min(len(indentOf(firstCode(r.from))), len(indentOf(lastCode(r.from))))
+	if len(below) < 2 || !slices.ContainsFunc(below, func(line string) bool { return hasCode(line) && len(indentOf(line)) < depth }) {
+		return false
+	}
+	holds := func(lines []string) bool {
+		for i := 1; i+len(below) <= len(lines); i++ {
+			if slices.EqualFunc(lines[i:i+len(below)], below, sameLine) {
+				return true
+			}
+		}
+		return false
+	}
+	return holds(r.to) && !holds(r.from)
 }
 
 // swaps reports whether the text is the old lines with the line beyond the edge

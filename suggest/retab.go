@@ -24,9 +24,14 @@ func (s scene) retab(r rewrite) (rewrite, error) {
 	if !uses(around, ' ') && !uses(around, '\t') {
 		around = s.lines
 	}
+	if uses(around, ' ') && uses(around, '\t') {
+		// Where both are near, the old lines and the two beside them decide.
+		around = append([]string{lastCode(s.above(r)), firstCode(s.below(r))}, r.from...)
+	}
+	onlyIndents := slices.EqualFunc(r.from, r.to, sameCode)
 	var foreign byte
 	switch tabs, spaces := uses(around, '\t'), uses(around, ' '); {
-	case s.isText() || tabs == spaces:
+	case s.kind == patchFile || s.kind == prose && (spaces || onlyIndents || !uses(r.from, '\t')) || tabs == spaces:
 		return r, nil
 	case tabs:
 		foreign = ' '
@@ -36,8 +41,7 @@ func (s scene) retab(r rewrite) (rewrite, error) {
 	if foreign == 0 || foreign == s.indent || !uses(r.to, foreign) {
 		return r, nil
 	}
-	if slices.EqualFunc(r.from, r.to, sameCode) {
-		// To change the indentation is all that the fix does.
+	if onlyIndents {
 		if native := ' ' + '\t' - foreign; uses(s.above(r), native) || uses(s.below(r), native) || foreign == ' ' && s.indent == '\t' {
 			return r, LostIndentation
 		}

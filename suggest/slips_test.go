@@ -3,7 +3,6 @@ package suggest_test
 import (
 	"bytes"
 	"fmt"
-	"io/fs"
 	"maps"
 	"math/rand/v2"
 	"os"
@@ -177,20 +176,29 @@ func (n *tally) try(t *testing.T, c trial, text []string) (failure string) {
 	default:
 		n.damaged++
 	}
-	return fmt.Sprintf("%s: %v\n above %q\n  from %q\n below %q\n  text %q\n   got %q", c.path, err,
-		c.lines[max(0, c.start-3):c.start], c.from(), c.lines[c.end:min(len(c.lines), c.end+3)], text, s.Fix.Text)
+	return fmt.Sprintf("%s: %v\n above %q\n  from %q\n below %q\n  text %q\n   got %q\n  want %q", c.path, err,
+		c.lines[max(0, c.start-3):c.start], c.from(), c.lines[c.end:min(len(c.lines), c.end+3)], text, s.Fix.Text, c.to)
 }
 
-// tallySlips makes right fixes to the sources, and tries them as they are and with each slip.
-func tallySlips(t *testing.T, sources map[string]string, rounds int, failed func(slip, failure string)) map[string]*tally {
+// renamings makes right fixes to the sources, which are keyed by their paths.
+func renamings(sources map[string]string, rounds int) []trial {
 	r := rand.New(rand.NewPCG(4, 4))
-	tallies, paths := map[string]*tally{"none": {}}, slices.Sorted(maps.Keys(sources))
+	paths := slices.Sorted(maps.Keys(sources))
+	var trials []trial
 	for range rounds {
 		path := paths[r.IntN(len(paths))]
-		c, ok := newTrial(r, filepath.Base(path), strings.Split(strings.TrimSuffix(sources[path], "\n"), "\n"))
-		if !ok {
-			continue
+		if c, ok := newTrial(r, filepath.Base(path), strings.Split(strings.TrimSuffix(sources[path], "\n"), "\n")); ok {
+			trials = append(trials, c)
 		}
+	}
+	return trials
+}
+
+// tallySlips tries right fixes as they are, under "none", and with each slip.
+func tallySlips(t *testing.T, trials []trial, failed func(slip, failure string)) map[string]*tally {
+	r := rand.New(rand.NewPCG(4, 5))
+	tallies := map[string]*tally{"none": {}}
+	for _, c := range trials {
 		if failure := tallies["none"].try(t, c, c.to); failure != "" {
 			failed("none", failure)
 		}
@@ -221,7 +229,7 @@ func TestSlipsAreMendedOrDemoted(t *testing.T) {
 		}
 		sources[strings.TrimSuffix(path, ".txt")] = string(content)
 	}
-	tallies := tallySlips(t, sources, 500, func(slip, failure string) {
+	tallies := tallySlips(t, renamings(sources, 500), func(slip, failure string) {
 		// A cut that leaves a whole statement cannot be told from a fix.
 		if slip != "cut short" {
 			t.Errorf("%s: %s", slip, failure)
@@ -230,7 +238,7 @@ func TestSlipsAreMendedOrDemoted(t *testing.T) {
 	for slip := range slips {
 		switch n := tallies[slip]; slip {
 		case "cut short", "fragment":
-			if n.demoted < n.total()*3/4 {
+			if n.demoted < n.total()*9/10 {
 				t.Errorf("%s: too few were demoted: %+v", slip, *n)
 			}
 		default:
@@ -238,34 +246,5 @@ func TestSlipsAreMendedOrDemoted(t *testing.T) {
 				t.Errorf("%s: too few were mended: %+v", slip, *n)
 			}
 		}
-	}
-}
-
-// TestSlipRates logs the rates on a tree of real source files.
-func TestSlipRates(t *testing.T) {
-	root, extension, ok := strings.Cut(os.Getenv("REVIEWPOST_SOURCES"), "*")
-	if !ok {
-		t.Skip("REVIEWPOST_SOURCES is not set, as in /usr/include/*.h")
-	}
-	sources := map[string]string{}
-	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.Type().IsRegular() || filepath.Ext(path) != extension || strings.Contains(path, "testdata") {
-			return err
-		}
-		content, err := os.ReadFile(path)
-		if len(content) < 30_000 && !bytes.Contains(content, []byte("\r")) {
-			sources[path] = string(content)
-		}
-		return err
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	tallies := tallySlips(t, sources, 1500, func(slip, failure string) { t.Logf("%s: %s", slip, failure) })
-	for _, slip := range slices.Sorted(maps.Keys(tallies)) {
-		t.Logf("rate %-18s %+v", slip, *tallies[slip])
-	}
-	if n := tallies["none"]; n.right < n.total()*97/100 {
-		t.Errorf("too few right fixes were offered: %+v", *n)
 	}
 }

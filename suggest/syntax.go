@@ -37,6 +37,9 @@ type syntax struct {
 
 	// loneQuotes is set when a single quote need not start a string.
 	loneQuotes bool
+
+	// endsInValue is set when a bare name can be a line, as the value of its block.
+	endsInValue bool
 }
 
 var syntaxes = func() map[string]syntax {
@@ -44,18 +47,20 @@ var syntaxes = func() map[string]syntax {
 	all := map[string]syntax{}
 	for names, s := range map[string]syntax{
 		"go": {kind: program, comments: slashes, indent: '\t'},
-		"c h cc cpp cxx hpp hh cs java dart proto sol zig css scss less":                  {kind: program, comments: slashes, semicolons: true},
-		"js mjs cjs jsx ts mts cts tsx kt kts swift groovy gradle json jsonc json5 ipynb": {kind: program, comments: slashes},
-		"rs scala":                            {kind: program, comments: slashes, loneQuotes: true},
-		"php":                                 {kind: program, comments: []string{"//", "#"}, semicolons: true},
-		"tf hcl":                              {kind: program, comments: []string{"//", "#"}},
-		"py pyi pyx rb r ex exs bzl pl pm":    {kind: program, comments: hash},
-		"sql lua":                             {kind: program, comments: []string{"--"}},
-		"sh bash zsh ps1 dockerfile":          {kind: shell, comments: hash},
-		"mk makefile gnumakefile":             {kind: shell, comments: hash, indent: '\t'},
-		"yaml yml":                            {kind: data, comments: hash, indent: ' '},
-		"toml ini cfg conf env properties":    {kind: data, comments: hash},
-		"html htm xml svg vue svelte csv tsv": {kind: data},
+		"c h cc cpp cxx hpp hh cs java dart proto sol zig css scss less": {kind: program, comments: slashes, semicolons: true},
+		"js mjs cjs jsx ts mts cts tsx json jsonc json5 ipynb":           {kind: program, comments: slashes},
+		"kt kts swift groovy gradle":                                     {kind: program, comments: slashes, endsInValue: true},
+		"rs scala":                                                       {kind: program, comments: slashes, loneQuotes: true, endsInValue: true},
+		"php":                                                            {kind: program, comments: []string{"//", "#"}, semicolons: true},
+		"tf hcl":                                                         {kind: program, comments: []string{"//", "#"}},
+		"py pyi pyx bzl":                                                 {kind: program, comments: hash},
+		"rb r ex exs pl pm":                                              {kind: program, comments: hash, endsInValue: true},
+		"sql lua":                                                        {kind: program, comments: []string{"--"}, endsInValue: true},
+		"sh bash zsh ps1 dockerfile":                                     {kind: shell, comments: hash},
+		"mk makefile gnumakefile":                                        {kind: shell, comments: hash, indent: '\t'},
+		"yaml yml":                                                       {kind: data, comments: hash, indent: ' '},
+		"toml ini cfg conf env properties":                               {kind: data, comments: hash},
+		"html htm xml svg vue svelte csv tsv":                            {kind: data},
 		"md markdown mdx mdc rmd qmd rst adoc txt tex org readme changelog license": {kind: prose},
 		"patch diff rej": {kind: patchFile},
 	} {
@@ -169,6 +174,8 @@ func countBrackets(lines []string, view func(string) string) balance {
 	return b
 }
 
+func asIs(line string) string { return line }
+
 // keepsBrackets reports whether r leaves as many brackets open as the old lines
 // do. Since one line does not show whether it is inside a long string or
 // comment, a count of all brackets that agrees will do too.
@@ -177,7 +184,6 @@ func (s scene) keepsBrackets(r rewrite) bool {
 	if s.kind == shell && from[0] <= 0 && to[0] <= 0 {
 		to[0] = from[0] // the patterns of a case statement
 	}
-	asIs := func(line string) string { return line }
 	return from == to || countBrackets(r.from, asIs) == countBrackets(r.to, asIs) && !s.leavesStringOpen(r)
 }
 
