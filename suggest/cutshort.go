@@ -84,8 +84,8 @@ func (s scene) leavesStringOpen(r rewrite) bool {
 
 var (
 	// dangling matches code that must go on in the next line.
-	dangling = regexp.MustCompile(`(?:[,=({\[\\]|[\w)\]"] ?(?:[+%|&^]|&&|\|\||::)|[\w)\]"] +[-*/<>?]|[=,] [&*-]| (?:!|<-|&\^|<<|>>)|(?:[A-Za-z_]\w*|[)\]"])\.|=>|->|` +
-		`(?:^| )(?:and|or|not|in|is|as|if|import|new|await|const|def|class|extends|instanceof|throw|unless))$`)
+	dangling = regexp.MustCompile(`(?:[,=({\[\\]|[\w)\]"] ?(?:[+%|&^]|&&|\|\||::|=~)|\w-|[\w)\]"] +[-*/<>?]|[=,] [&*-]| (?:!|<-|&\^|<<|>>)|(?:[A-Za-z_]\w*|[)\]"])\.|=>|->|` +
+		`(?:^| )(?:and|or|not|in|is|as|if|import|new|await|const|def|class|extends|instanceof|throw|unless|implements|function))$`)
 
 	wildcard = regexp.MustCompile(`(?i)\b(?:import|select|returning) \*$`)
 
@@ -94,6 +94,11 @@ var (
 
 	// onlyNames matches what an assignment or a call starts with.
 	onlyNames = regexp.MustCompile(`^[A-Za-z_$][\w.$#\[\]"]*(?:, [\w.]+)*$`)
+
+	// blockOpener matches the end of a line that opens a block with a word, and
+	// blockKeyword the start of one that needs none.
+	blockOpener  = regexp.MustCompile(` (?:do(?: \|.*\|)?|then)$`)
+	blockKeyword = regexp.MustCompile(`(?:^|= )(?:if|unless|while|until|for|case|begin|def|class|module)\b`)
 
 	// wholeWord matches the words that are a statement by themselves.
 	wholeWord = regexp.MustCompile(`^(?:return|break|continue|pass|raise|yield|fallthrough|else|do|try|debugger)$`)
@@ -121,6 +126,10 @@ func (s scene) endsMidStatement(r rewrite) bool {
 		return false // the brackets were counted
 	case halfStatement.MatchString(now) && !halfStatement.MatchString(old):
 		return true
+	case opensBlock && blockOpener.MatchString(old) && !blockOpener.MatchString(now) && !blockKeyword.MatchString(now):
+		return true
+	case s.semicolons && strings.HasSuffix(old, ")") && isWord(now[len(now)-1:]) && !strings.Contains(now, "(") && strings.HasPrefix(s.code(next), "{"):
+		return true // a signature without its parameters
 	case onlyNames.MatchString(now) && !wholeWord.MatchString(now) && isTelling(now) && !isValue && !onlyNames.MatchString(strings.TrimRight(old, ",;")):
 		return true
 	case oldEnd == newEnd && !isWord(now[len(now)-1:]), wildcard.MatchString(now):
@@ -131,14 +140,19 @@ func (s scene) endsMidStatement(r rewrite) bool {
 		// A comma may be what was missing.
 		return oldEnd == ';' || oldEnd == ':' || strings.HasPrefix(old, now) || len(words(now)) < len(words(old)) && !isValue && !closesBlock(next)
 	case newEnd == ':':
-		return next != "" && !opensBlock && !condition.MatchString(now)
+		return next != "" && !condition.MatchString(now) && (!opensBlock || s.endsInValue)
 	case oldEnd == ';':
-		return newEnd != '}' && now+";" != old && (s.semicolons || strings.HasPrefix(old, now))
+		endsList := onlyNames.MatchString(now) && closesBlock(next)
+		lostMore := now+";" != old && (strings.HasPrefix(old, now) || isWord(now[len(now)-1:]) && strings.HasSuffix(s.code(next), ";"))
+		return newEnd != '}' && !endsList && (s.semicolons || lostMore)
+	case oldEnd == '}' && s.semicolons:
+		return isWord(now[len(now)-1:]) && !strings.HasPrefix(s.code(next), "{") && !isValue && !closesBlock(next)
 	case oldEnd == ':':
 		return opensBlock && len(indentOf(next)) > len(indentOf(oldLine))
 	case dangling.MatchString(old) && !dangling.MatchString(now) && !wildcard.MatchString(old):
 		goesOn := next != "" && !closesBlock(next)
-		return goesOn && newEnd != ';' && (strings.TrimRight(old, ",") != now || strings.HasSuffix(s.code(next), ",")) || next != "" && s.indent == '\t' && oldEnd == ','
+		endsArm := newEnd == '}' && strings.Contains(old, "=>") && s.endsInValue
+		return goesOn && newEnd != ';' && !endsArm && (strings.TrimRight(old, ",") != now || strings.HasSuffix(s.code(next), ",")) || next != "" && s.indent == '\t' && oldEnd == ','
 	}
 	return false
 }

@@ -120,6 +120,9 @@ func (s scene) endsMidWord(r rewrite, e ending) bool {
 	if slices.Index(known, stem) < len(known)-1 || e.inProse && len(stem) < leastStem {
 		return false
 	}
+	if s.kind == program && !e.inProse && s.endsInValue && stem == e.now && len(words(e.old)) > 1 && !wholeWord.MatchString(stem) && isTelling(stem) && !literal.MatchString(stem) {
+		return true // a block's value would be a name that the code has
+	}
 	if e.inProse || len(stem) < leastStem {
 		known = words(e.old)
 	}
@@ -130,7 +133,7 @@ var (
 	sentenceEnd = regexp.MustCompile(`[.!?。][)"'*_]*$`)
 
 	// unfinished matches the ends that an English sentence hardly ever has.
-	unfinished = regexp.MustCompile(`(?:,| (?:the|an?|of|and|or|but|to|with|that|if|is|be|because|than))$`)
+	unfinished = regexp.MustCompile(`(?:,| (?:the|an?|of|and|or|but|with|if|because|than))$`)
 
 	// aside matches what may be dropped from the end of a line: more of a list or of a version, or a remark.
 	aside = regexp.MustCompile(`^(?:,|\.\d+$| +(?:[#(]|//|- ))`)

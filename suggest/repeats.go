@@ -10,6 +10,8 @@ import (
 // closer matches a line that only ends a block.
 var closer = regexp.MustCompile(`^(?:[)\]}]+[;,]?|end|fi|done|esac|</[\w.-]+>)$`)
 
+var wordCloser = regexp.MustCompile(`^\s*(?:end|fi|done|esac)\s*$`)
+
 // isTelling reports whether line says more than that a block ends, so that code
 // seldom has it twice in a row.
 func isTelling(line string) bool {
@@ -102,8 +104,11 @@ func (s scene) withoutRepeats(r rewrite) (rewrite, error) {
 		}
 		return r, nil
 	}
-	headTells := slices.ContainsFunc(r.to[:head], isTelling)
-	tailTells := slices.ContainsFunc(r.to[len(r.to)-tail:], isTelling)
+	// No count tells whose an "end" is, but two never stand at one depth.
+	keepsDepth := indentOf(firstCode(r.to)) != "" || indentOf(firstCode(r.from)) == "" || head > 0
+	tells := func(line string) bool { return isTelling(line) || keepsDepth && wordCloser.MatchString(line) }
+	headTells := slices.ContainsFunc(r.to[:head], tells)
+	tailTells := slices.ContainsFunc(r.to[len(r.to)-tail:], tells)
 
 	// Blank lines and the ends of blocks are repeats only beside other repeats,
 	// or where they close a block that the fix does not open.
