@@ -129,6 +129,47 @@ func TestEveryReleasesMarkersAreReadWhole(t *testing.T) {
 	}
 }
 
+// Only a fixture notices when a field is renamed, so a new field needs one.
+func TestEveryMarkerFieldHasAFixture(t *testing.T) {
+	var stamps []reflect.Value
+	for name, data := range storedFiles(t, "*.json") {
+		var bodies []string
+		if strings.HasPrefix(name, "pr-") {
+			_, _, _, bodies = restore(t, data)
+		} else if strings.HasPrefix(name, "bodies-") {
+			noError(t, json.Unmarshal(data, &bodies))
+		}
+		for _, body := range bodies {
+			stamps = append(stamps, reflect.ValueOf(ledger.Parse(body).Stamp))
+		}
+	}
+	pinned := map[string]bool{}
+	for _, stamp := range stamps {
+		noteFields(stamp, pinned)
+	}
+	for field, ok := range pinned {
+		if !ok {
+			t.Errorf("no fixture has %s", field)
+		}
+	}
+}
+
+// noteFields records, for each field of the ledger's types in v, whether it was ever set.
+func noteFields(v reflect.Value, set map[string]bool) {
+	switch v = reflect.Indirect(v); {
+	case v.Kind() == reflect.Slice:
+		for _, element := range v.Seq2() {
+			noteFields(element, set)
+		}
+	case v.Kind() == reflect.Struct && v.Type().PkgPath() == reflect.TypeFor[ledger.Stamp]().PkgPath():
+		for field, value := range v.Fields() {
+			name := v.Type().Name() + "." + field.Name
+			set[name] = set[name] || !value.IsZero()
+			noteFields(value, set)
+		}
+	}
+}
+
 func TestWhatEveryReleasePostedIsRecognised(t *testing.T) {
 	for name, data := range storedFiles(t, "pr-*.json") {
 		t.Run(name, func(t *testing.T) {
