@@ -3,6 +3,7 @@ package review_test
 import (
 	"testing"
 
+	"github.com/reviewpost/reviewpost/internal/corpus"
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
 	"github.com/reviewpost/reviewpost/review"
 )
@@ -91,6 +92,10 @@ func TestCostOfTheStatus(t *testing.T) {
 
 // Every changed file has a finding, but the merge moved the lines of only two.
 func TestCostOfATrialMerge(t *testing.T) {
+	changed := 300
+	if corpus.Exhaustive() {
+		changed = 3000
+	}
 	budgets{
 		"github":      {40, 10, 0},
 		"gitea":       {24, 9, 0},
@@ -98,7 +103,7 @@ func TestCostOfATrialMerge(t *testing.T) {
 		"gitlab":      {13, 6, 0},
 		"azuredevops": {48, 11, 0},
 	}.check(t, 0, func(m *meter) cost {
-		v := trialMerge(func(base, head files) *fakeforge.PR { m.open(base, head); return m.pr }, 3000)
+		v := trialMerge(func(base, head files) *fakeforge.PR { m.open(base, head); return m.pr }, changed)
 		return m.measure(func() {
 			res := m.plan(m.poster(), v).Result
 			equal(m.scene, "withheld", res.Count(review.Withheld), 0)

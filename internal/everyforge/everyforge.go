@@ -3,6 +3,7 @@
 package everyforge
 
 import (
+	"hash/crc32"
 	"testing"
 	"testing/synctest"
 
@@ -49,10 +50,15 @@ func widen[P provider.Provider](newProvider func(provider.Config) (P, error)) fu
 	return func(cfg provider.Config) (provider.Provider, error) { return newProvider(cfg) }
 }
 
-// Run runs test once for each forge, in a bubble where waiting takes no time.
+// Run runs test on each forge, in a bubble where waiting takes no time. Unless the
+// run is exhaustive, those are GitHub and one other, which the test's name picks.
 func Run(t *testing.T, test func(*testing.T, Forge)) {
 	t.Helper()
-	for _, f := range All {
+	forges := All
+	if others := All[1:]; !corpus.Exhaustive() {
+		forges = []Forge{GitHub, others[crc32.ChecksumIEEE([]byte(t.Name()))%uint32(len(others))]}
+	}
+	for _, f := range forges {
 		runOn(t, f, test)
 	}
 }

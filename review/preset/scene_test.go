@@ -89,13 +89,15 @@ func (s *scene) open(p fakeforge.NewPR) {
 	s.pr = s.server.OpenPR(p)
 }
 
+func newScene(t *testing.T, f everyforge.Forge, name string) *scene {
+	s := &scene{T: t, forge: f, preset: named(name)}
+	s.open(shop(true))
+	return s
+}
+
 func on(t *testing.T, f everyforge.Forge, name string, test func(*scene)) {
 	t.Helper()
-	synctest.Test(t, func(t *testing.T) {
-		s := &scene{T: t, forge: f, preset: named(name)}
-		s.open(shop(true))
-		test(s)
-	})
+	synctest.Test(t, func(t *testing.T) { test(newScene(t, f, name)) })
 }
 
 func onGitHub(t *testing.T, name string, test func(*scene)) {
@@ -115,9 +117,7 @@ func onSampledForges(t *testing.T, name string, test func(*scene)) {
 
 func onEveryForge(t *testing.T, name string, test func(*scene)) {
 	t.Helper()
-	for _, f := range everyforge.All {
-		t.Run(f.Name, func(t *testing.T) { on(t, f, name, test) })
-	}
+	everyforge.Run(t, func(t *testing.T, f everyforge.Forge) { test(newScene(t, f, name)) })
 }
 
 func (s *scene) poster(opts ...review.Option) *review.Poster {
