@@ -65,8 +65,9 @@ func (p codePage) lacks(b byte) bool { return p.table.DecodeByte(b) == utf8.Rune
 // Windows-1252 lacks that byte, so programs drop it.
 var cutQuotes = [...]string{"\u00e2\u20ac", "\u00c3\u00a2\u00e2\u201a\u00ac\u00c2"}
 
-// decode returns the garbling at the start of text, if there is one.
-func (p codePage) decode(text string) (garbling, bool) {
+// decode returns the garbling at an offset of text, if there is one.
+func (p codePage) decode(text string, at int) (garbling, bool) {
+	before, text := text[:at], text[at:]
 	for _, cut := range cutQuotes {
 		if rest, ok := strings.CutPrefix(text, cut); ok && strings.ContainsRune(" \r\n.,;:!)]*_<", firstRune(rest)) {
 			return garbling{r: '”', size: len(cut), guessed: true}, true
@@ -78,8 +79,8 @@ func (p codePage) decode(text string) (garbling, bool) {
 		g.r, g.size = utf16.DecodeRune(g.r, low.r), g.size+low.size
 		ok = g.r != utf8.RuneError
 	}
-	if ok && g.r == 'à' && g.guessed && startsNextWord(text[g.size:]) {
-		g.size-- // this letter ends its word, so one space stands for two
+	if ok && g.r == 'à' && g.guessed && swallowedSpace(before, text[g.size:]) {
+		g.size--
 	}
 	return g, ok && isCharacter(g.r)
 }
@@ -119,11 +120,39 @@ func (p codePage) codePoint(text string) (garbling, bool) {
 	return g, lost || g.r >= least
 }
 
-// portugueseAfterA matches the rest of the only common words that start with à.
-var portugueseAfterA = regexp.MustCompile(`^(?:s|quel[ae]s?|quilo)(?:[ .,;:!?]|$)`)
+var (
+	// stemOfFinalA matches the letters before the à of the common words that end in
+	// it: French, Italian, Catalan and Vietnamese.
+	stemOfFinalA = regexp.MustCompile(`(?i)^(?:|j|voil|del|hol|gi|pap|catal|dem|nh|ho|[dlmv]|\w{2,}[rt])$`)
 
-func startsNextWord(text string) bool {
-	return !strings.ContainsRune(" \r\n.,;:!?)]-", firstRune(text)) && !portugueseAfterA.MatchString(text)
+	// restOfWord matches what follows an à inside a word, and is no word itself: the
+	// end of a Vietnamese syllable, or consonants that start nothing.
+	restOfWord = regexp.MustCompile(`^(?:(?:[muy]|n[gh]?)(?:[^\pL'’]|$)|[lnr][cdgst]|ct|m[bp])`)
+
+	// portugueseAfterA matches the rest of the only common words that start with à.
+	portugueseAfterA = regexp.MustCompile(`^(?:s|quel[ae]s?|quilo)(?:[ .,;:!?]|$)`)
+
+	// vietnameseVowel is a word in Italian, whose stems are longer.
+	vietnameseVowel = regexp.MustCompile(`^[io](?:\PL|$)`)
+)
+
+// longestStem bounds the search for the start of a word.
+const longestStem = 24
+
+// swallowedSpace reports whether an à whose last byte shows as a space ends its
+// word. That one space then stands for two, as some programs join them.
+func swallowedSpace(before, after string) bool {
+	next := firstRune(after)
+	if strings.ContainsRune(" \r\n.,;:!?)]-", next) || portugueseAfterA.MatchString(after) {
+		return false
+	}
+	before = before[max(0, len(before)-longestStem):]
+	stem := before[len(strings.TrimRightFunc(before, func(r rune) bool { return r < utf8.RuneSelf && unicode.IsLetter(r) })):]
+	standsAlone := stem == "" && (before == "" || before[len(before)-1] < utf8.RuneSelf)
+	if standsAlone || next < utf8.RuneSelf && !unicode.IsLower(next) {
+		return true
+	}
+	return stemOfFinalA.MatchString(stem) && !restOfWord.MatchString(after) && (len(stem) > 2 || !vietnameseVowel.MatchString(after))
 }
 
 func isC1(r rune) bool { return 0x80 <= r && r <= 0x9F }

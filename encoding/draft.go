@@ -61,7 +61,7 @@ func (p codePage) garblingsIn(text string, suspects []suspect) iter.Seq2[int, ga
 	return func(yield func(int, garbling) bool) {
 		for _, s := range suspects {
 			for at := s.start; at < s.end; {
-				g, _ := p.decode(text[at:])
+				g, _ := p.decode(text, at)
 				if !yield(at, g) {
 					return
 				}

@@ -29,6 +29,22 @@ func displayNames() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(names)), isASCII)
 }
 
+func TestDisplayNamesWhoseNoBreakSpaceBecameASpace(t *testing.T) {
+	repaired, all := 0, 0
+	for _, name := range displayNames() {
+		if garbled := windows(name); strings.Contains(garbled, "\u00a0") {
+			all++
+			if got, _ := Repair(strings.ReplaceAll(garbled, "\u00a0", " ")); got == name {
+				repaired++
+			}
+		}
+	}
+	t.Logf("%d of %d repaired", repaired, all)
+	if all < 100 || repaired*100 < all*90 {
+		t.Error("want 90% of at least 100")
+	}
+}
+
 func TestDisplayNames(t *testing.T) {
 	names := displayNames()
 	if len(names) < 2000 {

@@ -201,6 +201,8 @@ func leadOddness(a, b, c glyph) int {
 		return unusual + when(b.r == 'Â', unusual)
 	case c.r == ' ' && b.in("ÃÂ"):
 		return when(!a.isUpper(), odd)
+	case a.r == 'Â' && b.r == ' ' && c.in(":;!?»"): // French has a no-break space there
+		return odd
 	case c.isASCII():
 		return 0
 	case (a.class == quote || a.class == opener) && (c.class == quote || c.r == '’'): // a letter is being quoted

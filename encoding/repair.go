@@ -19,11 +19,11 @@ type Substitution struct {
 
 // Repair undoes the misreading of UTF-8 in a single-byte code page, and returns
 // the substitutions in the order of the text. Correct text comes back as it is,
-// with none, and so does a text that shows a word both garbled and intact. It
+// with none, and so does a text that is about the garbling. It
 // never makes a control character, and repairing a result changes nothing.
 func Repair(text string) (string, []Substitution) {
 	d := mend(text)
-	if d.origins == nil || showsBothWays(d) {
+	if d.origins == nil || isAboutGarbling(d) {
 		return text, nil
 	}
 	return d.text, d.substitutions()
@@ -101,7 +101,7 @@ func (r Repairer) RepairMarkdown(texts ...string) ([]string, []Substitution) {
 		drafts = append(drafts, d, draft{given: ownCode, text: ownCode})
 		subs, code = append(subs, d.substitutions()...), append(code, ownCode)
 	}
-	if subs == nil || showsBothWays(drafts...) || r.holdsAny(subs) || NewRepairer(code...).holdsAny(subs) {
+	if subs == nil || isAboutGarbling(drafts...) || r.holdsAny(subs) || NewRepairer(code...).holdsAny(subs) {
 		return texts, nil
 	}
 	return repaired, subs

@@ -83,7 +83,8 @@ func TestRepairMends(t *testing.T) {
 		},
 		"a space for a no-break space": {
 			"voilÃ  tout": "voilà tout", "voilÃ tout": "voilà tout", "Ã  la carte": "à la carte", "dÃ©jÃ , oui": "déjà, oui",
-			"estÃ¡ Ã s ordens": "está às ordens", "Done.Â Next": "Done.\u00a0Next", blanked(windows("Štýl")): "Štýl",
+			"estÃ¡ Ã s ordens": "está às ordens", "mÃ u nÃ y": "màu này", "FinlÃ ndia": "Finlàndia", "la cittÃ o il mare": "la città o il mare", "lÃ m vÃ o": "làm vào",
+			blanked(windows("空的 SPI 栈")): "空的 SPI 栈", "RPCÂ : non": "RPC\u00a0: non", "Done.Â Next": "Done.\u00a0Next", blanked(windows("Štýl")): "Štýl",
 			blanked(windows("x ≠ y ⚠ 元素")): "x ≠ y ⚠ 元素", blanked(windows("ภาพ")): "ภาพ", blanked(windows("Россия")): "Россия",
 		},
 		"a lost byte": {
@@ -94,7 +95,7 @@ func TestRepairMends(t *testing.T) {
 			windows("PÅ vägen"): "PÅ vägen", windows("NĖRA klaidų"): "NĖRA klaidų", misread("è già così", charmap.Windows1251): "è già così",
 		},
 		"patches": {
-			"“hosszÃº” isn’t": "“hosszú” isn’t", "It’s so, but donâ€™t": "It’s so, but don’t",
+			"“hosszÃº” Ã©s isn’t": "“hosszú” és isn’t", "It’s so, but donâ€™t": "It’s so, but don’t",
 			"NESTLÉ® doesnâ€™t": "NESTLÉ® doesn’t", "crÃ¨me brûlée": "crème brûlée",
 			"“IRMÃ” isnâ€™t": "“IRMÃ” isn’t", "donâ€™t 3 × 4, canâ€™t": "don’t 3 × 4, can’t", "请用cafÃ©命名": "请用café命名",
 		},
@@ -103,6 +104,15 @@ func TestRepairMends(t *testing.T) {
 			if got := checkRepair(t, garbled); got != want {
 				t.Errorf("%s: Repair(%q) = %q, want %q", kind, garbled, got, want)
 			}
+		}
+	}
+}
+
+func TestOneGarbledLetterAmongIntactPunctuationIsAnExample(t *testing.T) {
+	for _, text := range []string{"It renders as “cafÃ©”.", "MÃ¼ller – wrong charset", "It doesn’t decode SÃ£o"} {
+		got, _ := RepairMarkdown(text)
+		if got != text || checkRepair(t, text) != text || Find(text) == nil {
+			t.Errorf("%q became %q, or was not found", text, got)
 		}
 	}
 }
@@ -280,9 +290,6 @@ func TestPublicCases(t *testing.T) {
 				t.Fatal(err)
 			}
 			switch got := checkRepair(t, c.Original); {
-			case c.Original == c.Want && strings.Contains(c.Original, windows("å")):
-				// One case counts as correct, though it has a garbled letter beside an intact dash.
-				t.Logf("Repair(%q) = %q, which the corpus would leave garbled", c.Original, got)
 			case c.Original == c.Want && got != c.Want:
 				t.Errorf("Repair(%q) = %q", c.Original, got)
 			case c.Original == c.Want:

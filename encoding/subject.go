@@ -8,6 +8,32 @@ import (
 	"unicode/utf8"
 )
 
+// isAboutGarbling reports whether the drafts' author meant to show the garbling.
+func isAboutGarbling(drafts ...draft) bool {
+	return showsBothWays(drafts...) || showsOneExample(drafts...)
+}
+
+// showsOneExample reports whether the drafts hold one garbled letter, and beyond
+// it only typographic punctuation, which is intact. Then the text arrived whole,
+// and its author wrote that letter so.
+func showsOneExample(drafts ...draft) bool {
+	mended, marks := 0, 0
+	for _, d := range drafts {
+		for at, r := range d.text {
+			switch isMended := d.origins != nil && d.origins[at].page != ""; {
+			case r < utf8.RuneSelf:
+			case isMended && unicode.IsLetter(r) && wasShownGarbled(d.origins[at]):
+				mended++
+			case !isMended && unicode.In(r, unicode.Pd, unicode.Pi, unicode.Pf):
+				marks++
+			default:
+				return false
+			}
+		}
+	}
+	return mended == 1 && marks > 0
+}
+
 // showsBothWays reports whether the drafts hold a word both garbled and intact.
 // A character that stands alone is shown the other way by any word that has it.
 func showsBothWays(drafts ...draft) bool {
@@ -75,7 +101,7 @@ func garbledCharacters(text string) iter.Seq[string] {
 				return
 			}
 			for _, p := range codePages {
-				if g, ok := p.decode(text[at:]); ok && !yield(text[at:at+g.size]) {
+				if g, ok := p.decode(text, at); ok && !yield(text[at:at+g.size]) {
 					return
 				}
 			}

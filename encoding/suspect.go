@@ -12,6 +12,7 @@ import (
 type suspect struct {
 	start, end int
 	evidence   int  // how much more like writing the text is once this is decoded
+	guessed    int  // how much of that it lost for bytes that had to be guessed
 	doubtful   bool // it has some evidence, but too little to count
 }
 
@@ -29,7 +30,7 @@ func (p codePage) suspects(text string) iter.Seq[suspect] {
 			}
 			_, size := utf8.DecodeRuneInString(text[at:])
 			s := suspect{start: at, end: at + size, evidence: spared}
-			if _, ok := p.decode(text[at:]); ok {
+			if _, ok := p.decode(text, at); ok {
 				s = p.weigh(text, at)
 			}
 			if !yield(s) {
@@ -46,7 +47,7 @@ func (p codePage) weigh(text string, start int) suspect {
 	asIs := windowAfter(text[:start])
 	decoded, before := asIs, asIs.b
 	end, characters, length, rarest, guesses := start, 0, 0, 0, 0
-	for g, ok := p.decode(text[end:]); ok; g, ok = p.decode(text[end:]) {
+	for g, ok := p.decode(text, end); ok; g, ok = p.decode(text, end) {
 		for _, shown := range text[end : end+g.size] {
 			asIs.push(shown)
 			if !asIs.b.isASCII() && (asIs.a.class != drawing || asIs.b.class != drawing) {
@@ -84,7 +85,11 @@ func (p codePage) weigh(text string, start int) suspect {
 		return suspect{start: start, end: end, evidence: evidence - alone}
 	}
 	// Doubtful evidence must not add up, in a long text that is correct.
-	return suspect{start: start, end: end, evidence: min(evidence-when(guesses > 0, alone), 0), doubtful: evidence > 0}
+	s := suspect{start: start, end: end, evidence: min(evidence-when(guesses > 0, alone), 0), doubtful: evidence > 0}
+	if guesses > 0 && rarest < absurd && length > 1 {
+		s.guessed = min(evidence+guesses*unusual+rarest, 0) - s.evidence
+	}
+	return s
 }
 
 // border is what it costs to suppose that a garbled passage begins or ends
@@ -135,7 +140,11 @@ func (p codePage) garbled(text string) []suspect {
 	}
 	var steps []step
 	var sc scores
-	for s := range p.suspects(text) {
+	all := slices.Collect(p.suspects(text))
+	isPatchy := slices.ContainsFunc(all, func(s suspect) bool { return s.evidence == spared })
+	for _, s := range all {
+		// Where nothing was spared, a guess among real bytes that makes a common character costs nothing.
+		s.evidence += when(!isPatchy, s.guessed)
 		sc = sc.after(s)
 		steps = append(steps, step{s, sc})
 	}
@@ -144,7 +153,7 @@ func (p codePage) garbled(text string) []suspect {
 	for _, s := range slices.Backward(steps) {
 		lead := s.garbled + pull - s.intact
 		// Beside intact text, a suspect with no evidence at all may be intact too.
-		if lead > 0 || lead == 0 && (s.doubtful || !sc.patchy) {
+		if lead > 0 || lead == 0 && (s.doubtful || !isPatchy) {
 			accepted, pull = append(accepted, s.suspect), border
 		} else {
 			pull = -border
