@@ -8,6 +8,7 @@ import (
 
 	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 	"github.com/reviewpost/reviewpost/verdict/internal/answer"
+	"github.com/reviewpost/reviewpost/verdict/internal/prose"
 	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
 
@@ -33,21 +34,13 @@ func readAnswer(text string, s settings) (*Verdict, *Error) {
 	if err != nil || piece.Text == "" || piece.Quoted {
 		return nil, err
 	}
+	s.unwrapped = true
 	d, err := loadPiece(piece, s)
 	if err != nil {
 		return nil, err
 	}
-	v, err := d.readAnswerOrEnvelope()
-	if err == nil && !v.hasComplaints() && len(v.Actions) == 0 {
-		why := doubtAbout(parts.Prose, parts.Prose[piece.ProseBefore:], v.Decision)
-		if why == "" && d.envelope() == nil { // Around an envelope, the words are a tool's.
-			why = unexplainedRemark(parts.Prose, v)
-		}
-		if why != "" {
-			return nil, incomplete(why)
-		}
-	}
-	return v, err
+	d.around = parts.Around(piece)
+	return d.readAnswerOrEnvelope()
 }
 
 // withoutMentions drops the empty verdicts that sentences mention, if one with findings
@@ -55,8 +48,9 @@ func readAnswer(text string, s settings) (*Verdict, *Error) {
 func withoutMentions(pieces []answer.Piece, s settings) []answer.Piece {
 	count := func(p answer.Piece) int {
 		if loaded, fault := tree.Load(p.Text, s.limits); fault == nil && !p.Broken && !p.CutOff {
-			if v, err := newDocument(loaded, p.Text, s).read(readerOf(Native)); err == nil {
-				return len(v.Findings)
+			d := newDocument(loaded, p.Text, s)
+			if readNative(d); d.err() == nil {
+				return len(d.verdict.Findings)
 			}
 		}
 		return -1
@@ -89,9 +83,9 @@ func onlyVerdict(pieces []answer.Piece, s settings) (answer.Piece, *Error) {
 		case isLoneFinding(d.header()) && d.Root().IsJSON():
 			loose = append(loose, piece.Text)
 		case !d.isReview():
-		case found.Text == "" || withoutSpace(found.Text) == withoutSpace(piece.Text) && found.Quoted:
+		case found.Text == "" || found.Quoted && found.Repeats(piece):
 			found = piece
-		case withoutSpace(found.Text) != withoutSpace(piece.Text):
+		case !found.Repeats(piece):
 			return answer.Piece{}, malformedAt(piece.Line, "a second document starts here, and differs from the first; want one verdict")
 		}
 	}
@@ -99,7 +93,7 @@ func onlyVerdict(pieces []answer.Piece, s settings) (answer.Piece, *Error) {
 	case loose != nil && found.Text != "":
 		return answer.Piece{}, malformedAt(found.Line, "a finding stands outside this verdict; want one verdict")
 	case loose != nil:
-		return answer.Piece{Text: "[" + strings.Join(loose, ",") + "]", Line: 1}, nil
+		return answer.Piece{Text: "[" + strings.Join(loose, ",") + "]", Line: 1, Joined: true}, nil
 	}
 	return found, nil
 }
@@ -110,7 +104,7 @@ func joinPieces(events []answer.Piece) answer.Piece {
 	for _, event := range events {
 		text.WriteString(event.Text + "\n")
 	}
-	return answer.Piece{Text: text.String(), Line: events[0].Line}
+	return answer.Piece{Text: text.String(), Line: events[0].Line, Joined: true}
 }
 
 // isReview tells a review from the other data that an answer may quote.
@@ -159,7 +153,7 @@ func (d *document) readAnswerOrEnvelope() (*Verdict, *Error) {
 		return nil, err
 	}
 	inner := d.settings
-	inner.envelopes++
+	inner.envelopes, inner.unwrapped = d.envelopes+1, true
 	v, err := readReview(text, inner)
 	switch {
 	case failure != "" && (v == nil || len(v.Findings) == 0):
@@ -171,6 +165,12 @@ func (d *document) readAnswerOrEnvelope() (*Verdict, *Error) {
 	case v.Linter:
 		return nil, malformed("the model's answer is a linter's report; want a verdict")
 	}
+	// Around an envelope the words are a tool's, which may print any notice.
+	d.doubtWords("the text around the reply", prose.Alarming, d.around)
+	if d.doubt != "" && !slices.ContainsFunc(v.Findings, func(f Finding) bool { return f.Kind != Praise }) {
+		return nil, incomplete("the reviewer lists no findings, but " + d.doubt)
+	}
+	d.withholdApproval(v)
 	v.Failure = cmp.Or(failure, v.Failure)
 	return v, nil
 }

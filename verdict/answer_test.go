@@ -122,21 +122,21 @@ func TestWhatIsNoCleanReviewIsRefusedWithItsCause(t *testing.T) {
 		"I would say `" + approval + "` if it were.":                                           "not a verdict",
 		"I couldn't access the diff.\n" + approval:                                             "I couldn't access the diff",
 		"a.py:3 leaks.\n\n" + approval + "\nSo.\nBut":                                          "",
-		`{"findings": []} Also, line 3 leaks.`:                                                 "seems to have some",
+		`{"findings": []} Also, line 3 leaks.`:                                                 "harmless: Also, line 3 leaks",
 		`{"verdict": "reject", "issues": []}`:                                                  "lists no findings",
 		`{"verdict": "hmm", "issues": []}`:                                                     "not understood",
 		`{"approved": false, "comments": []}`:                                                  "lists no findings",
 		`{"success": false, "issues": []}`:                                                     "it failed",
 		`{"verdict": "approve", "summary": "Review failed: too long", "issues": []}`:           "Review failed",
 		`{"findings": {"count": 2}}`:                                                           "want a list",
-		`{"issues": [], "total_issues": 2}`:                                                    "suggests that it has some",
-		`{"issues": [], "has_issues": true}`:                                                   "suggests that it has some",
+		`{"issues": [], "total_issues": 2}`:                                                    "total_issues is not understood as harmless: 2",
+		`{"issues": [], "has_issues": true}`:                                                   "has_issues is not understood",
 		`{"findings": [], "finish_reason": "length"}`:                                          "it failed",
-		approval + "\nWait, I missed the injection.":                                           "takes it back",
+		approval + "\nWait, I missed the injection.":                                           "harmless: Wait, I missed",
 		`{"issues": [], "error_message": "timeout"}`:                                           "timeout",
 		`{"output": ` + text + `, "exit_code": 1}`:                                             "exit_code is 1",
 		`{"status": "skipped", "comments": []}`:                                                "it failed",
-		`{"issues": [], "errors": ["timeout"]}`:                                                "it failed",
+		`{"issues": [], "errors": ["timeout"]}`:                                                "errors[0] is not understood",
 		`{"results": [], "version": "1"}`:                                                      "not a verdict",
 		`{"type": "error", "error": {"message": "busy"}}`:                                      "busy",
 		`{"choices": [{"message": {"content": ` + text + `}, "finish_reason": "length"}]}`:     "finish_reason is length",
@@ -261,7 +261,10 @@ func TestNoHabitIsForgivenInADualVerdict(t *testing.T) {
 
 func TestUnreadRemarksWithdrawAnApproval(t *testing.T) {
 	v := parse(t, `{"verdict": "approve", "issues": [{"message": "x"}], "before_merge": ["Remove the test password."]}`)
-	equal(t, []any{v.Decision, v.Failure, v.Notes}, []any{verdict.Comment, "", []string{"before_merge: unknown key that may hold findings"}})
+	equal(t, []any{v.Decision, v.Failure, v.Notes}, []any{verdict.Comment, "", []string{
+		"before_merge: unknown key that may hold findings, or tell of a gap in the review",
+		"the approval is withheld, since before_merge[0] is not understood as harmless: Remove the test password.",
+	}})
 	lost := parse(t, `{"issues": [{"file": "a.py", "diff_line": 3, "message": "x"}]}`)
 	equal(t, []any{brief(lost), lost.Notes}, []any{"a.py:0-0 medium x", []string{"issues[0].diff_line: unknown key that may be the finding's place"}})
 }

@@ -25,7 +25,7 @@ var replies = []reply{
 		marks: []string{"choices"},
 		texts: []string{"choices.message.content", "choices.message.content.text", "choices.message.tool_calls.function.arguments",
 			"choices.message.function_call.arguments", "choices.text"},
-		stop: []string{"choices.finish_reason"},
+		stop: []string{"choices.finish_reason", "choices.message.refusal"},
 	},
 	{marks: []string{"content", "role"}, texts: []string{"content", "content.text", "content.input"}, stop: []string{"stop_reason"}}, // Messages.
 	{marks: []string{"output", "object"}, texts: []string{"output.content.text", "output.arguments"}, stop: []string{"status"}},      // Responses.
@@ -113,6 +113,7 @@ func (r reply) open(d *document) (text, failure string) {
 			}
 		}
 	}
+	d.auditWrapper()
 	return strings.Join(texts, "\n"), cmp.Or(failure, nativeFailure(d.header()))
 }
 
@@ -156,6 +157,8 @@ func openClaude(d *document) (text, failure string) {
 		text, failure = cmp.Or(o.Get("structured_output").JSON(), "null"), ""
 		if text == "null" {
 			text = answerText(result)
+		} else if !strings.Contains(result.Scalar(), "{") { // Words beside the structured output, and no copy of it.
+			text = result.Scalar() + "\n" + text
 		}
 		switch {
 		case strings.HasPrefix(subtype, "error"):

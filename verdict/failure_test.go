@@ -55,7 +55,7 @@ func TestARunThatDidNotFinishSaysWhy(t *testing.T) {
 		`failure: "timed\nout"`:                                                                  "timed out",
 		`{findings: [x], analysis_summary: {review_completed: false}}`:                           "the reviewer reports that it failed",
 		`{findings: [x], status: Partial}`:                                                       "the reviewer reports that it failed",
-		`{findings: [], status: success, tests: {status: failed}}`:                               "",
+		`{findings: [x], status: success, tests: {status: failed}}`:                              "",
 		`{findings: [], failure: true}`:                                                          "the reviewer reports that it failed",
 		`{findings: [x], error: {message: overloaded}}`:                                          "overloaded",
 	} {

@@ -91,8 +91,6 @@ var (
 
 	summaryKey = keysLike(`\b(summary|body)$|^((overall|general|review) )?(comment|message|reason|reasoning|rationale|explanation|feedback|assessment|review)$`).
 			except(earlierWords)
-
-	errorKey = keysLike(`^(err|exception|traceback|(error|failure|skip) ?(message|msg|code|type|reason|details?))$`)
 )
 
 // The keys of a finding.

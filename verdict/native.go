@@ -29,6 +29,7 @@ func readNative(d *document) {
 	default:
 		root.Fail(notVerdict(looksLike(d.text)))
 	}
+	d.audit()
 	d.verdict.SummaryOnly = d.verdict.Findings == nil && d.verdict.Decision == ""
 }
 
@@ -70,14 +71,13 @@ func (d *document) readNativeMapping(o *tree.Object) {
 	for _, scope := range scopes {
 		d.readNativeHeader(scope)
 	}
-	d.reassures = allClear.MatchString(v.Summary)
 	for _, scope := range scopes {
 		d.addNativeLists(scope, Finding{Path: namedFile(scope, "path", "file", "file_path", "file_name")})
 	}
 	for _, scope := range scopes {
 		d.addSecurityConcerns(scope)
 		d.Forgive(func() { scope.RefuseLookalikes(nil) })
-		d.checkUnread(scope)
+		d.leaveUnread(scope)
 	}
 	if v.Findings != nil || o.Has("findings") {
 		return

@@ -22,9 +22,6 @@ func (d *document) addNativeLists(o *tree.Object, outer Finding) {
 			continue
 		case v.Kind == tree.List && isGroup(v.First().PeekObject()), named && (holdsOnlyLists(v.PeekObject()) || isKeyedByPlace(v.PeekObject())):
 		case !holdsFindings(v):
-			if bareWord(key) == "errors" && !native && v.Kind == tree.List && v.First().Present() {
-				d.recordFailure(unexplainedFailure)
-			}
 			continue
 		}
 		d.addNativeList(o.Use(v), shared.within(outer))
@@ -74,8 +71,8 @@ func (d *document) addNativeList(list tree.Value, shared Finding) {
 				if !saysNothing(group.Scalar()) {
 					d.add(group, placedFinding(splitPlace(key), group.Text()).within(shared))
 				}
-			case isRemark(group):
-				d.leaveUnread(group)
+			default:
+				d.unread = append(d.unread, group)
 			}
 		}
 	}
@@ -122,7 +119,7 @@ func (d *document) addNative(item tree.Value, shared Finding) {
 		group := Finding{Severity: severityWords[rankWord(firstOf(o, "severity").Scalar())]}
 		d.Forgive(func() { group.Path = cmp.Or(nativePlace(o).path, namedFile(o, "name")) })
 		d.addNativeLists(o, group.within(shared))
-		d.checkUnread(o)
+		d.leaveUnread(o)
 		return
 	}
 	f := d.nativeFinding(o, shared)

@@ -16,6 +16,9 @@ type settings struct {
 
 	// envelopes counts the replies that were opened to reach the text being read.
 	envelopes int
+
+	// unwrapped says that the text was taken out of a reply or out of prose.
+	unwrapped bool
 }
 
 // WithLimits replaces the default limits by the non-zero fields of l.

@@ -13,6 +13,7 @@ import (
 	"github.com/reviewdog/errorformat/fmts"
 
 	"github.com/reviewpost/reviewpost/verdict/internal/console"
+	"github.com/reviewpost/reviewpost/verdict/internal/prose"
 	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
 
@@ -86,16 +87,22 @@ func readNamed(text string, s settings) (*Verdict, *Error) {
 // readUnnamed recognises the format.
 func readUnnamed(text string, s settings) (*Verdict, *Error) {
 	// What a tool prints may be valid YAML too, or quote a verdict.
-	if opensAsToolOutput(text) {
-		return readText(textReader(text), text, s)
+	if !opensAsToolOutput(text) {
+		if v, err := readReview(text, s); v != nil || err != nil {
+			return v, err
+		}
 	}
-	if v, err := readReview(text, s); v != nil || err != nil {
-		return v, err
+	r := textReader(text)
+	if r.read == nil {
+		return nil, malformed(notVerdict(looksLike(text)))
 	}
-	if r := textReader(text); r.read != nil {
-		return readText(r, text, s)
+	v, err := readText(r, text, s)
+	if err == nil && len(v.Findings) == 0 { // A model's "No issues found, but..." starts as a linter's does.
+		if sentence := judge(prose.Reserved, strings.Join(modelsSentence.FindAllString(text, -1), "\n")); sentence != "" {
+			return nil, incomplete("the input lists no findings, but is not understood as harmless: " + sentence)
+		}
 	}
-	return nil, malformed(notVerdict(looksLike(text)))
+	return v, err
 }
 
 // readReview reads JSON or YAML, alone or within an answer. It returns neither a
@@ -136,16 +143,23 @@ func (d *document) standsAlone() bool {
 
 // load reads JSON or YAML. Tools print banners and totals around their JSON.
 func load(text string, s settings) (*document, *Error) {
+	var chatter string
 	loaded, err := tree.Load(text, s.limits)
 	if err != nil || !isJSON(text) {
 		if trimmed := console.TrimChatter(text); isJSON(trimmed) && strings.TrimSpace(trimmed) != strings.TrimSpace(text) {
 			loaded, err = tree.Load(trimmed, s.limits)
+			chatter = strings.Replace(text, strings.TrimSpace(trimmed), "", 1)
 		}
 	}
 	if err != nil {
 		return nil, errorOf(err)
 	}
-	return newDocument(loaded, text, s), nil
+	d := newDocument(loaded, text, s)
+	d.around = chatter
+	if d.Root().Kind == tree.List { // Linters print [] too, and a model's words start with a capital.
+		d.around = strings.Join(capitalised.FindAllString(chatter, -1), "\n")
+	}
+	return d, nil
 }
 
 func newDocument(loaded *tree.Document, text string, s settings) *document {
@@ -179,10 +193,10 @@ func (d *document) read(r reader) (*Verdict, *Error) {
 	v := &d.verdict
 	v.dropNoise()
 	v.Notes = d.Notes()
+	v.Format, v.Linter, v.Tool, v.Decision = r.format, r.linter, cmp.Or(r.tool, v.Tool), cmp.Or(v.Decision, Comment)
 	if !r.linter && r.format != Dual {
 		d.weighDoubts()
 	}
-	v.Format, v.Linter, v.Tool, v.Decision = r.format, r.linter, cmp.Or(r.tool, v.Tool), cmp.Or(v.Decision, Comment)
 	if r.linter && r.format != SARIF && v.Findings == nil {
 		v.Findings = []Finding{}
 	}

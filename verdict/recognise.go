@@ -20,6 +20,10 @@ var (
 	// introducesJSON matches words and a colon before JSON, which are valid YAML too.
 	introducesJSON = lazyregexp.New(`(?m)^[A-Z][^:\n]*:\s*(\[\s*)?\{\s*"`)
 
+	capitalised = lazyregexp.New(`(?m)^[A-Z][a-z].*`)
+
+	modelsSentence = lazyregexp.New(`(?m)^(No (issues|problems|findings)|I|There|The|This|Note:) .*`)
+
 	xmlRoot = lazyregexp.New(`^\s*(?:<[?!][^>]*>\s*)*<([A-Za-z][\w:-]{0,30})`)
 )
 

@@ -91,8 +91,13 @@ var (
 	// say how the run went.
 	gradeWords = wordTable(map[Decision]string{Approve: "pass passed ship merge clean ok noissues", RequestChanges: "failed noship nogo"})
 
-	goodStatuses = strings.Fields("success successful succeeded complete completed reviewcomplete reviewcompleted completedwithwarnings " +
-		"done finished reviewed good safe secure green allclear met satisfied implemented verified na notapplicable")
+	// goodWords are the statuses and grades of a review, or of a check, that went well.
+	goodWords = strings.Fields("success successful succeeded complete completed reviewcomplete reviewcompleted completedwithwarnings " +
+		"done finished reviewed good great excellent fine solid strong safe secure green passing allclear allgood met satisfied implemented " +
+		"verified compliant correct adequate sufficient acceptable unchanged improved ready positive na notapplicable stop endturn")
+
+	// fileStatuses say what a change does to a file.
+	fileStatuses = strings.Fields("added new modified changed updated renamed moved removed deleted")
 
 	// noFileWords stand for a path in a finding about the whole change.
 	noFileWords = []string{"general", "global", "overall", "all", "multiple", "multiple files", "various", "unknown", "-", "*"}

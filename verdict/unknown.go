@@ -30,16 +30,11 @@ var standIns = map[string][]string{
 // findingStandIns are the stand-ins that the native reader has no synonym for.
 var findingStandIns = map[string][]string{"replacement": {"patch", "edits"}}
 
-// refuseStrayFindings reports each unknown key that seems to hold findings. One
-// that only might is noted.
+// refuseStrayFindings reports each unknown key that seems to hold findings.
 func (d *document) refuseStrayFindings(o *tree.Object) {
 	for key, v := range o.Unused() {
-		switch {
-		case setAsideKey.matches(key):
-		case holds(v, 3, isPlainlyFinding):
+		if holds(v, 3, isPlainlyFinding) && !setAsideKey.matches(key) {
 			v.Fail(`unknown key that seems to hold findings; put them in the top-level list "findings"`)
-		case holdsFindings(v) && !backgroundKey.matches(key):
-			d.leaveUnread(v)
 		}
 	}
 }
@@ -78,6 +73,15 @@ func holds(v tree.Value, levels int, test func(*tree.Object) bool) bool {
 			if holds(child, levels-1, test) && !setAsideKey.matches(key) {
 				return true
 			}
+		}
+	}
+	return false
+}
+
+func hasRemark(o *tree.Object) bool {
+	for key, v := range o.All() {
+		if isRemark(v) && !backstageKey.matches(key) || v.Kind == tree.List && isRemark(v.First()) {
+			return true
 		}
 	}
 	return false

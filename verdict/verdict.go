@@ -29,8 +29,9 @@ type Verdict struct {
 	// text each. They quote no long value.
 	Notes []string `json:"notes,omitempty"`
 
-	// SummaryOnly says that the input had neither a list of findings nor a
-	// decision, so it is no evidence that there is nothing to find.
+	// SummaryOnly says that the input is no evidence that there is nothing to find:
+	// it had neither a list of findings nor a decision, or its summary may report a
+	// fault that its empty list does not.
 	SummaryOnly bool `json:"summary_only,omitempty"`
 
 	// Analyses are the distinct SARIF categories that ran, sorted. Each speaks

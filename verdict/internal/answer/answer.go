@@ -16,8 +16,8 @@ type Piece struct {
 	Text string
 	Line int
 
-	// ProseBefore is how much of [Answer.Prose] comes before the piece.
-	ProseBefore int
+	// Comments are those that were taken out of JSON, one on each line.
+	Comments string
 
 	// Broken says that Text is JSON as far as it could be followed, and CutOff that
 	// the answer ends inside the piece.
@@ -26,16 +26,40 @@ type Piece struct {
 	// InSentence says that words come before the piece on its line, and Quoted that
 	// it is set as code among them, or as a quotation.
 	InSentence, Quoted bool
+
+	// Joined says that a caller has made the piece of several.
+	Joined bool
 }
 
 // An Answer is a model's text, without its reasoning.
 type Answer struct {
 	Pieces []Piece
-	Prose  string
+
+	// Prose is the text outside the pieces, with any code that it quotes.
+	Prose string
 
 	// CutOff says that the text ends inside the reasoning.
 	CutOff bool
 }
+
+// Around returns all that the answer says besides one document and its repetitions.
+func (a Answer) Around(document Piece) string {
+	var rest strings.Builder
+	rest.WriteString(a.Prose)
+	packed := withoutSpace(document.Text)
+	for _, p := range a.Pieces {
+		rest.WriteString("\n" + p.Comments)
+		if !document.Joined && withoutSpace(p.Text) != packed {
+			rest.WriteString(p.Text)
+		}
+	}
+	return rest.String()
+}
+
+// Repeats reports whether p and q differ only in white space.
+func (p Piece) Repeats(q Piece) bool { return withoutSpace(p.Text) == withoutSpace(q.Text) }
+
+func withoutSpace(text string) string { return strings.Join(strings.Fields(text), "") }
 
 const reasoningTags = `(?i:think|thinking|thought|thoughts|reasoning|reflection|scratchpad)`
 
@@ -79,9 +103,6 @@ func Split(text string, opensYAML func(line string) bool) Answer {
 		s.readLine()
 	}
 	s.Prose = s.prose.String()
-	if list := strings.Trim(s.Prose, " \t\r\n"); list == "[]" {
-		s.Pieces = append(s.Pieces, Piece{Text: list, Line: s.line})
-	}
 	return s.Answer
 }
 
@@ -121,12 +142,15 @@ func (s *splitter) readLine() {
 
 // readUnfenced reads a line of prose, or the YAML that it opens.
 func (s *splitter) readUnfenced() {
-	if line := firstLine(s.rest); !s.opensYAML(line) {
+	switch line := firstLine(s.rest); {
+	case strings.TrimSpace(line) == "[]":
+		s.addYAML(len(line), false)
+	case s.opensYAML(line):
+		length, _ := untilFence(s.rest, "```")
+		s.addYAML(length, false)
+	default:
 		s.readProse(len(line))
-		return
 	}
-	length, _ := untilFence(s.rest, "```")
-	s.addYAML(length, false)
 }
 
 // readReasoning skips a block of reasoning, if one starts here. It looks only at the
@@ -166,7 +190,8 @@ func (s *splitter) readFence(fence, language string) {
 	block := s.rest[:length]
 	switch trimmed := strings.TrimSpace(block); {
 	case !dataLanguages.MatchString(language) && closing > 0 && (language != "python" || trimmed == "" || !startsJSON(trimmed)):
-		s.skip(length + closing) // Quoted code.
+		s.prose.WriteString(block) // Quoted code.
+		s.skip(length + closing)
 	case trimmed == "[]", s.holdsYAML(trimmed, language):
 		s.addYAML(length, closing == 0)
 		s.skip(closing)
@@ -194,7 +219,7 @@ func (s *splitter) holdsYAML(block, language string) bool {
 }
 
 func (s *splitter) addYAML(length int, cutOff bool) {
-	s.Pieces = append(s.Pieces, Piece{Text: mendYAML(s.rest[:length]), Line: s.line, ProseBefore: s.prose.Len(), CutOff: cutOff})
+	s.Pieces = append(s.Pieces, Piece{Text: mendYAML(s.rest[:length]), Line: s.line, CutOff: cutOff})
 	s.skip(length)
 }
 
@@ -217,7 +242,7 @@ func (s *splitter) readProse(length int) {
 			continue
 		}
 		piece, n := mendJSON(s.rest)
-		piece.Line, piece.ProseBefore = s.line, s.prose.Len()
+		piece.Line = s.line
 		piece.InSentence = !start || strings.Trim(before, " \t`") != ""
 		piece.Quoted = piece.InSentence && strings.HasSuffix(before, "`") && !strings.HasSuffix(before, "```") ||
 			start && strings.HasPrefix(before, "> ")

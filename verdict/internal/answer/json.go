@@ -47,8 +47,7 @@ func startsJSON(text string) bool {
 // It escapes what strings hold raw, drops comments and trailing commas, adds a comma
 // between mappings, and respells what Python and JavaScript print.
 func mendJSON(text string) (Piece, int) {
-	var out []byte
-	var open []byte
+	var out, open, comments []byte
 	// A prompt's template may have taught the model to double its braces.
 	doubled := strings.HasPrefix(strings.TrimLeft(ahead(text), "[ \t\r\n"), "{{")
 	for i := 0; i < len(text); {
@@ -79,7 +78,9 @@ func mendJSON(text string) (Piece, int) {
 			open = append(open, c)
 		case c == '}' || c == ']':
 			if open = open[:len(open)-1]; len(open) == 0 {
-				return standardize(append(out, c)), i + 1
+				piece := standardize(append(out, c))
+				piece.Comments = string(comments)
+				return piece, i + 1
 			}
 			if c == '}' && open[len(open)-1] == '[' && strings.HasPrefix(strings.TrimLeft(ahead(text[i+1:]), " \t\r\n"), "{") {
 				out, i = append(out, "},"...), i+1
@@ -87,9 +88,11 @@ func mendJSON(text string) (Piece, int) {
 			}
 		case strings.HasPrefix(text[i:], "//"):
 			n = len(firstLine(text[i:]))
+			comments = append(comments, text[i+2:i+n]...)
 		case strings.HasPrefix(text[i:], "/*"):
 			comment, _, _ := strings.Cut(text[i+2:], "*/")
 			n = min(len(comment)+len("/**/"), len(text)-i)
+			comments = append(append(comments, comment...), '\n')
 		case c == '`': // The fence ends what the brackets did not.
 			return Piece{Text: string(out), Broken: true}, i
 		}

@@ -35,6 +35,9 @@ type Document struct {
 	limits Limits
 	text   []byte
 
+	// comments are those of YAML.
+	comments strings.Builder
+
 	// problems are the first MaxProblems faults, more counts the rest, and
 	// reported holds the paths that have one.
 	problems []located

@@ -44,6 +44,7 @@ func (d *Document) loadYAML() *Error {
 		if over := size.measure(doc.Content[0], 0); over != nil {
 			return over
 		}
+		d.keepComments(&doc)
 		if n := yamlNode(doc.Content[0]); n.Kind != Null {
 			d.Roots = append(d.Roots, Value{doc: d, Index: len(d.Roots), node: n})
 		}
@@ -165,4 +166,18 @@ func yamlMembers(members []member, y *yaml.Node, merged bool) []member {
 		}
 	}
 	return members
+}
+
+// Comments returns the comments of a YAML document, one on each line.
+func (d *Document) Comments() string { return d.comments.String() }
+
+func (d *Document) keepComments(y *yaml.Node) {
+	for _, comment := range [...]string{y.HeadComment, y.LineComment, y.FootComment} {
+		if comment != "" {
+			d.comments.WriteString(comment + "\n")
+		}
+	}
+	for _, child := range y.Content {
+		d.keepComments(child)
+	}
 }
