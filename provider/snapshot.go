@@ -198,6 +198,10 @@ type Diff struct {
 	// Head is the commit that Patch leads to, where the forge says.
 	Head string
 
+	// Unpinned is true when the forge can tie neither Patch nor a comment to a
+	// commit. A caller that means to write then reads the head again straight away.
+	Unpinned bool
+
 	// Whole is true when no changed file was skipped for being unwanted.
 	Whole bool
 

@@ -248,7 +248,7 @@ func TestCostWhenAllAreFixed(t *testing.T) {
 	t.Run("a model's, by removing the lines", func(t *testing.T) {
 		budgets{
 			"github":      {32, 6, 9},
-			"gitea":       {71, 10, 21},
+			"gitea":       {73, 9, 21},
 			"bitbucket":   {67, 12, 41},
 			"gitlab":      {70, 12, 41},
 			"azuredevops": {92, 16, 41},
@@ -309,7 +309,7 @@ func TestCostOfTheSameRunAgain(t *testing.T) {
 		t.Run(fmt.Sprint(n, " findings"), func(t *testing.T) {
 			budgets{
 				"github":      {2, 1, 0},
-				"gitea":       {7, 2, 0},
+				"gitea":       {9, 2, 0},
 				"bitbucket":   {4, 2, 0},
 				"gitlab":      {5, 1, 0},
 				"azuredevops": {6, 3, 0},
@@ -360,7 +360,7 @@ func TestCostOfAPullRequestsLife(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			budgets{
 				"github": {22, 17, 8},
-				"gitea":  {69, 25, 8},
+				"gitea":  {71, 22, 8},
 			}.check(t, 0, func(m *meter) cost {
 				total := m.costOf(20, opts...).plus(m.costOf(20, opts...))
 				for n := 21; n <= 23; n++ {
@@ -381,10 +381,10 @@ func TestCostAmongAThousandComments(t *testing.T) {
 	}{
 		{
 			"everyone's threads", nil,
-			budgets{"github": {15, 8, 2}, "gitea": {214, 30, 2}},
-			budgets{"github": {14, 6, 0}, "gitea": {207, 27, 0}},
+			budgets{"github": {15, 8, 2}, "gitea": {216, 30, 2}},
+			budgets{"github": {14, 6, 0}, "gitea": {209, 27, 0}},
 		},
-		{"own threads", []review.Option{review.WithOwnThreadsOnly()}, budgets{"gitea": {14, 5, 2}}, budgets{"gitea": {7, 2, 0}}},
+		{"own threads", []review.Option{review.WithOwnThreadsOnly()}, budgets{"gitea": {14, 5, 2}}, budgets{"gitea": {9, 2, 0}}},
 	} {
 		first := func(m *meter) cost {
 			m.crowd()

@@ -23,7 +23,7 @@ func (s *session) Diff(ctx context.Context, want func(path string) bool) (*provi
 		return nil, err
 	}
 	if base == "" {
-		return &provider.Diff{Patch: patch, Whole: true}, nil
+		return &provider.Diff{Patch: patch, Unpinned: true, Whole: true}, nil
 	}
 	return s.buildDiff(ctx, base, head, want)
 }

@@ -12,6 +12,12 @@ import (
 
 // listReviews names no page, which up to Gitea 1.25 gets them all at once.
 func (s *session) listReviews(ctx context.Context) ([]review, error) {
+	listed := make(chan struct{})
+	defer close(listed)
+	s.mu.Lock()
+	s.listed = listed
+	s.mu.Unlock()
+
 	reviews, total, err := list[review](ctx, s.conn, s.pullPath("reviews")+"?limit=50")
 	reviews = uniqueByID(reviews)
 
@@ -39,9 +45,7 @@ func uniqueByID(reviews []review) []review {
 // and the vote of voter to be fresh. Each review that Gitea lists costs it
 // milliseconds, so where that will do, only the end of the list is read again.
 func (s *session) relistReviews(ctx context.Context, voter provider.Account) ([]review, error) {
-	s.mu.Lock()
-	settled := s.settled
-	s.mu.Unlock()
+	settled := s.awaitSettled(ctx)
 	page, size := roomyLastPage(len(settled))
 	if page == 1 {
 		return s.listReviews(ctx)
@@ -70,6 +74,22 @@ func (s *session) relistReviews(ctx context.Context, voter provider.Account) ([]
 		return s.listReviews(ctx)
 	}
 	return append(older, tail...), nil
+}
+
+// awaitSettled waits for a whole list that is being read, as another would cost as much.
+func (s *session) awaitSettled(ctx context.Context) []review {
+	s.mu.Lock()
+	listed := s.listed
+	s.mu.Unlock()
+	if listed != nil {
+		select {
+		case <-listed:
+		case <-ctx.Done(): // the request that follows reports it
+		}
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.settled
 }
 
 func (s *session) relistWithOwnVote(ctx context.Context) ([]review, error) {

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/reviewpost/reviewpost/internal/dialect"
-	"github.com/reviewpost/reviewpost/internal/transport"
 	"github.com/reviewpost/reviewpost/provider"
 )
 
@@ -94,7 +93,8 @@ func (srv server) capabilities() provider.Capabilities {
 		MaxBody:  256 << 10,
 		MaxBatch: 100,
 
-		ConcurrentWrites: transport.MaxParallelWrites,
+		// Gitea has no rate limit, and edits one comment in a request.
+		ConcurrentWrites: 16,
 
 		// Forgejo looks for a removed line under the file's new name in the merge
 		// base, and fails the whole review if it is not there.

@@ -38,7 +38,9 @@ type session struct {
 	submitted []id
 
 	// settled is the last whole list of reviews, unless anybody had a draft then.
+	// listed is closed once the latest such list has been read.
 	settled []review
+	listed  chan struct{}
 
 	// threads holds each thread as a snapshot last read it, by id.
 	threads map[string]thread

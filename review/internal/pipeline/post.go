@@ -52,9 +52,13 @@ func Post(ctx context.Context, forge provider.Provider, req Request) Done {
 }
 
 func postOnce(ctx context.Context, req Request) Done {
+	req.rechecks = req.Planning.Part != plan.AnswerOnly
 	first, pr, err := Plan(ctx, req)
+	if pr != nil {
+		defer pr.Close()
+	}
 	var now provider.PullRequest
-	if err == nil && req.Planning.Part != plan.AnswerOnly && remote.NeedsRecheck(pr, first.Steps, req.Guards) {
+	if err == nil && req.rechecks && remote.NeedsRecheck(pr, first.Steps, req.Guards) {
 		now, err = remote.Recheck(ctx, pr, req.subject(), req.Guards)
 		if err == nil && now.Base != first.Feedback.Base {
 			first.Feedback.Base = now.Base

@@ -92,6 +92,9 @@ type Request struct {
 
 	// Struck holds the steps that the host left out of a plan.
 	Struck map[step.ID]bool
+
+	// rechecks is true for a call that looks at the head again before it writes.
+	rechecks bool
 }
 
 // WithVerdict returns the request with a masked copy of v.

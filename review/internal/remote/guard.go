@@ -136,7 +136,7 @@ func changedDifferently(cited *pathfind.Set, a, b *source.Diff) (string, bool) {
 // Recheck is the last look before the first write. It returns the pull request as it
 // is now, also beside a refusal.
 func Recheck(ctx context.Context, pr *PR, s Subject, g Guards) (provider.PullRequest, error) {
-	now, err := pr.PullRequest(ctx)
+	now, err := pr.lookAgain(ctx)
 	if err != nil {
 		return pr.Ledger.PullRequest, err
 	}

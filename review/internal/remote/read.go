@@ -42,6 +42,10 @@ type Settings struct {
 	// the diff of their files even if it cites none.
 	MayEnd bool
 
+	// MayWrite is true for a call that goes on to [Recheck] if it has anything to write.
+	// It must end with [PR.Close].
+	MayWrite bool
+
 	// Adopt, if set, may choose another bot name once the account's bodies are known.
 	Adopt func(*ledger.Ledger) (bot string, ok bool)
 
@@ -80,6 +84,9 @@ type PR struct {
 	// readAt is when the first read began.
 	readAt time.Time
 
+	earlyDiff earlyRead[*provider.Diff]
+	earlyLook earlyRead[provider.PullRequest]
+
 	seen    *provider.Snapshot
 	journal journal
 	parsed  ledger.Cache
@@ -90,19 +97,25 @@ const minBody = 2000
 
 // Read takes a snapshot and the diff at the same time. When only the diff fails, it
 // returns the pull request too, without code.
-func Read(ctx context.Context, session provider.Session, s Settings) (*PR, error) {
+func Read(ctx context.Context, session provider.Session, s Settings) (_ *PR, err error) {
 	pr := &PR{Session: session, settings: s, readAt: time.Now(), parsed: ledger.Cache{}}
 	var diff *source.Diff
 	var diffErr error
-	early := pr.readDiffEarly(ctx)
-	defer early.abandon()
+	pr.readDiffEarly(ctx)
+	defer func() {
+		if pr.earlyDiff.abandon(); err != nil {
+			pr.Close()
+		}
+	}()
 	g, gctx := errgroup.WithContext(ctx)
 	g.Go(func() (err error) {
 		pr.seen, err = session.Snapshot(gctx, s.query())
 		return err
 	})
 	g.Go(func() error {
-		diff, diffErr = pr.readDiff(gctx)
+		if diff, diffErr = pr.readDiff(gctx); diffErr == nil {
+			pr.lookEarly(ctx, diff.Patch)
+		}
 		return nil
 	})
 	if err := g.Wait(); err != nil {
@@ -125,8 +138,8 @@ func Read(ctx context.Context, session provider.Session, s Settings) (*PR, error
 		}
 	}
 	if diffErr == nil && !diff.Patch.Whole && !s.SkipDiff && s.Cited != nil && citeThreadFiles(s.Cited, pr.Ledger, s.Named) {
-		if whole := early.ifWhole(); whole != nil {
-			diff, diffErr = forgesDiff(whole)
+		if early, ok := pr.earlyDiff.wait(); ok && early.Whole {
+			diff, diffErr = forgesDiff(early)
 		} else {
 			diff, diffErr = pr.readDiff(ctx)
 		}
