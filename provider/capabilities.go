@@ -20,7 +20,8 @@ type Capabilities struct {
 
 	// ConcurrentWrites is how many writes may be under way at once, each to a
 	// thread of its own: Edit, SetResolved, SetMinimized, Like, ChangeThreads and,
-	// on a forge without reviews, Comment. With 0, no two writes overlap.
+	// on a forge without reviews, Comment. A Snapshot may overlap a write too.
+	// With 0, a write overlaps nothing.
 	ConcurrentWrites int
 
 	// Ranges is true when a thread can cover several lines.

@@ -158,6 +158,10 @@ type Review struct {
 	Author Account
 	Body   string
 	Event  Event
+
+	// Comments holds the first comment of each of its threads. Only [Writer.Submit]
+	// fills it, and only where the forge's reply has them.
+	Comments []Comment
 }
 
 // A Vote is an approval or a request for changes that is still in force. The

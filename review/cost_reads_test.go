@@ -79,7 +79,7 @@ func TestCostOfTheStatus(t *testing.T) {
 	t.Run("with the same run again", func(t *testing.T) {
 		budgets{
 			"github":      {2, 1, 0},
-			"gitea":       {8, 2, 0},
+			"gitea":       {10, 2, 0},
 			"bitbucket":   {5, 2, 0},
 			"gitlab":      {6, 2, 0},
 			"azuredevops": {7, 3, 0},

@@ -85,6 +85,7 @@ func TestGitHubRESTKeepsToTheDescription(t *testing.T) {
 		f.fails(err, provider.ErrDraftExists)
 		f.fails(f.Merge(ctx, base, provider.Squash), provider.ErrHeadMoved)
 		f.writeEverything()
+		f.ok(errorOf(f.submit(provider.EventComment, "review")))
 		f.ok(f.Withdraw(ctx, provider.Vote{ReviewID: f.snapshot().Reviews[0].ID}, ""))
 
 		// What the fake serves to other clients.
@@ -121,6 +122,9 @@ func TestGitHubGraphQLKeepsToTheSchema(t *testing.T) {
 
 	_, err := f.submit(provider.EventApprove, "review")
 	f.ok(err)
+	removed := f.on("cart.go", 12, 13)
+	removed.Anchor.Old = true
+	f.ok(errorOf(f.submit(provider.EventComment, "review", f.on("cart.go", 11, 11), f.on("cart.go", 31, 34), removed)))
 	for _, at := range []fakeforge.Position{{Path: "cart.go"}, {Path: "cart.go", OldLine: 13}, {Path: "cart.go", StartLine: 32, Line: 33}} {
 		f.crowd(1, at)
 	}
@@ -165,7 +169,7 @@ func TestGitHubGraphQLKeepsToTheSchema(t *testing.T) {
 	f.ok(errorOf(f.Snapshot(ctx, provider.Query{OnlyNew: true, Status: gate.Name})))
 
 	want := []string{
-		"Change", "DraftNotes", "Find", "News", "Parents", "Pull", "Remarks", "Reviews", "Snapshot", "Status", "ThreadNotes", "Threads",
+		"Change", "DraftNotes", "Find", "News", "Parents", "Pull", "Remarks", "Reviews", "Snapshot", "Status", "Submit", "ThreadNotes", "Threads",
 	}
 	if got := slices.Sorted(maps.Keys(check.seen)); !slices.Equal(got, want) {
 		t.Errorf("the operations checked are %q, want %q", got, want)

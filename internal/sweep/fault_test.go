@@ -1,9 +1,9 @@
 package sweep
 
 import (
-	"bytes"
 	"fmt"
 	"hash/fnv"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -46,6 +46,8 @@ func (s schedule) has(faults ...fakeforge.Fault) bool {
 	return slices.ContainsFunc(s, func(b blow) bool { return slices.Contains(faults, b.fault) })
 }
 
+var severalInGraphQL = regexp.MustCompile(`\$id1|addPullRequestReview\(`)
+
 // faultsAt lists the faults that differ from one another at r. A read stores
 // nothing, and only a review or a document of several mutations has a batch.
 func faultsAt(server *fakeforge.Server, r fakeforge.Request) []fakeforge.Fault {
@@ -54,7 +56,7 @@ func faultsAt(server *fakeforge.Server, r fakeforge.Request) []fakeforge.Fault {
 		case fakeforge.ErrorAfter, fakeforge.HangAfter, killedAfter, lagging:
 			return !r.Write
 		case fakeforge.PartialBatch:
-			return !r.Write || !strings.HasSuffix(r.URL.Path, "/reviews") && !bytes.Contains(r.Body, []byte("$id1"))
+			return !r.Write || !strings.HasSuffix(r.URL.Path, "/reviews") && !severalInGraphQL.Match(r.Body)
 		}
 		return false
 	})

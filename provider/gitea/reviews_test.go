@@ -22,7 +22,9 @@ var onlyNew = provider.Query{OnlyNew: true}
 func wantNews(t *testing.T, old, news, whole *provider.Snapshot) {
 	t.Helper()
 	want := *whole
-	want.Reviews = slices.DeleteFunc(want.Reviews, func(r provider.Review) bool { return slices.Contains(old.Reviews, r) })
+	want.Reviews = slices.DeleteFunc(want.Reviews, func(r provider.Review) bool {
+		return slices.ContainsFunc(old.Reviews, func(o provider.Review) bool { return o.ID == r.ID })
+	})
 	want.Threads = slices.DeleteFunc(want.Threads, func(a provider.Thread) bool {
 		return slices.ContainsFunc(old.Threads, func(b provider.Thread) bool { return a.ID == b.ID })
 	})

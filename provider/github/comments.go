@@ -42,22 +42,33 @@ func (s *session) Comment(ctx context.Context, c provider.NewComment) (provider.
 	if err != nil {
 		return provider.Thread{}, err
 	}
-	thread := threadNode{
+	node := threadNode{
 		Path: stored.GetPath(), SubjectType: strings.ToUpper(stored.GetSubjectType()),
 		DiffSide: stored.GetSide(), Line: stored.GetLine(), OriginalLine: stored.GetOriginalLine(),
 		StartDiffSide: stored.GetStartSide(), StartLine: stored.GetStartLine(), OriginalStartLine: stored.GetOriginalStartLine(),
-	}.thread()
-	thread.ID, thread.Comments = comment.ID, []provider.Comment{comment}
+	}
+	thread := node.thread()
+	thread.ID, thread.Code, thread.Comments = comment.ID, node.lastLineOf(stored.GetDiffHunk()), []provider.Comment{comment}
 	return thread, nil
 }
 
+// A newThread is a comment on lines, as GraphQL takes it.
+type newThread struct {
+	Path      string  `json:"path"`
+	Body      string  `json:"body"`
+	Line      *int    `json:"line"`
+	Side      *string `json:"side"`
+	StartLine *int    `json:"startLine,omitempty"`
+	StartSide *string `json:"startSide,omitempty"`
+}
+
 // onLines places c. GitHub refuses a range that starts on its last line.
-func onLines(c provider.NewComment) *sdk.DraftReviewComment {
+func onLines(c provider.NewComment) newThread {
 	side := sideNew
 	if c.Anchor.Old {
 		side = sideOld
 	}
-	at := &sdk.DraftReviewComment{Path: &c.Anchor.Path, Body: &c.Body, Line: new(c.Anchor.End()), Side: &side}
+	at := newThread{Path: c.Anchor.Path, Body: c.Body, Line: new(c.Anchor.End()), Side: &side}
 	if c.Anchor.Start() < c.Anchor.End() {
 		at.StartLine, at.StartSide = new(c.Anchor.Start()), &side
 	}

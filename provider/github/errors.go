@@ -196,8 +196,8 @@ func classifyGraphQL(r *transport.Response, e *provider.Error) {
 	case schemaFault.MatchString(first.Message):
 		e.Kind = provider.ErrUnsupported
 		e.Message += "; GitHub Enterprise Server must be " + oldestServer + " or later"
-	case e.Kind == provider.ErrTooLarge && r.Write:
-		e.Kind = provider.ErrUnavailable // The limit may have been met after the change.
+	case r.Write && (e.Kind == provider.ErrTooLarge || len(first.Path) > 1):
+		e.Kind = provider.ErrUnavailable // It may be only the reply that failed, after the change.
 	}
 }
 

@@ -26,6 +26,8 @@ type variables struct {
 	Commit string   `json:"commit,omitempty"`
 	Vote   []string `json:"vote,omitzero"`
 
+	Input *newReview `json:"input,omitempty"`
+
 	// Size is the length of the pages that the window does not set.
 	Size int `json:"size,omitempty"`
 

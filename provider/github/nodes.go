@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/reviewpost/reviewpost/internal/patch"
 	"github.com/reviewpost/reviewpost/provider"
 )
 
@@ -87,6 +88,7 @@ type commentNode struct {
 	identified
 	FullDatabaseID   int64 `json:",string"`
 	URL, Body, State string
+	DiffHunk         string
 	CreatedAt        time.Time
 	Author           actor
 	IsMinimized      bool
@@ -136,7 +138,7 @@ type threadNode struct {
 	ResolvedBy                      *actor
 	Comments                        page[commentNode]
 
-	// Opening is the first comment again, with nothing but its thumbs.
+	// Opening is the first comment again, with nothing but its hunk and its thumbs.
 	Opening page[commentNode]
 }
 
@@ -164,6 +166,14 @@ func (t threadNode) thread() provider.Thread {
 	return thread
 }
 
+// lastLineOf returns the text that hunk ends on, if that is the line which t was started on.
+func (t threadNode) lastLineOf(hunk string) string {
+	if line, text, ok := patch.SnippetEnd(hunk, t.DiffSide == sideOld); ok && line == t.OriginalLine && t.SubjectType != "FILE" {
+		return strings.TrimSuffix(text, "\r")
+	}
+	return ""
+}
+
 // published merges review threads and general comments into one list, oldest
 // first, without the comments of a draft.
 func published(threads []threadNode, remarks []commentNode) []provider.Thread {
@@ -186,7 +196,7 @@ func published(threads []threadNode, remarks []commentNode) []provider.Thread {
 	for _, t := range all {
 		thread, first := t.thread(), &t.Comments.Nodes[0]
 		if len(t.Opening.Nodes) > 0 {
-			first.Thumbs = t.Opening.Nodes[0].Thumbs
+			first.Thumbs, thread.Code = t.Opening.Nodes[0].Thumbs, t.lastLineOf(t.Opening.Nodes[0].DiffHunk)
 		}
 		for _, c := range t.Comments.Nodes {
 			thread.Comments = append(thread.Comments, c.comment())
@@ -204,7 +214,7 @@ type reviewNode struct {
 	Author           actor
 	Commit           struct{ Oid string }
 
-	// Comments is read only for a draft.
+	// Comments is read only for a draft, and for a review that has just been sent.
 	Comments page[commentNode]
 }
 

@@ -53,6 +53,10 @@ const (
   repository(owner: $owner, name: $name) { object(expression: $commit) { ... on Commit { ` + statusFields + ` } } } }`
 )
 
+const submitMutation = `mutation Submit($input: AddPullRequestReviewInput!, $size: Int!) {
+  addPullRequestReview(input: $input) { pullRequestReview { ...Review comments(first: $size) { ...Notes } } } }` +
+	reviewFragment + notesFragment + whoFragment
+
 // The mutations, of which a document holds one or more. Each takes its own number,
 // and the aliases give their replies one shape.
 const (
@@ -93,7 +97,7 @@ fragment LastCommit on PullRequest { lastCommit: commits(last: 1) @include(if: $
 fragment Threads on PullRequestReviewThreadConnection { ` + pageFields + `
   nodes { id path subjectType line startLine originalLine originalStartLine diffSide startDiffSide isResolved isOutdated
     resolvedBy { login databaseId }
-    opening: comments(first: 1) @include(if: $reactions) { nodes { ` + thumbsField + ` } }
+    opening: comments(first: 1) { nodes { diffHunk ` + thumbsField + ` } }
     comments(first: $size) { ...Notes } } }`
 	notesFragment = `
 fragment Notes on PullRequestReviewCommentConnection { ` + pageFields + `
@@ -102,7 +106,8 @@ fragment Notes on PullRequestReviewCommentConnection { ` + pageFields + `
 fragment Remarks on IssueCommentConnection { ` + pageFields + `
   nodes { ` + commentFields + ` ` + thumbsField + ` } }`
 	reviewsFragment = `
-fragment Reviews on PullRequestReviewConnection { ` + pageFields + ` nodes { ...Review } }
+fragment Reviews on PullRequestReviewConnection { ` + pageFields + ` nodes { ...Review } }` + reviewFragment
+	reviewFragment = `
 fragment Review on PullRequestReview { id fullDatabaseId url body state author { ...Who } commit { oid } }`
 	whoFragment = `
 fragment Who on Actor { __typename login ... on Bot { databaseId } ... on User { databaseId } }`

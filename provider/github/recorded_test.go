@@ -82,8 +82,8 @@ func TestRecordedThreads(t *testing.T) {
 		first provider.Comment
 	}{
 		"comment-line":      {provider.Thread{StartLine: 2, Line: 2}, recordedComment("1641776782", "A single line review comment", 4)},
-		"comment-range":     {provider.Thread{StartLine: 2, Line: 3}, recordedComment("1641776783", "A multiline review comment", 5)},
-		"comment-left-side": {provider.Thread{OldStartLine: 1, OldLine: 1}, recordedComment("1641776780", "Sample review comment", 3)},
+		"comment-range":     {provider.Thread{StartLine: 2, Line: 3, Code: "See https://example.com/ for more details"}, recordedComment("1641776783", "A multiline review comment", 5)},
+		"comment-left-side": {provider.Thread{OldStartLine: 1, OldLine: 1, Code: "Java API for GitHub"}, recordedComment("1641776780", "Sample review comment", 3)},
 	} {
 		f, want := replay(t, name, 484), tc.place
 		want.ID, want.Path, want.Comments = tc.first.ID, "README.md", []provider.Comment{tc.first}
@@ -233,7 +233,7 @@ func TestNothingRestsOnAFieldThatOnlyTheFakeHas(t *testing.T) {
 		"comment-reply":     func(f *fixture) result { return of(f.Reply(f.ctx, first, "reply")) },
 		"comment-edit":      func(f *fixture) result { return of(f.Edit(f.ctx, first, first.ID, "edit")) },
 		"reaction-create":   func(f *fixture) result { return of(nil, f.Like(f.ctx, first)) },
-		"review-create":     func(f *fixture) result { return of(f.submit(provider.EventApprove, 13)) },
+		"review-create":     func(f *fixture) result { return of(f.submit(provider.EventApprove)) },
 		"pull-diff":         func(f *fixture) result { return of(f.Diff(f.ctx, nil)) },
 		"contents-raw":      func(f *fixture) result { return of(f.ReadFile(f.ctx, f.pr.Head(), "cart.go")) },
 		"review-delete-pending": func(f *fixture) result {

@@ -31,16 +31,52 @@ func (s *session) Submit(ctx context.Context, sub provider.Submission) (provider
 	if err != nil {
 		return provider.Review{}, err
 	}
-	request := &sdk.PullRequestReviewRequest{CommitID: &commit, Event: &event, Body: &sub.Body}
+	if len(sub.Comments) == 0 {
+		return reviewOf(call(ctx, s, func(ctx context.Context, owner, repo string) (*sdk.PullRequestReview, *sdk.Response, error) {
+			return s.rest.PullRequests.CreateReview(ctx, owner, repo, s.ref.Number, &sdk.PullRequestReviewRequest{CommitID: &commit, Event: &event, Body: &sub.Body})
+		}))
+	}
+	request := &newReview{Commit: commit, Event: event, Body: sub.Body}
 	for _, c := range sub.Comments {
 		if c.Anchor.End() == 0 {
 			return provider.Review{}, invalid("a comment in a review must be on lines, and the one on %q is not", c.Anchor.Path)
 		}
-		request.Comments = append(request.Comments, onLines(c))
+		request.Threads = append(request.Threads, onLines(c))
 	}
-	return reviewOf(call(ctx, s, func(ctx context.Context, owner, repo string) (*sdk.PullRequestReview, *sdk.Response, error) {
-		return s.rest.PullRequests.CreateReview(ctx, owner, repo, s.ref.Number, request)
-	}))
+	return s.submitThreads(ctx, request)
+}
+
+// A newReview is the input of submitMutation.
+type newReview struct {
+	Pull    string      `json:"pullRequestId"`
+	Commit  string      `json:"commitOID"`
+	Event   string      `json:"event"`
+	Body    string      `json:"body,omitempty"`
+	Threads []newThread `json:"threads"`
+}
+
+// submitThreads goes through GraphQL, whose reply holds the new comments. REST's does not.
+func (s *session) submitThreads(ctx context.Context, request *newReview) (_ provider.Review, err error) {
+	if request.Pull, err = s.pullID(ctx); err != nil {
+		return provider.Review{}, err
+	}
+	var reply struct {
+		Data struct {
+			AddPullRequestReview struct{ PullRequestReview reviewNode }
+		}
+	}
+	if err := s.send(ctx, submitMutation, variables{Input: request, Size: len(request.Threads)}, &reply); err != nil {
+		return provider.Review{}, err
+	}
+	stored := reply.Data.AddPullRequestReview.PullRequestReview
+	if stored.FullDatabaseID == 0 {
+		return provider.Review{}, unconfirmed()
+	}
+	review := stored.review()
+	for _, c := range stored.Comments.Nodes {
+		review.Comments = append(review.Comments, c.comment())
+	}
+	return review, nil
 }
 
 func (s *session) EditReview(ctx context.Context, reviewID, body string) (provider.Review, error) {

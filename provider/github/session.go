@@ -26,6 +26,9 @@ type session struct {
 	name     atomic.Pointer[repoName]
 	baseline atomic.Pointer[baseline]
 
+	// pull is the pull request's GraphQL id.
+	pull transport.Once[string]
+
 	// pageSize is that of a snapshot's lists.
 	pageSize atomic.Int64
 
@@ -76,10 +79,22 @@ func (s *session) learn(r repositoryNode) error {
 	if owner, repo, ok := strings.Cut(r.NameWithOwner, "/"); ok {
 		s.name.Store(escapeName(owner, repo))
 	}
+	s.pull.Set(r.PullRequest.ID)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.heads[r.PullRequest.HeadRefOid] = true
 	return nil
+}
+
+// pullID costs a read only in a session that has made none.
+func (s *session) pullID(ctx context.Context) (string, error) {
+	return s.pull.Get(ctx, func(ctx context.Context) (string, error) {
+		repository, err := s.readPull(ctx)
+		if err != nil {
+			return "", err
+		}
+		return repository.PullRequest.ID, nil
+	})
 }
 
 // fullCommit spells commit as GitHub does, if it is a head that has been read.

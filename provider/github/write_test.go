@@ -166,11 +166,39 @@ func TestBadWritesAreRefusedBeforeAnyRequest(t *testing.T) {
 	same(t, "requests", f.sent(), 0)
 }
 
+func TestAReviewsReplyHoldsItsComments(t *testing.T) {
+	f := setUp(t)
+	review, err := f.submit(provider.EventComment, 13, 33)
+	f.ok(err)
+	threads := f.snapshot(everything).Threads
+	same(t, "comments", review.Comments, slices.Concat(threads[0].Comments, threads[1].Comments))
+	same(t, "code", []string{threads[0].Code, threads[1].Code}, []string{"changed line 13", "changed line 33"})
+}
+
+func TestAReviewIsRefusedOnlyByAnErrorOnTheMutationItself(t *testing.T) {
+	for reply, want := range map[string]provider.ErrorKind{
+		`{"errors":[{"type":"UNPROCESSABLE","path":["addPullRequestReview"],"message":"No."}]}`:                 provider.ErrRejected,
+		`{"errors":[{"type":"NOT_FOUND","path":["addPullRequestReview","pullRequestReview"],"message":"No."}]}`: provider.ErrUnknownOutcome,
+		`{"data":{"addPullRequestReview":{"pullRequestReview":null}}}`:                                          provider.ErrUnknownOutcome,
+		``: provider.ErrUnknownOutcome,
+	} {
+		f := setUp(t)
+		answer := f.server.Client().Transport.RoundTrip
+		f.connect(func(cfg *provider.Config) {
+			cfg.HTTPClient = &http.Client{Transport: roundTripper(func(r *http.Request) (*http.Response, error) { return answer(r) })}
+		})
+		f.snapshot(everything)
+		answer = func(*http.Request) (*http.Response, error) { return canned(http.StatusOK, reply), nil }
+		_, err := f.submit(provider.EventComment, 13)
+		f.fails(err, want)
+	}
+}
+
 func TestEmptySuccessProvesNoWrite(t *testing.T) {
 	f := setUp(t)
 	for _, body := range []string{"", "{}"} {
 		f.answer(http.StatusOK, body)
-		_, err := f.submit(provider.EventComment, 13)
+		_, err := f.submit(provider.EventComment)
 		f.fails(err, provider.ErrUnknownOutcome)
 		_, err = f.Comment(f.ctx, f.on(0, 0))
 		f.fails(err, provider.ErrUnknownOutcome)

@@ -39,7 +39,7 @@ func Example() {
 		fmt.Println(thread.Position, thread.Comments[0].Body)
 	}
 	// Output:
-	// github: POST /api/v3/repos/example/shop/pulls/1/reviews: the forge refused the content (HTTP 422): Unprocessable Entity: Line could not be resolved
+	// github: POST /api/graphql: the forge refused the content (HTTP 200): Line could not be resolved
 	// <nil>
 	// a.go:1 Say what the package is for.
 }

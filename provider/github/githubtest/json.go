@@ -203,7 +203,7 @@ func (x *exchange) noteJSON(n note) fields {
 	comment["url"], comment["pull_request_url"] = x.apiURL("/pulls/comments/%d", n.ID), x.apiURL("/pulls/%d", number)
 	comment["_links"], comment["pull_request_review_id"] = hrefs(x.pullURL(), "self html pull_request"), n.ReviewID
 	comment["commit_id"], comment["original_commit_id"] = x.pr.Head(), n.thread.Commit
-	comment["path"], comment["subject_type"], comment["diff_hunk"] = at.path, at.subject, ""
+	comment["path"], comment["subject_type"], comment["diff_hunk"] = at.path, at.subject, x.hunkUpTo(*n.thread)
 	comment["line"], comment["original_line"], comment["side"] = at.line, at.originalLine, at.side
 	comment["start_line"], comment["original_start_line"], comment["start_side"] = at.start, at.originalStart, at.startSide()
 	if first := n.thread.Comments[0].ID; first != n.ID {

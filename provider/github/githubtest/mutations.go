@@ -23,6 +23,8 @@ func (x *exchange) mutationField(name string, args *graphql.Args) any {
 	var result any
 	var key string
 	switch input := args.Input("input"); name {
+	case "addPullRequestReview":
+		key, result = "pullRequestReview", x.submitReview(input)
 	case "resolveReviewThread", "unresolveReviewThread":
 		key, result = "thread", x.setResolved(input.String("threadId"), name == "resolveReviewThread")
 	case "addPullRequestReviewThreadReply":
@@ -55,6 +57,35 @@ func (x *exchange) forbidden(lacks bool) *graphql.Error {
 		return &graphql.Error{Type: "FORBIDDEN", Message: archived}
 	}
 	return nil
+}
+
+func (x *exchange) submitReview(input *graphql.Args) any {
+	nodeID := input.String("pullRequestId")
+	req := reviewRequest{CommitID: input.String("commitOID"), Body: input.String("body"), Event: input.String("event")}
+	for _, t := range input.Inputs("threads") {
+		line := func(name string) *int {
+			if !t.Has(name) {
+				return nil
+			}
+			return new(t.Int(name))
+		}
+		req.Comments = append(req.Comments, commentRequest{
+			Body: t.String("body"), Path: t.String("path"),
+			Line: line("line"), Side: t.String("side"), StartLine: line("startLine"), StartSide: t.String("startSide"),
+		})
+	}
+	in, kind, _ := x.locate(nodeID)
+	if kind != pullKind {
+		return unknownNode(nodeID)
+	}
+	if refused := x.forbidden(false); refused != nil {
+		return refused
+	}
+	review, refusal := in.addReview(req)
+	if refusal != "" {
+		return &graphql.Error{Type: "UNPROCESSABLE", Message: refusal}
+	}
+	return in.reviewObject(review)
 }
 
 func (x *exchange) setResolved(nodeID string, resolved bool) any {

@@ -176,7 +176,12 @@ func (x *exchange) noteObject(n note) graphql.Object {
 			plain["state"] = "PENDING"
 		}
 	}
-	return record(plain, noteTypes[f], "Minimizable", "Node")
+	return object(func(name string, _ *graphql.Args) any {
+		if name == "diffHunk" && f == inReviews {
+			return x.hunkUpTo(*n.thread)
+		}
+		return plain.get(name)
+	}, noteTypes[f], "Minimizable", "Node")
 }
 
 var noReactions = reactionGroups(fakeforge.Comment{}, fakeforge.Account{})

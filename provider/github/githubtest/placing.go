@@ -105,6 +105,43 @@ func lineIndex(change fakeforge.Change, line *int, side string) int {
 	})
 }
 
+// hunkUpTo returns the hunk that t was started in, from its header to t's last line.
+func (x *exchange) hunkUpTo(t fakeforge.Thread) string {
+	line, side := t.Line, right
+	if t.OnOldSide() {
+		line, side = t.OldLine, left
+	}
+	// After a change of target, one head has several diffs.
+	for _, v := range x.pr.Versions() {
+		if v.Head != t.Commit {
+			continue
+		}
+		diff, _ := x.repo.Diff(v.MergeBase, v.Head)
+		change, _ := diff.File(t.Path)
+		if end := lineIndex(change, &line, side); end >= 0 && change.Lines[end].Text == t.Code {
+			return cutHunks(change.Hunks, end)
+		}
+	}
+	return ""
+}
+
+// cutHunks returns the hunk that holds the nth line of them all, up to that line.
+func cutHunks(hunks string, n int) string {
+	var start, end int
+	for text := range strings.Lines(hunks) {
+		switch end += len(text); text[0] {
+		case '@':
+			start = end - len(text)
+		case '\\':
+		default:
+			if n--; n < 0 {
+				return strings.TrimSuffix(hunks[start:end], "\n")
+			}
+		}
+	}
+	return ""
+}
+
 // sentence words f as the review endpoints do: "Line could not be resolved".
 func (f *fault) sentence() string {
 	subject := strings.ReplaceAll(strings.TrimPrefix(f.field, "pull_request_review_thread."), "_", " ")

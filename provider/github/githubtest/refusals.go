@@ -1,6 +1,7 @@
 package githubtest
 
 import (
+	"bytes"
 	"net/http"
 	"strconv"
 	"time"
@@ -78,9 +79,13 @@ var rateLimits = []fakeforge.RateLimit{
 // quotas are the secondary limits on writes: on requests that create content, and
 // on the points of each API, of which a write takes five.
 var quotas = []fakeforge.Quota{
-	writeQuota(80, func(r fakeforge.Request) bool { return r.Method == http.MethodPost && !isGraphQLPath(r.URL.Path) }),
+	writeQuota(80, createsContent),
 	writeQuota(900/5, func(r fakeforge.Request) bool { return !isGraphQLPath(r.URL.Path) }),
 	writeQuota(2000/5, func(r fakeforge.Request) bool { return isGraphQLPath(r.URL.Path) }),
+}
+
+func createsContent(r fakeforge.Request) bool {
+	return r.Method == http.MethodPost && (!isGraphQLPath(r.URL.Path) || bytes.Contains(r.Body, []byte("addPullRequest")))
 }
 
 func writeQuota(perMinute int, counts func(fakeforge.Request) bool) fakeforge.Quota {

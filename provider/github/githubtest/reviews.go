@@ -49,32 +49,42 @@ func createReview(x *exchange) (int, any) {
 	if x.Decode(&req) != nil {
 		return badJSON()
 	}
+	review, refusal := x.addReview(req)
+	if refusal != "" {
+		return unprocessable(refusal)
+	}
+	return http.StatusOK, x.reviewJSON(review)
+}
+
+// addReview serves both APIs, which refuse in the same words. One bad comment gets
+// the whole review refused.
+func (x *exchange) addReview(req reviewRequest) (review fakeforge.Review, refusal string) {
 	req.CommitID = cmp.Or(req.CommitID, x.pr.Head())
 	if reason := x.refuseReview(req); reason != "" {
-		return unprocessable(reason)
+		return review, reason
 	}
 	if x.server.takeInternalError() {
-		return unprocessable("An internal error occurred, please try again.")
+		return review, "An internal error occurred, please try again."
 	}
 	diff, ok := x.diffAt(req.CommitID)
 	if !ok {
-		return unprocessable("The commitOID is not part of the pull request")
+		return review, "The commitOID is not part of the pull request"
 	}
 	var threads []fakeforge.Thread
 	for _, c := range req.Comments {
 		if c.SubjectType != "" {
-			return unprocessable("Variable $threads was provided invalid value (Field is not defined on DraftPullRequestReviewComment)")
+			return review, "Variable $threads was provided invalid value (Field is not defined on DraftPullRequestReviewComment)"
 		}
 		c.CommitID = req.CommitID
 		at, f := x.place(c, diff)
 		if f != nil {
-			return unprocessable(f.sentence())
+			return review, f.sentence()
 		}
 		threads = append(threads, fakeforge.NewThread(x.Account, at, c.Body))
 	}
-	review := fakeforge.Review{Author: x.Account, Body: req.Body, Event: events[req.Event], Commit: req.CommitID, Pending: req.Event == ""}
+	review = fakeforge.Review{Author: x.Account, Body: req.Body, Event: events[req.Event], Commit: req.CommitID, Pending: req.Event == ""}
 	review, _ = x.pr.AddReview(review, threads[:x.Keep(len(threads))]...)
-	return http.StatusOK, x.reviewJSON(review)
+	return review, ""
 }
 
 // refuseReview returns why the review is refused whatever its comments, or "".

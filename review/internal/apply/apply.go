@@ -69,6 +69,12 @@ func round(ctx context.Context, job Job, s *sender, p *plan.Plan) (*plan.Plan, e
 	if err := s.sendPhase(ctx, p); err != nil {
 		return nil, err
 	}
+	if summary := summaryAhead(ctx, job, s.unconfirmed); summary != nil {
+		job.PR.RereadEarly(ctx)
+		if err := s.sendPhase(ctx, summary); err != nil {
+			return nil, err
+		}
+	}
 	landed, err := readBack(ctx, job, &s.unconfirmed)
 	s.wrote(landed...)
 	if err != nil {

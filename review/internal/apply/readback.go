@@ -7,7 +7,9 @@ import (
 
 	"github.com/reviewpost/reviewpost/internal/pause"
 	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/review/internal/ledger"
 	"github.com/reviewpost/reviewpost/review/internal/plan"
+	"github.com/reviewpost/reviewpost/review/internal/remote"
 	"github.com/reviewpost/reviewpost/review/internal/step"
 )
 
@@ -24,6 +26,24 @@ type unconfirmed struct {
 	// afterFailure is true once a write has failed. From then on everything is read
 	// after each round, as a write that was given up on may yet land.
 	afterFailure bool
+}
+
+// summaryAhead plans from what the forge's replies said of the new threads, and returns
+// that plan if all it has to write next is a summary that is edited in place. That can
+// go out while the threads are read back, as it is mended should the read say otherwise.
+func summaryAhead(ctx context.Context, job Job, u unconfirmed) *plan.Plan {
+	pr := job.PR
+	if u.afterFailure || len(u.accepted) == 0 || pr.Claimed() != len(u.accepted) || pr.Ledger.Capabilities.ConcurrentWrites < 2 || pr.Presume() != nil {
+		return nil
+	}
+	next, err := remote.WithFiles(ctx, pr, job.Replan)
+	mustWait := func(s *step.Step) bool {
+		return s.Kind != step.KindSummary || ledger.Parse(s.Body).Role != ledger.RoleSummary
+	}
+	if err != nil || len(next.Steps) == 0 || slices.ContainsFunc(next.Next(), mustWait) {
+		return nil // The plan after the read meets any failure again.
+	}
+	return next
 }
 
 // readBack reads until the pull request shows the unconfirmed writes, or patience

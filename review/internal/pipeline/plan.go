@@ -60,7 +60,7 @@ func read(ctx context.Context, req Request) (*remote.PR, remote.Admitted, error)
 		Ref: req.Ref, Bot: req.namer().For(req.In.Tool), Diff: req.Diff, Cited: req.subject().Cited, Named: named,
 		Former:   req.namer().Former(req.In.Tool),
 		MayEnd:   len(req.Planning.Declared.Coverage) > 0,
-		MayWrite: req.rechecks,
+		Rechecks: req.rechecks,
 		OnlyMine: req.OwnOnly && !req.Planning.OthersThreads, ForeignMarker: req.ForeignMarker,
 	}
 	if req.Planning.Status {

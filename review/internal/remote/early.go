@@ -14,21 +14,24 @@ type earlyRead[T any] struct {
 	cancel  context.CancelFunc
 	reading sync.WaitGroup
 	value   T
-	ended   time.Time // zero unless it succeeded
+	ready   bool
+	ended   time.Time
 }
 
 func (e *earlyRead[T]) start(ctx context.Context, read func(context.Context) (T, error)) {
+	e.abandon()
 	ctx, e.cancel = context.WithCancel(ctx)
 	e.reading.Go(func() {
-		if value, err := read(ctx); err == nil {
-			e.value, e.ended = value, time.Now()
-		}
+		value, err := read(ctx)
+		e.value, e.ready, e.ended = value, err == nil, time.Now()
 	})
 }
 
-func (e *earlyRead[T]) wait() (value T, ok bool) {
+// take waits for the read, and gives its value once.
+func (e *earlyRead[T]) take() (value T, ok bool) {
 	e.reading.Wait()
-	return e.value, !e.ended.IsZero()
+	ok, e.ready = e.ready, false
+	return e.value, ok
 }
 
 func (e *earlyRead[T]) abandon() {
@@ -55,7 +58,7 @@ func (pr *PR) readDiffEarly(ctx context.Context) {
 // lookEarly starts the second look at the head as soon as the diff has come, where
 // that look is never spared. It then shares a round trip with the rest of the snapshot.
 func (pr *PR) lookEarly(ctx context.Context, diff *provider.Diff) {
-	if pr.settings.MayWrite && diff.Unpinned && diff.Whole {
+	if pr.settings.Rechecks && diff.Unpinned && diff.Whole {
 		pr.earlyLook.start(ctx, pr.PullRequest)
 	}
 }
@@ -65,14 +68,18 @@ const instant = 100 * time.Millisecond
 
 // lookAgain returns the pull request as it is now, or was an instant ago.
 func (pr *PR) lookAgain(ctx context.Context) (provider.PullRequest, error) {
-	if now, ok := pr.earlyLook.wait(); ok && time.Since(pr.earlyLook.ended) < instant && time.Since(pr.readAt) < moment {
+	if now, ok := pr.earlyLook.take(); ok && time.Since(pr.earlyLook.ended) < instant && time.Since(pr.readAt) < moment {
 		return now, nil
 	}
 	return pr.PullRequest(ctx)
 }
 
+// RereadEarly starts the read that the next [PR.Reread] of what is new would make.
+func (pr *PR) RereadEarly(ctx context.Context) { pr.earlyNews.start(ctx, pr.readNews) }
+
 // Close ends the reads that turned out not to be needed.
 func (pr *PR) Close() {
 	pr.earlyDiff.abandon()
 	pr.earlyLook.abandon()
+	pr.earlyNews.abandon()
 }

@@ -12,6 +12,10 @@ import (
 type journal struct {
 	mu     sync.Mutex // for writes that overlap
 	writes []func(*provider.Snapshot)
+
+	// claimed holds new threads that show findings, as the forge's replies gave them.
+	// They are not replayed, since such a thread is believed only once a read shows it.
+	claimed []provider.Thread
 }
 
 // replay returns a copy of snap with the writes in it. Each does nothing when the
@@ -29,6 +33,12 @@ func (j *journal) add(write func(*provider.Snapshot)) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.writes = append(j.writes, write)
+}
+
+func (j *journal) claim(t provider.Thread) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.claimed = append(j.claimed, t)
 }
 
 func threadIndex(snap *provider.Snapshot, id string) int {

@@ -42,9 +42,8 @@ type Settings struct {
 	// the diff of their files even if it cites none.
 	MayEnd bool
 
-	// MayWrite is true for a call that goes on to [Recheck] if it has anything to write.
-	// It must end with [PR.Close].
-	MayWrite bool
+	// Rechecks is true for a call that goes on to [Recheck] if it has anything to write.
+	Rechecks bool
 
 	// Adopt, if set, may choose another bot name once the account's bodies are known.
 	Adopt func(*ledger.Ledger) (bot string, ok bool)
@@ -69,7 +68,7 @@ func (s Settings) query() provider.Query {
 	return q
 }
 
-// A PR is a pull request as one call knows it.
+// A PR is a pull request as one call knows it. A call that writes ends with [PR.Close].
 type PR struct {
 	provider.Session
 	settings Settings
@@ -85,6 +84,7 @@ type PR struct {
 	readAt time.Time
 
 	earlyDiff earlyRead[*provider.Diff]
+	earlyNews earlyRead[*provider.Snapshot]
 	earlyLook earlyRead[provider.PullRequest]
 
 	seen    *provider.Snapshot
@@ -138,7 +138,7 @@ func Read(ctx context.Context, session provider.Session, s Settings) (_ *PR, err
 		}
 	}
 	if diffErr == nil && !diff.Patch.Whole && !s.SkipDiff && s.Cited != nil && citeThreadFiles(s.Cited, pr.Ledger, s.Named) {
-		if early, ok := pr.earlyDiff.wait(); ok && early.Whole {
+		if early, ok := pr.earlyDiff.take(); ok && early.Whole {
 			diff, diffErr = forgesDiff(early)
 		} else {
 			diff, diffErr = pr.readDiff(ctx)
@@ -250,8 +250,21 @@ func citeThreadFiles(cited *pathfind.Set, l *ledger.Ledger, named map[string]boo
 }
 
 // Replay makes the ledger afresh from the last snapshot and the writes since.
-func (pr *PR) Replay() error {
-	l, err := ledger.Read(pr.journal.replay(pr.seen), pr.settings.Bot, pr.parsed)
+func (pr *PR) Replay() error { return pr.readLedger(pr.journal.replay(pr.seen)) }
+
+// Presume is [PR.Replay] that also believes what the forge's replies said of new threads,
+// which no read has shown yet.
+func (pr *PR) Presume() error {
+	snap := pr.journal.replay(pr.seen)
+	snap.Threads = mergeByID(snap.Threads, pr.journal.claimed, threadID)
+	return pr.readLedger(snap)
+}
+
+// Claimed counts the new threads that replies have told of since the last read.
+func (pr *PR) Claimed() int { return len(pr.journal.claimed) }
+
+func (pr *PR) readLedger(snap *provider.Snapshot) error {
+	l, err := ledger.Read(snap, pr.settings.Bot, pr.parsed)
 	if err == nil {
 		pr.Ledger, l.ForeignMarker = l, pr.settings.ForeignMarker
 		l.Reclaim(&pr.settings.Former)
@@ -262,15 +275,10 @@ func (pr *PR) Replay() error {
 // Reread takes a new snapshot. With onlyNew it asks just for what was added since
 // the last. Existed holds the threads that were there when the call began.
 func (pr *PR) Reread(ctx context.Context, onlyNew bool, existed map[string]bool) error {
-	q := pr.settings.query()
-	if q.OnlyNew = onlyNew; onlyNew {
-		q.Status = ""
-	}
-	snap, err := pr.Snapshot(ctx, q)
+	snap, err := pr.snapshotAgain(ctx, onlyNew)
 	if err != nil {
 		return err
 	}
-	threadID := func(t provider.Thread) string { return t.ID }
 	if onlyNew {
 		snap.Threads, snap.Status = mergeByID(pr.seen.Threads, snap.Threads, threadID), pr.seen.Status
 	} else {
@@ -279,9 +287,28 @@ func (pr *PR) Reread(ctx context.Context, onlyNew bool, existed map[string]bool)
 		snap.Threads = mergeByID(slices.Concat(snap.Threads, recent), snap.Threads, threadID)
 	}
 	snap.Reviews = mergeByID(pr.seen.Reviews, snap.Reviews, func(r provider.Review) string { return r.ID })
-	pr.seen = snap
+	pr.seen, pr.journal.claimed = snap, nil
 	return pr.Replay()
 }
+
+func (pr *PR) snapshotAgain(ctx context.Context, onlyNew bool) (*provider.Snapshot, error) {
+	early, ok := pr.earlyNews.take()
+	switch {
+	case !onlyNew:
+		return pr.Snapshot(ctx, pr.settings.query())
+	case ok:
+		return early, nil
+	}
+	return pr.readNews(ctx)
+}
+
+func (pr *PR) readNews(ctx context.Context) (*provider.Snapshot, error) {
+	q := pr.settings.query()
+	q.OnlyNew, q.Status = true, ""
+	return pr.Snapshot(ctx, q)
+}
+
+func threadID(t provider.Thread) string { return t.ID }
 
 // mergeByID returns one item for each id, in order of first appearance, taking
 // it from fresh where that has it.

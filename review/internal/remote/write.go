@@ -3,6 +3,7 @@ package remote
 import (
 	"context"
 
+	"github.com/reviewpost/reviewpost/anchor"
 	"github.com/reviewpost/reviewpost/internal/markdown"
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/review/internal/ledger"
@@ -66,9 +67,10 @@ func (pr *PR) writeBody(ctx context.Context, s *step.Step) error {
 		return err
 	}
 	pr.author.Store(&t.Comments[0].Author)
-	// A thread that shows findings is believed only once a read shows it.
 	if len(s.Shows) == 0 {
 		pr.journal.addThread(t)
+	} else {
+		pr.journal.claim(t)
 	}
 	return nil
 }
@@ -93,6 +95,9 @@ func (pr *PR) SubmitReview(ctx context.Context, s provider.Submission, comments 
 	if err != nil {
 		return err
 	}
+	for _, t := range threadsOf(s.Comments, submitted.Comments) {
+		pr.journal.claim(t)
+	}
 	if pr.Ledger.Capabilities.HasReviews() {
 		pr.author.Store(&submitted.Author)
 		pr.journal.putReview(submitted, false)
@@ -101,6 +106,28 @@ func (pr *PR) SubmitReview(ctx context.Context, s provider.Submission, comments 
 		pr.journal.setVote(provider.Vote{Event: s.Event, Commit: s.Commit, ReviewID: submitted.ID})
 	}
 	return nil
+}
+
+// threadsOf puts each stored comment where it was sent to.
+func threadsOf(sent []provider.NewComment, stored []provider.Comment) (threads []provider.Thread) {
+	anchors := map[string]anchor.Anchor{}
+	for _, c := range sent {
+		anchors[ledger.MarkerLine(c.Body)] = c.Anchor
+	}
+	for _, c := range stored {
+		at, ok := anchors[ledger.MarkerLine(c.Body)]
+		t := provider.Thread{ID: c.ID, Path: at.Path, Comments: []provider.Comment{c}}
+		switch {
+		case !ok:
+			continue
+		case at.Old:
+			t.OldStartLine, t.OldLine = at.Start(), at.End()
+		default:
+			t.StartLine, t.Line = at.Start(), at.End()
+		}
+		threads = append(threads, t)
+	}
+	return threads
 }
 
 func (pr *PR) newComment(s *step.Step) provider.NewComment {

@@ -93,17 +93,20 @@ func misplaced(rec *ledger.Record, t *provider.Thread, caps provider.Capabilitie
 		return false
 	}
 	startedAtHead := code.IsHead(rec.Since)
+	otherCode := t.Code != "" && source.LineFingerprint(t.Code) != meant.Code
 	switch {
 	case startedAtHead && fb.Pushed == "":
 		return !t.Outdated && source.Under(t).LastLine() != rec.Place().WithLines(meant.Line, meant.Line)
-	case caps.PinsComments && startedAtHead && !fb.Existed[t.ID] && code.Patch.Head == "" && rec.Side != source.OldSide:
-		// The diff does not name its head, so it may have been read just after the push.
-		line, ok := code.File(code.Head, rec.Path).At(rec.Place().WithLines(meant.Line, meant.Line))
+	case caps.PinsComments && rec.Side == source.OldSide:
+		return otherCode
+	case caps.PinsComments && (otherCode || startedAtHead && !fb.Existed[t.ID] && code.Patch.Head == ""):
+		// A diff that does not name its head may have been read just after a push.
+		line, ok := code.File(rec.Since, rec.Path).At(rec.Place().WithLines(meant.Line, meant.Line))
 		return ok && source.LineFingerprint(line[0].Text) != meant.Code
 	case caps.PinsComments, rec.Side == source.OldSide:
 		return false
 	case t.Code != "":
-		return source.LineFingerprint(t.Code) != meant.Code
+		return otherCode
 	case startedAtHead && !fb.Existed[t.ID]:
 		// The forge does not say which side of the push the thread is from.
 		line, ok := code.File(fb.Pushed, rec.Path).At(rec.Place().WithLines(meant.Line, meant.Line))

@@ -55,6 +55,19 @@ func (a *Args) Input(name string) *Args {
 	return input
 }
 
+// Inputs returns the fields of each input object in a list.
+func (a *Args) Inputs(name string) (list []*Args) {
+	for _, item := range get[[]any](a, name) {
+		values, ok := item.(map[string]any)
+		if !ok {
+			a.err = fmt.Errorf("argument '%s' has an invalid item", name)
+		}
+		list = append(list, &Args{values: values})
+	}
+	a.inputs = append(a.inputs, list...)
+	return list
+}
+
 // SkipInput accepts an input object unread, for a field that fails before it starts.
 func (a *Args) SkipInput(name string) { get[map[string]any](a, name) }
 
