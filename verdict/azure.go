@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/reviewpost/reviewpost/verdict/internal/console"
@@ -16,14 +17,20 @@ func parseAzureCommand(command string) (console.Diagnostic, bool) {
 	head, message, closed := strings.Cut(command, "]")
 	name, list, _ := strings.Cut(head, " ")
 	if name != "vso[task.logissue" && name != "vso[task.issue" {
-		return console.Diagnostic{}, closed && name != "[error" && commandName.MatchString(name)
+		// These say something of the outcome, so they are left to be read as text.
+		tells := name == "[error" || name == "[warning" || name == "vso[task.complete" && !strings.Contains(list+";", "=Succeeded;")
+		return console.Diagnostic{}, closed && !tells && commandName.MatchString(name)
 	}
 	given := properties(list, ";", azureEscapes)
 	line, ok := lineNumber(given["linenumber"])
-	return console.Diagnostic{
+	r := console.Diagnostic{
 		Place:   console.Place{Path: given["sourcepath"], Line: line},
 		Level:   strings.ToLower(given["type"]),
 		Rule:    given["code"],
 		Message: azureEscapes.Replace(message),
-	}, closed && ok && given["type"] != ""
+	}
+	if inner, ok := console.ParseLine(r.Message); ok && r.Path == "" { // A wrapper has passed on a tool's line.
+		r.Place, r.Rule, r.Message = inner.Place, cmp.Or(r.Rule, inner.Rule), inner.Message
+	}
+	return r, closed && ok && given["type"] != ""
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
+	"math"
 	"strings"
 
 	"github.com/reviewpost/reviewpost/internal/lazyregexp"
@@ -34,6 +35,9 @@ func readCheckstyle(d *document) {
 	around := before + strings.Repeat("\n", strings.Count(d.text[at[0]:end], "\n")) + d.text[end:]
 	for number, line := range numberedLines(console.Plain(around)) {
 		account.Judge(number, line)
+	}
+	if account.MarkProgress(math.MaxInt); account.CarriedOn() && len(d.verdict.Findings) == 0 {
+		account.Unread = nil // The report is whole.
 	}
 	d.settle(account)
 }
@@ -79,7 +83,7 @@ func (d *document) readCheckstyleXML(text string) {
 }
 
 func (d *document) addCheckstyleError(e xml.StartElement, file string, at int) {
-	line, ok := lineNumber(strings.TrimPrefix(attribute(e, "line"), "undefined")) // JavaScript's word for no line.
+	line, ok := lineNumber(attribute(e, "line"))
 	if !ok {
 		d.stopAt(at, "line: want a whole number")
 	}
@@ -93,7 +97,7 @@ func (d *document) addCheckstyleError(e xml.StartElement, file string, at int) {
 		Rule:    rule,
 		Message: strings.TrimSuffix(attribute(e, "message"), " ("+rule+")"),
 	})
-	if attribute(e, "severity") == "ignore" {
+	if bareWord(attribute(e, "severity")) == "ignore" {
 		f.Suppressed = "the severity is ignore"
 	}
 	d.addFromText(f)

@@ -13,6 +13,10 @@ func isCodeClimate(d *document) bool {
 	return o.Has("description") && o.Has("check_name", "fingerprint") && o.Get("location").PeekObject().Has("path")
 }
 
+// separateRecords puts each issue of a Code Climate engine, which ends it with a NUL,
+// on a line of its own.
+func separateRecords(text string) string { return strings.ReplaceAll(text, "}\x00", "}\n") }
+
 // readCodeClimate leaves out the fingerprints, into which most tools hash the line.
 func readCodeClimate(d *document) {
 	for item := range d.records() {
@@ -26,6 +30,9 @@ func readCodeClimate(d *document) {
 			Level:   o.Get("severity").Name(),
 			Rule:    rule,
 			Message: strings.TrimPrefix(o.Get("description").Required().Text(), rule+": "),
+		}
+		if o.Get("fingerprint").Scalar() == r.Path+"::"+rule { // Spectral's, which counts lines from 0.
+			r.Line, r.EndLine = r.Line+1, r.EndLine+1
 		}
 		for other := range o.Get("other_locations").Items() {
 			r.Notes = append(r.Notes, console.Note{Place: codeClimatePlace(other)})
@@ -47,5 +54,5 @@ func codeClimatePlace(location tree.Value) console.Place {
 		return Position{Line: cmp.Or(line.Int(), at.Get("line").Int()), Column: at.Get("column").Int()}
 	}
 	first, last := touchedLines(position("begin"), position("end"))
-	return console.Place{Path: o.Get("path").Text(), Line: first, EndLine: last}
+	return console.Place{Path: o.Get("path").Text(), Line: cmp.Or(first, o.Get("line").Int()), EndLine: last}
 }

@@ -24,7 +24,8 @@ func (d *document) readCommands(prefix string, parse func(command string) (conso
 	spotOf := func(p console.Place) spot { return spot{path.Base(strings.ReplaceAll(p.Path, `\`, "/")), p.Line} }
 	seen := map[spot]bool{}
 	var others strings.Builder
-	for _, line := range numberedLines(plainText(d.text)) {
+	last := 0
+	for number, line := range numberedLines(plainText(d.text)) {
 		var r console.Diagnostic
 		command, ok := strings.CutPrefix(strings.TrimSpace(line), prefix)
 		if ok {
@@ -41,14 +42,16 @@ func (d *document) readCommands(prefix string, parse func(command string) (conso
 			d.recordFailure("the tool reports an error in its run: " + excerpt(r.Message))
 		}
 		seen[spotOf(r.Place)] = true
-		r.Fatal = r.Fatal || (&console.Diagnostic{Message: r.Message}).StopsAnalysis()
+		last = number
 		if !d.addFromText(findingOf(r)) {
 			return
 		}
 	}
-	d.settle(console.Scan(others.String(), func(r console.Diagnostic) bool {
+	account := console.Scan(others.String(), func(r console.Diagnostic) bool {
 		return seen[spotOf(r.Place)] || d.addFromText(findingOf(r))
-	}))
+	})
+	account.MarkProgress(last)
+	d.settle(account)
 }
 
 // properties splits a list of key=value. Keys come back in lower case.
@@ -64,5 +67,5 @@ func properties(list, separator string, escapes *strings.Replacer) map[string]st
 // lineNumber reads a line that may be absent. It reports false for any other text.
 func lineNumber(text string) (int, bool) {
 	n, err := strconv.ParseInt(strings.TrimSpace(text), 10, 31)
-	return max(int(n), 0), err == nil || text == ""
+	return max(int(n), 0), err == nil || text == "" || text == "undefined" // JavaScript's word for none.
 }

@@ -19,6 +19,7 @@ func readDiff(d *document) {
 		r.Fatal = true
 		return d.addFromText(findingOf(r))
 	})
+	account.MarkProgress(strings.Count(d.text[:strings.LastIndex(d.text, "@@ -")+1], "\n") + 1) // The last hunk.
 	if cut > 0 {
 		account.MarkUnread(cut, "a hunk without the lines that its header counts")
 	}

@@ -41,6 +41,8 @@ var fatalChecks = []fatalCheck{
 	// ESLint, Stylelint, Biome and the TypeScript compiler.
 	{rules: []string{"CssSyntaxError"}, starts: []string{"Parsing error:"}, ends: []string{"(CssSyntaxError)"}},
 	{tools: []string{"biome"}, rules: []string{"parse"}},
+	{tools: []string{"spectral"}, rules: []string{"parser"}},
+	{tools: []string{"buf"}, rules: []string{"COMPILE"}},
 	{tools: []string{"tsc", "typescript"}, rules: strings.Fields("TS1002 TS1003 TS1005 TS1109 TS1128 TS1160")},
 
 	// ShellCheck, and Hadolint, which runs it.
@@ -52,7 +54,7 @@ var fatalChecks = []fatalCheck{
 
 	// Semgrep, and tools for other languages.
 	{starts: []string{"Syntax error at line "}},
-	{rules: strings.Fields("Lint/Syntax clang-diagnostic-error phpstan.parse")},
+	{rules: strings.Fields("Lint/Syntax parser-error clang-diagnostic-error phpstan.parse")},
 	{tools: []string{"cppcheck"}, rules: strings.Fields("syntaxError internalAstError unknownMacro")},
 	{tools: []string{"clippy", "rustc"}, rules: strings.Fields("E0277 E0308 E0412 E0425 E0432 E0433 E0599")},
 	{tools: []string{"c# compiler"}, rules: strings.Fields("CS1001 CS1002 CS1003 CS1022 CS1026 CS1513 CS1514 CS1519 CS1525")},

@@ -47,7 +47,7 @@ func parse(data []byte, format Format, opts []Option) (*Verdict, error) {
 	if s.format == "" {
 		read = readUnnamed
 	}
-	v, err := read(text, s)
+	v, err := read(separateRecords(text), s)
 	if err != nil {
 		return nil, err
 	}
@@ -192,7 +192,10 @@ func (d *document) read(r reader) (*Verdict, *Error) {
 	r.read(d)
 	v := &d.verdict
 	v.dropNoise()
-	v.Notes = d.Notes()
+	if r.linter {
+		d.noteUnknownLevels()
+	}
+	v.Notes = append(d.Notes(), v.Notes...)
 	v.Format, v.Linter, v.Tool, v.Decision = r.format, r.linter, cmp.Or(r.tool, v.Tool), cmp.Or(v.Decision, Comment)
 	if !r.linter && r.format != Dual {
 		d.weighDoubts()

@@ -110,7 +110,7 @@ func rdjsonFinding(o *tree.Object, tool, level string) Finding {
 	code, location := o.Get("code").Object(), o.Get("location").Object()
 	f := Finding{
 		Path:     linterPath(location.Get("path").Text()),
-		Severity: severityOf(level),
+		Severity: linterSeverity(level),
 		Category: cmp.Or(o.Get("source").Get("name").Name(), tool),
 		Rule:     code.Get("value").Name(),
 		HelpURL:  helpURL(code.Get("url").Text()),

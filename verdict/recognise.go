@@ -9,7 +9,7 @@ import (
 )
 
 var (
-	jsonStart = lazyregexp.New(`^\s*(\{|\[\s*([\[\]{"/]|$)|//|/\*)`)
+	jsonStart = lazyregexp.New(`^\s*(\{|\[\s*([\[\]{"]|/[/*]|$)|//|/\*)`)
 
 	// verdictKey matches YAML that was meant as a verdict, whatever is wrong with it.
 	verdictKey = lazyregexp.New(`(?im)^["']?(findings|decision|verdict|summary|actions|head_?sha|failure)["']?:|^ *- +\w+:\s`)
@@ -41,7 +41,7 @@ func opensAsToolOutput(text string) bool {
 		return false
 	}
 	start := console.TrimChatter(plainText(opening(text)))
-	return (commandStart.MatchString(start) || console.Opens(start)) && textReader(text).read != nil
+	return (commandStart.MatchString(start) || console.Opens(start) || blank(start) && console.IsIntroduced(text)) && textReader(text).read != nil
 }
 
 // looksLike describes input that is in no known format.

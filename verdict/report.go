@@ -16,9 +16,9 @@ func findingOf(r console.Diagnostic) Finding {
 	f := Finding{
 		Path:     linterPath(r.Path),
 		Rule:     r.Rule,
-		Severity: severityOf(r.Level),
+		Severity: linterSeverity(r.Level),
 		Body:     linterBody(message, r.Rule),
-		Fatal:    r.Fatal || isFatalRule(r.Rule) || isFatal("", "", r.Message),
+		Fatal:    r.Fatal || isFatalRule(r.Rule) || isFatal("", "", r.Message) || console.IsUnparsed(r.Message),
 		Secret:   isSecret("", r.Rule, r.Message),
 	}
 	f.setLabel(LabelSeverity, r.Level)
@@ -53,12 +53,16 @@ func (d *document) settle(a console.Account) {
 		d.stopAt(a.Unread.Number, fmt.Sprintf("the input has no findings, and is no clean run either: it looks like %s", looksLike(a.Unread.Text)))
 	case found == 0 && a.Problems:
 		d.stopAt(0, "the tool reports problems, but the input lists none in a form that is read")
-	case a.Unread != nil:
+	case a.Unread != nil && !a.CarriedOn():
 		d.recordFailure(fmt.Sprintf("line %d of the output was not understood: %s", a.Unread.Number, excerpt(a.Unread.Text)))
 	case a.Total > found:
 		d.recordFailure(fmt.Sprintf("the tool counts %d problems, but its output lists %d", a.Total, found))
+	case a.Skipped != nil:
+		d.note(fmt.Sprintf("text that is no finding was passed over, first on line %d: %s", a.Skipped.Number, excerpt(a.Skipped.Text)))
 	}
 }
+
+func (d *document) note(text string) { d.verdict.Notes = append(d.verdict.Notes, text) }
 
 // records yields the items of the top-level lists, and any other top-level values.
 func (d *document) records() iter.Seq[tree.Value] {

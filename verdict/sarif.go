@@ -14,10 +14,13 @@ import (
 // the log has nothing to post, it is refused as [Incomplete].
 func ParseSARIF(data []byte, opts ...Option) (*Verdict, error) { return parse(data, SARIF, opts) }
 
-var (
-	sarifLevels = []string{"error", "warning", "note", "none"}
-	sarifKinds  = []string{"fail", "pass", "open", "review", "informational", "notApplicable"}
-)
+var sarifKinds = []string{"fail", "pass", "open", "review", "informational", "notApplicable"}
+
+// sarifLevel reads the level of a result or a configuration. Tools do not keep to
+// SARIF's four words.
+func sarifLevel(o *tree.Object) string {
+	return strings.ToLower(strings.TrimSpace(o.Get("level").Text()))
+}
 
 // A sarifRun holds what the results of one run refer to.
 type sarifRun struct {
@@ -119,13 +122,13 @@ func sarifCategory(id string) string {
 func (r *sarifRun) finding(o *tree.Object) Finding {
 	id, rule := r.rules.find(o)
 	kind := cmp.Or(tree.Enum(o.Get("kind"), sarifKinds), "fail")
-	level := tree.Enum(o.Get("level"), sarifLevels)
+	level := sarifLevel(o)
 	if level == "" && kind != "fail" {
 		level = "none"
 	}
 	level = cmp.Or(level, r.rules.overrides[rule], rule.level, "warning")
 	f := Finding{
-		Severity:    severityOf(level),
+		Severity:    linterSeverity(level),
 		Category:    r.tool,
 		Rule:        id,
 		Analysis:    r.analysis,

@@ -41,7 +41,7 @@ func (r *sarifRun) readInvocation(o *tree.Object) {
 }
 
 func (r *sarifRun) fatalNotification(note *tree.Object, message, level string) Finding {
-	f := Finding{Fatal: true, Severity: severityOf(level), Category: r.tool, Analysis: r.analysis, Body: linterBody(message)}
+	f := Finding{Fatal: true, Severity: linterSeverity(level), Category: r.tool, Analysis: r.analysis, Body: linterBody(message)}
 	f.setLabel(LabelSeverity, level)
 	r.place(&f, note)
 	if m := semgrepPlace.FindStringSubmatch(message); m != nil && f.Path == "" {

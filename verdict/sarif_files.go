@@ -64,7 +64,7 @@ func readSARIFFile(location *tree.Object) sarifFile {
 		uri.Fail(fmt.Sprintf("is longer than %d bytes", maxPathBytes))
 		return sarifFile{}
 	}
-	file.path = uriPath(file.path)
+	file.path = uriPath(strings.TrimSpace(file.path))
 	return file
 }
 

@@ -53,7 +53,7 @@ func readSARIFRules(tool *tree.Object, invocations tree.Value) sarifRules {
 		o := item.Object()
 		reference := o.Get("descriptor").Object()
 		if rule := r.lookUp(reference.Get("id").Name(), reference.Get("index"), reference.Get("toolComponent")); rule.id != "" {
-			r.overrides[rule] = tree.Enum(o.Get("configuration").Get("level"), sarifLevels)
+			r.overrides[rule] = sarifLevel(o.Get("configuration").Object())
 		}
 	}
 	return r
@@ -66,7 +66,7 @@ func (r *sarifRules) addComponent(o *tree.Object) {
 		entry := item.Object()
 		rule := &sarifRule{
 			id:          entry.Get("id").Name(),
-			level:       tree.Enum(entry.Get("defaultConfiguration").Get("level"), sarifLevels),
+			level:       sarifLevel(entry.Get("defaultConfiguration").Object()),
 			helpURL:     helpURL(entry.Get("helpUri").Text()),
 			description: entry.Get("shortDescription").Get("text").Text(),
 			messages:    sarifTemplates(entry.Get("messageStrings")),

@@ -1,32 +1,47 @@
 package console
 
 import (
+	"cmp"
+	"path"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 )
 
-const pathPattern = `((?:file://)?/?(?:[A-Za-z]:[\\/])?[^:\t"<>|*?` + "`" + `]+?)`
+const pathPattern = `((?:file://)?/?(?:[A-Za-z]:[\\/])?[^:\t"<>|*?│└` + "`" + `]+?)`
 
 // placeForms match a path, a line and any last line, up to the message.
 var placeForms = []*lazyregexp.Regexp{
+	// [a.c:3] and [a.c:3:5]:
+	lazyregexp.New(`^\[` + pathPattern + `:(\d{1,9})(?::\d+|-(\d{1,9}))?\](?::| -)?`),
 	// a.c:3: and a.c:3:5: and a.c:3:5-9: and a.c:3.5-4.2: and a.ts:3:5 - and a.md:3
-	lazyregexp.New(`^` + pathPattern + `:(\d{1,9})(?:[:.]-?\d+(?:[-:](\d{1,9})[:.]\d+|-\d+)?|-(\d{1,9}))?(?::| - | )`),
-	// a.cs(3): and a.cs(3,5): and a.cs(3,5,4,2):
-	lazyregexp.New(`^` + pathPattern + `(?::? )?\((\d{1,9})(?:, ?\d+(?:-\d+|,(\d{1,9}),\d+)?)?\)(?: ?:| )`),
-	// A.java:[3,5] and a.js: line 3, col 5, and a.sh: line 3:
-	lazyregexp.New(`^` + pathPattern + `(?::\[|: line )(\d{1,9})(?:,\d+\]:?|\]:?|, col(?:umn)? \d+[,:]|[,:])`),
+	lazyregexp.New(`^` + pathPattern + `:(\d{1,9})(?:[:.,]-?\d+(?:[-:](\d{1,9})[:.]\d+|-\d+)?|-(\d{1,9}))?(?: ?:| - |` + gap + `)`),
+	// a.cs(3): and a.cs(3,5): and a.cs(3,5,4,2): and a.hs:(3,5)-(4,2):
+	lazyregexp.New(`^` + pathPattern + `:? ?\((\d{1,9})(?:[,:] ?\d+(?:-\d+|,(\d{1,9}),\d+|\)-\((\d{1,9}),\d+)?)?\)(?: ?:| )`),
+	// A.java:[3,5] and a.ts[3, 5]:
+	lazyregexp.New(`^` + pathPattern + `(?::\[(\d{1,9})(?:,\d+)?\]:?|\[(\d{1,9}), ?\d+\]:)`),
+	// a.js: line 3, col 5, and a.sh: line 3: and "a.c", line 3:
+	lazyregexp.New(`^"?` + pathPattern + `"?[:,] line (\d{1,9})(?:, col(?:umn)? \d+|\.\d+| \(col\. \d+\))?[,:]`),
 }
 
 var (
-	// lead is what build tools and loggers put before a place.
-	lead = lazyregexp.New(`^(?:\[[\w:]+\] +|\d+>)??(?:(?i:\[(error|warn|warning|info)\]|(error|warning|e|w|vet):) +|\[[\w:]+\] +|\d+>)`)
+	// lead is what build tools and loggers put before a place: a task's name, a level, or both.
+	lead = lazyregexp.New(`^(?:\[[\w:-]+\] +|\d+>)??(?:(?:##)?\[(` + levelWords + `)\]:? *|(?:%|\*\* )?(` + plainLevels + `|[ew]|vet)(?:-([A-Z\d]+))?(?::| [-•]) +|` +
+		`(ERROR|WARNING|WARN) +|\[[\w-]+:?[A-Za-z]*\] +|\d+>)`)
+
+	// lineLast matches a message that ends in its line, as Perl::Critic's and puppet-lint's do.
+	lineLast = lazyregexp.New(`^` + pathPattern + `(?:: (.+) at line (\d{1,9}), column \d+\..*| - ((?:ERROR|WARNING): .+) on line (\d{1,9})(.*))$`)
+
+	// wholeFile matches a finding with no line. An error needs a rule, since "lint.py: error:"
+	// is how a program complains of its arguments.
+	wholeFile = lazyregexp.New(`^` + pathPattern + ` ?: ((?:(?:error |warning )?` + codePattern + `:?|warning:) .+)`)
 
 	extension = lazyregexp.New(`\.[A-Za-z][\w+-]*$`)
 
 	// sentence tells "cannot parse a.toml" from a path with spaces.
-	sentence = lazyregexp.New(`(?i)^[^/\\]*\b(at|in|to|from|on|for|error|failed|cannot|not|unable|invalid|file|\w+ing) |^[-#*>+] |  |\s$|[=']\S* `)
+	sentence = lazyregexp.New(`(?i)^[^/\\]*\b(at|in|to|from|on|for|error|failed|cannot|not|unable|invalid|file|\w+ing) |^[-#*>+] |^\w+ \.{0,2}/|  |\s$|[=']\S* `)
 
 	// bareName matches a file with neither a folder nor an extension.
 	bareName = lazyregexp.New(`^([A-Z][\w-]*|[\w-]*file|configure|gradlew)$`)
@@ -39,7 +54,7 @@ func IsTimeOrHost(s string) bool { return timeOrHost.MatchString(s) }
 
 // cutPlace splits a line that starts with a place.
 func cutPlace(line string) (p Place, rest string, ok bool) {
-	if !strings.ContainsAny(line, "0123456789") {
+	if !strings.ContainsAny(line, "0123456789") && !strings.Contains(line, ": warning: ") {
 		return Place{}, "", false
 	}
 	for _, form := range placeForms {
@@ -49,8 +64,15 @@ func cutPlace(line string) (p Place, rest string, ok bool) {
 		}
 		rest = line[len(m[0]):]
 		if isPath(m[1], rest) {
-			return Place{m[1], number(m[2]), number(strings.Join(m[3:], ""))}, rest, true
+			lines := append(slices.DeleteFunc(m[2:], func(digits string) bool { return digits == "" }), "")
+			return Place{m[1], number(lines[0]), number(lines[1])}, rest, true
 		}
+	}
+	if m := lineLast.FindStringSubmatch(line); m != nil && isPath(m[1], "") {
+		return Place{Path: m[1], Line: number(m[3] + m[5])}, m[2] + m[4] + m[6], true
+	}
+	if m := wholeFile.FindStringSubmatch(line); m != nil && extension.MatchString(m[1]) && isPath(m[1], "") && !strings.HasPrefix(m[1], "ld.") {
+		return Place{Path: m[1]}, m[2], true
 	}
 	return Place{}, "", false
 }
@@ -59,16 +81,16 @@ func cutPlace(line string) (p Place, rest string, ok bool) {
 // and a number. The message that follows can vouch for an unusual name.
 func isPath(s, message string) bool {
 	switch {
-	case IsTimeOrHost(s):
+	case IsTimeOrHost(s), onlyLevel.MatchString(s), strings.HasPrefix(s, "[") && !strings.Contains(s, "]"):
 		return false
 	case strings.Contains(s, " "):
-		return !sentence.MatchString(s) && (extension.MatchString(s) || levelFirst.MatchString(strings.TrimSpace(message)) && !startsWithDigit(s))
+		return !sentence.MatchString(s) && (extension.MatchString(s) || startsWithLevel(message) && !startsWithDigit(s))
 	case extension.MatchString(s):
 		return true
 	case startsWithDigit(s) || strings.HasPrefix(s, "["):
 		return false
 	}
-	return strings.ContainsAny(s, `/\`) || bareName.MatchString(s) || levelFirst.MatchString(strings.TrimSpace(message))
+	return strings.ContainsAny(s, `/\`) || bareName.MatchString(s) || startsWithLevel(message) || s != "stdin" && codeFirst.MatchString(strings.TrimSpace(message))
 }
 
 func startsWithDigit(s string) bool { return s != "" && '0' <= s[0] && s[0] <= '9' }
@@ -81,12 +103,12 @@ func number(digits string) int {
 
 // ParseLine reads a diagnostic that has its place and message on one line.
 func ParseLine(line string) (Diagnostic, bool) {
-	text, level := strings.TrimLeft(line, " \t"), ""
+	text, level, rule := strings.TrimLeft(line, " \t"), "", ""
 	if m := lead.FindStringSubmatch(text); m != nil {
-		text, level = text[len(m[0]):], strings.ToLower(m[1]+m[2])
+		text, level, rule = text[len(m[0]):], strings.ToLower(m[1]+m[2]+m[4]), m[3]
 	}
 	place, rest, ok := cutPlace(text)
-	if !ok || strings.TrimSpace(rest) == "" || stackFrame.MatchString(rest) {
+	if onlyColumn := strings.TrimSpace(strings.TrimLeft(rest, "0123456789:")) == ""; !ok || onlyColumn || stackFrame.MatchString(rest) {
 		return Diagnostic{}, false
 	}
 	d := ParseMessage(rest)
@@ -94,8 +116,9 @@ func ParseLine(line string) (Diagnostic, bool) {
 	if level == "vet" { // go vet names itself only when the code does not compile.
 		d.Fatal, level = true, ""
 	}
-	if d.Level == "" {
-		d.Level = levelOf(level)
+	d.Level, d.Rule = cmp.Or(d.Level, levelOf(level)), cmp.Or(d.Rule, rule)
+	if language := path.Ext(d.Path); strings.HasPrefix(rest, " F: ") && (language == ".ex" || language == ".exs") {
+		d.Level = "refactor" // Credo's F is not for "fatal".
 	}
 	return d, true
 }

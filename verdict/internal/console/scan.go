@@ -9,15 +9,29 @@ import (
 
 var (
 	// arrow matches the place that rustc and its imitators print below a message.
-	arrow = lazyregexp.New(`^\s*(?:-->|┌─|╭▸|[╭,][─-]\[) ?(\S.*?):(\d{1,9})(?::\d+)?\]?$`)
+	arrow = lazyregexp.New(`^\s*(?:-->|┌─|╭▸|[╭,][─-]\[) ?(\S.*?):(\d{1,9})(?::\d+)?[\]:]?$`)
+
+	// barePlace matches the place that cfn-lint prints below a rule and its message.
+	barePlace = lazyregexp.New(`^([^\s:]+\.\w+):(\d{1,9}):\d+$`)
 
 	// excerpt matches a numbered line of source, or the margin beside its marks.
-	excerpt = lazyregexp.New(`^\s*(>? ?\d*\s*[|│┃·╭╰├]|\d+ +[-+~]( |$)|\.\.\.|:::|[:` + "`" + `](\s|-|$))`)
+	excerpt = lazyregexp.New(`^%?\s*(>? ?\d*\s*[|│┃·╭╰├]|\d+ +[-+~]( |$)|\.\.\.|:::|[:` + "`" + `](\s|-|$))`)
 
 	caret = lazyregexp.New(`^[\s.]*[\^~][\^~\s-]*$`)
 
 	// row matches a diagnostic below the name of its file, as ESLint prints it.
-	row = lazyregexp.New(`^\s+(\d{1,9}):\d+:?\s+(?:(error|warning|info|suggestion|✖|⚠)\s+)?(\S.*?)(?:\s{2,}([\w@./-]+))?$`)
+	row = lazyregexp.New(`^(?:\s*(\d{1,9}):\d+(?:-(\d{1,9}):\d+)?:?\s+(` + plainLevels + `|suggestion|[✖✘×⚠‼ℹ]):?|\s+(\d{1,9}):\d+:?)\s+(\S.*)`)
+
+	// ruleFirstInRow and ruleLastInRow match the columns of a row that has a rule. More
+	// columns may follow it.
+	ruleFirstInRow = lazyregexp.New(`^([a-z][\w/]*-[\w/-]+)\s{2,}(\S+ \S.*?)(?:\s{2,}\S+)?$`)
+	ruleLastInRow  = lazyregexp.New(`^(.*?\S)\s{2,}(?:\(([\w-]+)\)|([\w@./-]+(?:\([\w/-]+\))?))(?:\s{2,}[\w-]+)?$`)
+
+	// placeAlone matches a place whose level and message come further down, as in
+	// gfortran's and Biome's output.
+	placeAlone = lazyregexp.New(`^(\S.*?):(\d{1,9})(?:[:.][\d-]+)?(?::| ([\w/]+) +(?:FIXABLE +)?━+)$`)
+
+	codeFirst = lazyregexp.New(`^` + codePattern + `:? `)
 
 	// lintNote matches how rustc names a check. It does so only at the check's first
 	// diagnostic, so the name would come and go as a rule.
@@ -26,10 +40,8 @@ var (
 	// lintLink matches the page of a Clippy check, which every diagnostic of it cites.
 	lintLink = lazyregexp.New(`^help: for further information visit \S+rust-clippy\S+#(\w+)`)
 
-	// markedTitle matches the message above an arrow, as Oxlint prints it.
-	markedTitle = lazyregexp.New(`^\s*([×x⚠!]) (?:([\w-]+\([\w/-]+\)): )?(.+)`)
-
-	marks = map[string]string{"✖": "error", "×": "error", "x": "error", "⚠": "warning", "!": "warning"}
+	// markedTitle matches a message whose level is drawn, as Oxlint's and Biome's are.
+	markedTitle = lazyregexp.New(`^\s*([×x✖⚠!ℹi]) (?:([\w-]+\([\w/-]+\)): )?(.+)`)
 )
 
 // mostDetails bounds the details and the notes of one diagnostic.
@@ -50,6 +62,12 @@ type scanner struct {
 
 	// indentation is that of the last diagnostic that stood on one line.
 	indentation int
+
+	// awaiting is the line of a place whose message is yet to come, or nil.
+	awaiting *Line
+
+	// adjoins says that no blank line has come since the open diagnostic's last line.
+	adjoins bool
 
 	// heading is the file whose rows are being read.
 	heading string
@@ -88,28 +106,39 @@ func (s *scanner) next() (line string) {
 
 // begin ends the open diagnostic, and opens d.
 func (s *scanner) begin(d *Diagnostic) {
+	if s.awaiting != nil {
+		s.MarkUnread(s.awaiting.Number, s.awaiting.Text)
+		s.open, s.awaiting = nil, nil
+	}
+	if d != nil {
+		s.MarkProgress(s.number)
+	}
 	if s.open != nil && !s.stopped {
 		s.open.Fatal = s.open.StopsAnalysis() && (!s.linting || s.open.Rule != "")
 		s.stopped = !s.emit(*s.open)
 	}
-	s.open, s.openedAt = d, s.number
+	s.open, s.openedAt, s.adjoins = d, s.number, true
 }
 
 func (s *scanner) read(line string) {
 	below, _ := CutLine(s.rest)
 	switch {
 	case line == "":
-	case s.readRow(line), s.readArrow(line, below):
+		s.adjoins = false
+	case s.readRow(line), s.readArrow(line, below), s.readPlaceAlone(line), s.readAwaited(line):
 	case s.open != nil && (caret.MatchString(line) || excerpt.MatchString(line)):
 	case s.open != nil && caret.MatchString(below) && (s.number == s.openedAt+1 || !isDiagnostic(line)):
 		// Source, which may itself look like a diagnostic.
 	case s.readLine(line), s.readHeading(line, below):
 	case s.open != nil && s.readDetail(line):
-	case s.Unread != nil && s.open == nil, s.Accept(line):
+	case s.alarmed && s.open == nil, s.Accept(line):
 	case s.open != nil && s.number == s.openedAt+1 && strings.HasSuffix(s.open.Path, ".go") && !IsTrouble(line):
 		// golangci-lint prints source without a caret when it has no column.
+	case s.open != nil && s.adjoins && !isAlarming(line):
+		s.markUnknown(s.number, line)
+		s.addDetail(line) // A message may be wrapped without indentation.
 	default:
-		s.MarkUnread(s.number, line)
+		s.Judge(s.number, line)
 	}
 }
 
@@ -136,9 +165,10 @@ func (s *scanner) readLine(line string) bool {
 	return true
 }
 
-// take opens d, or adds it to the open diagnostic if it is only a remark.
+// take opens d, or adds it to the open diagnostic if it is only a remark. A note
+// with nothing before it is a finding, unless it leads up to one.
 func (s *scanner) take(d Diagnostic) {
-	if !d.isRemark() {
+	if !d.isRemark() || s.open == nil && d.Level != "" && !strings.HasSuffix(d.Message, ":") && !strings.HasSuffix(d.Message, ",") {
 		s.begin(&d)
 		return
 	}
@@ -151,16 +181,55 @@ func (s *scanner) take(d Diagnostic) {
 // readArrow reads a message whose place is on the next line.
 func (s *scanner) readArrow(line, below string) bool {
 	at := arrow.FindStringSubmatch(below)
+	if at == nil && codeFirst.MatchString(line) {
+		at = barePlace.FindStringSubmatch(below)
+	}
 	if at == nil || excerpt.MatchString(line) {
 		return false
 	}
-	d := ParseMessage(line)
-	if m := markedTitle.FindStringSubmatch(line); m != nil {
-		d = Diagnostic{Level: marks[m[1]], Rule: m[2], Message: m[3]}
+	d := parseTitle(line)
+	if s.open != nil && s.open.Rule != "" && d.Level == "info" && d.Rule == "" {
+		d.Level = "note" // As ty cites a definition.
 	}
 	d.Place = Place{Path: at[1], Line: number(at[2])}
 	s.next()
 	s.take(d)
+	return true
+}
+
+// parseTitle reads a message that stands apart from its place.
+func parseTitle(line string) Diagnostic {
+	if m := markedTitle.FindStringSubmatch(line); m != nil {
+		return Diagnostic{Level: levelOf(m[1]), Rule: m[2], Message: m[3]}
+	}
+	return ParseMessage(line)
+}
+
+func (s *scanner) readPlaceAlone(line string) bool {
+	if !strings.HasSuffix(line, ":") && !strings.HasSuffix(line, "━") {
+		return false
+	}
+	m := placeAlone.FindStringSubmatch(line)
+	if m == nil || strings.Contains(m[1], ": ") || !isPath(m[1], "") {
+		return false
+	}
+	if s.awaiting == nil { // One message may be about two places.
+		s.begin(&Diagnostic{Place: Place{Path: m[1], Line: number(m[2])}, Rule: m[3]})
+		s.awaiting = &Line{s.number, line}
+	}
+	return true
+}
+
+// readAwaited reads the message of a place that stood alone.
+func (s *scanner) readAwaited(line string) bool {
+	if s.awaiting == nil {
+		return false
+	}
+	d := parseTitle(line)
+	if d.Level == "" || isDiagnostic(line) {
+		return false
+	}
+	s.open.Level, s.open.Rule, s.open.Message, s.awaiting = d.Level, cmp.Or(s.open.Rule, d.Rule), d.Message, nil
 	return true
 }
 
@@ -188,11 +257,15 @@ func (s *scanner) readRow(line string) bool {
 		}
 		return false
 	}
-	d := Diagnostic{Level: cmp.Or(marks[m[2]], m[2]), Message: m[3], Rule: m[4]}
-	if d.Level == "" && d.Rule == "" {
-		d = ParseMessage(m[3])
+	d := Diagnostic{Level: levelOf(m[3]), Message: m[5]}
+	if columns := ruleFirstInRow.FindStringSubmatch(d.Message); columns != nil {
+		d.Rule, d.Message = columns[1], columns[2]
+	} else if columns := ruleLastInRow.FindStringSubmatch(d.Message); columns != nil {
+		d.Message, d.Rule = columns[1], columns[2]+columns[3]
+	} else if d.Level == "" {
+		d = ParseMessage(d.Message)
 	}
-	d.Place = Place{Path: s.heading, Line: number(m[1])}
+	d.Place = Place{s.heading, number(m[1] + m[4]), number(m[2])}
 	s.begin(&d)
 	return true
 }
@@ -204,11 +277,14 @@ func (s *scanner) readDetail(line string) bool {
 	switch {
 	case !remark && (!indented(line) || s.Accept(line)):
 		return indented(line)
+	case s.open.Rule == "" && len(s.open.Details) == 0 && strings.HasSuffix(s.open.Message, ":") && codeFirst.MatchString(text):
+		code, message, _ := strings.Cut(text, " ") // As pydocstyle prints it, below where it is.
+		s.open.Rule, s.open.Message = strings.TrimSuffix(code, ":"), message+" ("+strings.TrimSuffix(s.open.Message, ":")+")"
 	case lintNote.MatchString(text):
 		s.linting = true
 	case lintLink.MatchString(text):
 		s.open.Rule = "clippy::" + lintLink.FindStringSubmatch(text)[1]
-	case !remark && IsTrouble(line):
+	case !remark && IsTrouble(line) && !markedTitle.MatchString(line):
 		return false
 	default:
 		s.addDetail(text)

@@ -72,12 +72,20 @@ func Scan(text string, emit func(Run) bool) (others string, cut int) {
 			if !s.readHunk(path, count(hunk[1]), count(hunk[2]), count(hunk[3])) && cut == 0 {
 				cut = from + 1
 			}
+		case line != "" && announces(line, s.rest):
 		case !preamble.MatchString(line), strings.Contains(line, "\r"): // What follows a lone CR is another line.
 			kept.WriteString(line)
 		}
 		kept.WriteString(strings.Repeat("\n", s.number-from))
 	}
 	return kept.String(), cut
+}
+
+// announces reports whether a line is only the name of the file whose diff comes next,
+// as "terraform fmt -diff" and "gofmt -l -d" print it.
+func announces(line, rest string) bool {
+	below, _ := console.CutLine(rest)
+	return (strings.HasPrefix(below, "--- ") || strings.HasPrefix(below, "diff ")) && strings.HasSuffix(nameOf(below), line)
 }
 
 // count reads a number of a hunk's header, which leaves out a count of 1.

@@ -16,17 +16,17 @@ var (
 	pipe = lazyregexp.New(`^(-|/dev/(stdin|fd/\d+)|/proc/self/fd/\d+|<?(?i:stdin|stdout)>?)$`)
 
 	// sides are the folders that tools put before the old and the new name.
-	sides = []string{"a b", "i w", "c w", "c i", "old new", "original fixed", "orig new", "before after"}
+	sides = []string{"a b", "i w", "c w", "c i", "old new", "original fixed", "original formatted", "original reformatted", "orig new", "original new", "before after"}
 )
 
 // pathOf returns the file that a diff's two headers name. It returns "" for a file
-// that is created or deleted, which is no formatter's work.
+// that is created or deleted, which is no formatter's work, and for headers with no name.
 func pathOf(oldHeader, newHeader string) string {
 	before, after := strings.TrimSuffix(nameOf(oldHeader), ":before"), strings.TrimSuffix(nameOf(newHeader), ":after")
 	oldSide, oldRest, _ := strings.Cut(before, "/")
 	newSide, newRest, _ := strings.Cut(after, "/")
 	switch {
-	case before == "/dev/null" || after == "/dev/null":
+	case before == "/dev/null" || after == "/dev/null", slices.Contains(sides, strings.ToLower(before+" "+after)), pipe.MatchString(before) && pipe.MatchString(after):
 		return ""
 	case oldRest == newRest && slices.Contains(sides, oldSide+" "+newSide):
 		return oldRest

@@ -1,0 +1,99 @@
+package console
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
+)
+
+const (
+	// plainLevels can be told for levels with little help, and the other levelWords
+	// only within brackets or before a colon.
+	plainLevels = `(?i:fatal error|fatal|error|warning|warn|note|notice|info|information|hint|remark)`
+	levelWords  = `(?:` + plainLevels + `|(?i:err|informational|help|style|performance|portability|suggestion|convention|refactor|advice|` +
+		`blocker|critical|severe|major|minor|high|medium|moderate|low))`
+
+	// codePattern matches ids such as E501, TS2322, SC2086 and MD001/heading-increment.
+	codePattern = `[A-Z]{1,10}-?\d{2,5}(?:/[\w/-]+)?`
+
+	// gap allows for the no-break spaces that localised tools print.
+	gap = `[\s\pZ]`
+)
+
+// levelForms match a level at the start of a message, and any rule that is tied to it.
+// A level with neither a mark nor a rule after it is a word: "error strings should not".
+var levelForms = []*lazyregexp.Regexp{
+	// error: and error - and error[E0308]:
+	lazyregexp.New(`^(` + levelWords + `)(?:` + gap + `*(?::|- )|[\[(]([\w:/.-]+)[\])]:?)(?:` + gap + `|$)*`),
+	// [error] and (error) and (ERROR/3) and [E]
+	lazyregexp.New(`^[\[(]` + gap + `*(` + levelWords + `|[CWEFRI])(?:/\d)?` + gap + `*[\])]:?(?:` + gap + `|$)+`),
+	// error TS2322: and error [rule] and error #12: and error some-rule: and error some-rule "Text"
+	lazyregexp.New(`^(` + plainLevels + `)` + gap + `+(?:(` + codePattern + `)(?: ?:|` + gap + `)|[\[(]([\w@:/.-]+)[\])]:?|#?([\w@/.-]+) ?:(?:` + gap + `|$)|([a-z][\w/-]+) (".*")$)`),
+	// error some-rule
+	lazyregexp.New(`^(error|warning|info|hint) ([a-z@]\w*[/_-][\w/-]+) `),
+	// ERROR, in capitals, drawn, or in a column of its own
+	lazyregexp.New(`^(?:(FATAL|ERROR|WARNING|WARN|INFO|HINT|SUGGESTION|CRITICAL|HIGH|MEDIUM|LOW|[✖✘×⚠ℹ])` + gap + `|(` + plainLevels + `)(?:\t|  ))`),
+	// W: as RuboCop and Credo print it
+	lazyregexp.New(`^([CWEFRDI]):` + gap + `(?:\[Correct\w+\] )?`),
+}
+
+// cutLevel takes a level from the start of the message, and reports whether it had one.
+func (d *Diagnostic) cutLevel() bool {
+	if !mayHaveLevel.MatchString(d.Message) {
+		return false
+	}
+	for _, form := range levelForms {
+		m := form.FindStringSubmatch(d.Message)
+		if m == nil {
+			continue
+		}
+		// The level, the rule and a quoted message, as far as they are there.
+		parts := append(slices.DeleteFunc(m[1:], func(part string) bool { return part == "" }), "", "")
+		d.Level, d.Rule = levelOf(parts[0]), cmp.Or(d.Rule, parts[1])
+		d.Message = strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(parts[2], `"`), `"`) + d.Message[len(m[0]):])
+		return true
+	}
+	return false
+}
+
+// mayHaveLevel spares most messages the forms.
+var mayHaveLevel = lazyregexp.New(`^(?:[\[(✖✘×⚠ℹ]|[A-Z]:|` + levelWords + `)`)
+
+func startsWithLevel(message string) bool {
+	return (&Diagnostic{Message: strings.TrimSpace(message)}).cutLevel()
+}
+
+// levelOf spells out a level that is abbreviated or drawn.
+func levelOf(word string) string {
+	word = strings.ToLower(word)
+	return cmp.Or(abbreviations[word], word)
+}
+
+var abbreviations = map[string]string{
+	"e": "error", "err": "error", "w": "warning", "warn": "warning", "f": "fatal error", "fatal": "fatal error",
+	"c": "convention", "r": "refactor", "d": "suggestion", "i": "info", "n": "note", "information": "info",
+	"✖": "error", "✘": "error", "×": "error", "x": "error", "⚠": "warning", "‼": "warning", "!": "warning", "ℹ": "info",
+}
+
+var (
+	// gradedCode matches the ids of Pylint and its imitators, whose letter is their level.
+	// Flake8's have three digits, and its E501 is no error.
+	gradedCode = lazyregexp.New(`^[CRWEFI]\d{4}$`)
+
+	// levelWithin matches a level that a message gives in passing.
+	levelWithin = lazyregexp.New(`(?i)^(?:parser?|syntax|read|validity|namespace|type) (error) ?:|[(,] ?severity: ?(` + levelWords + `)[,)]`)
+)
+
+// inferLevel finds the level of a diagnostic that has none in the usual places.
+func (d *Diagnostic) inferLevel() {
+	switch {
+	case gradedCode.MatchString(d.Rule):
+		d.Level = levelOf(d.Rule[:1])
+	case strings.Contains(d.Message, ":"):
+		if m := levelWithin.FindStringSubmatch(d.Message); m != nil {
+			d.Level = levelOf(m[1] + m[2])
+		}
+	}
+}
