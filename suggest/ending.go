@@ -98,7 +98,7 @@ const leastStem = 5
 
 // endsMidWord reports whether the last word is the start of one that the code has.
 func (s scene) endsMidWord(r rewrite, e ending) bool {
-	if !isWord(e.now[len(e.now)-1:]) {
+	if !endsInWord(e.now) {
 		return false
 	}
 	all := words(e.now)
@@ -124,7 +124,7 @@ func (s scene) endsMidWord(r rewrite, e ending) bool {
 		return true // a block's value would be a name that the code has
 	}
 	if e.inProse || len(stem) < leastStem {
-		known = words(e.old)
+		known = append(words(e.old), "true", "false", "null")
 	}
 	return len(stem) > 2 && slices.ContainsFunc(known, isCut)
 }
@@ -162,7 +162,7 @@ func (e ending) endsMidSentence() bool {
 	case unfinished.MatchString(e.now):
 		return wasWhole || !goesOn && !unfinished.MatchString(e.old)
 	}
-	return wasWhole && isWord(e.now[len(e.now)-1:]) && e.lost == "" && len(e.now) < len(e.old) && likeness(e.old, e.now) >= alike
+	return wasWhole && endsInWord(e.now) && e.lost == "" && len(e.now) < len(e.old) && likeness(e.old, e.now) >= alike
 }
 
 // dropsEnd reports whether code is the start of its old line, broken off where
@@ -172,7 +172,7 @@ func (e ending) dropsEnd() bool {
 	case e.inProse:
 		return false
 	case e.spaced:
-		return len(words(e.now)) < len(words(e.old)) || isWord(e.now[len(e.now)-1:]) && !isWord(e.old[max(0, len(e.old)-1):])
+		return len(words(e.now)) < len(words(e.old)) || endsInWord(e.now) && !endsInWord(e.old)
 	case len(words(e.lost)) == 0:
 		return false
 	case strings.HasSuffix(e.now, "...") || strings.HasSuffix(e.now, "…"):
@@ -182,7 +182,7 @@ func (e ending) dropsEnd() bool {
 	last := e.now[len(e.now)-1:]
 	asksForMore := dangling.MatchString(e.now) && !strings.ContainsAny(last, ",([{") && !strings.HasSuffix(e.old, last) && !wildcard.MatchString(e.now)
 	lostValue := last == ":" && !e.opensBlock || onlyNames.MatchString(e.now) && strings.HasPrefix(strings.TrimLeft(e.lost, " :"), "=")
-	lostArguments := isWord(last) && e.lost[0] == '(' && e.lost[1] != ')'
+	lostArguments := endsInWord(e.now) && e.lost[0] == '(' && e.lost[1] != ')'
 	lostMember := e.lost[0] == '.' && receiver.MatchString(e.now)
 	return e.opens || asksForMore || lostValue || lostArguments || lostMember
 }

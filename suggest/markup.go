@@ -11,7 +11,7 @@ import (
 // Each step leaves text alone that the file could well hold.
 func (s scene) withoutMarkup(r rewrite) (rewrite, error) {
 	for _, step := range []func(rewrite) (rewrite, error){
-		s.withoutEscapes, s.withoutFence, s.withoutBackticks, s.withoutNumbers, s.withoutDiffMarks, s.withoutNumbers,
+		s.withoutEscapes, s.withoutFence, s.withoutBackticks, s.withoutNumbers, s.withoutDiffMarks, s.withoutNumbers, s.withoutChatter,
 	} {
 		if !slices.ContainsFunc(r.to, hasCode) {
 			break

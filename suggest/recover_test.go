@@ -25,6 +25,10 @@ var files = map[string]string{
 	"b.js":      "it('a', () => {\n  get(1)\n    .expect(done)\n})\n\nit('b', () => {\n  get(2)\n})\n",
 	"b.rb":      "items.each do |item|\n  if item\n    warn 'no'\n  end\n  save(item)\nend\n",
 	"a.php":     "<?php\nnamespace App;\nfunction load($path)\n{\n}\n",
+	"b.sh":      "for f in $all; do\n  make $f \\\n    -j2\n  rm $f\ndone\n",
+	"a.json":    "{\n  \"tag\": \"1.0\",\n  \"open\": true\n}\n",
+	"a.sql":     "SELECT id\nFROM users\nWHERE age > 1\nORDER BY id;\n",
+	"a.html":    "<div>\n  <p>Hello there</p>\n</div>\n",
 	"broken.py": "print('a'\nx = 1\n",
 }
 
@@ -122,6 +126,23 @@ func TestFencesAndBackticks(t *testing.T) {
 	})
 }
 
+func TestWordsAboutTheCode(t *testing.T) {
+	checkReadings(t, map[string]reading{
+		"a label":            {"a.py", 1, 1, "Change it to: import io", "markup"},
+		"a quotation":        {"a.py", 1, 1, "> import io", "markup"},
+		"a prompt":           {"a.sh", 3, 3, "$ echo ho", "markup"},
+		"a list":             {"a.py", 1, 1, "1. import io", "markup"},
+		"search and replace": {"a.py", 1, 1, "<<<<<<< SEARCH\nimport os\n=======\nimport io\n>>>>>>> REPLACE", "markup"},
+		"before and after":   {"a.py", 1, 1, "# Before\nimport os\n# After\nimport io", "markup"},
+		"an arrow":           {"a.py", 1, 1, "import os -> import io", "markup"},
+		"an instruction":     {"a.py", 1, 1, "# remove this line", "markup"},
+		"entities":           {"a.go", 3, 3, "\t\tif x &gt;= 0 {", "markup"},
+		"curly quotes":       {"a.go", 8, 8, "\tlog.Print(“ok”)", "markup"},
+		"in a string":        {"a.go", 8, 8, "\tlog.Print(\"“ok” &amp; done\")", asIs},
+		"in Markdown":        {"a.md", 3, 3, "> Run make test before you push a change.", asIs},
+	})
+}
+
 func TestLineNumbers(t *testing.T) {
 	checkReadings(t, map[string]reading{
 		"colon":           {"a.py", 7, 7, "7:     return data.decode()", "    return data.decode()"},
@@ -193,6 +214,16 @@ func TestTextThatIsCutShort(t *testing.T) {
 		"in a name of its own":         {"b.rb", 5, 5, "  persi", "incomplete"},
 		"before the parameters":        {"a.php", 3, 3, "function read", "incomplete"},
 		"before a semicolon":           {"a.php", 2, 2, "namespace App", "incomplete"},
+		"before a shell's do":          {"b.sh", 1, 1, `for f in "$@"`, "incomplete"},
+		"in a pipeline":                {"b.sh", 4, 4, `  rm "$f" &&`, "incomplete"},
+		"in a continued command":       {"b.sh", 2, 2, `  make "$f"`, "incomplete"},
+		"in a shell's quotes":          {"a.sh", 3, 3, `    echo 'ho`, "incomplete"},
+		"before a comma":               {"a.json", 2, 2, `  "tag": "1.1"`, "incomplete"},
+		"after a last comma":           {"a.json", 3, 3, `  "open": false,`, "incomplete"},
+		"in a literal":                 {"a.json", 3, 3, `  "open": fal`, "incomplete"},
+		"in a query":                   {"a.sql", 3, 3, "WHERE age > 2 AND", "incomplete"},
+		"before a closing tag":         {"a.html", 2, 2, "  <p>Good day", "incomplete"},
+		"a whole command":              {"b.sh", 4, 4, `  rm -- "$f"`, asIs},
 		"a block's value":              {"a.rs", 3, 3, "    name", asIs},
 		"a call less":                  {"b.py", 6, 6, "    total = self.counter", asIs},
 		"another comment":              {"a.py", 4, 4, "    # as bytes", asIs},

@@ -40,6 +40,12 @@ type syntax struct {
 
 	// endsInValue is set when a bare name can be a line, as the value of its block.
 	endsInValue bool
+
+	// needsThen is set when a condition or a loop's head must end in "then" or "do".
+	needsThen bool
+
+	// strictCommas is set when none may follow the last item of a list.
+	strictCommas bool
 }
 
 var syntaxes = func() map[string]syntax {
@@ -48,15 +54,18 @@ var syntaxes = func() map[string]syntax {
 	for names, s := range map[string]syntax{
 		"go": {kind: program, comments: slashes, indent: '\t'},
 		"c h cc cpp cxx hpp hh cs java dart proto sol zig css scss less": {kind: program, comments: slashes, semicolons: true},
-		"js mjs cjs jsx ts mts cts tsx json jsonc json5 ipynb":           {kind: program, comments: slashes},
+		"js mjs cjs jsx ts mts cts tsx jsonc json5":                      {kind: program, comments: slashes},
 		"kt kts swift groovy gradle":                                     {kind: program, comments: slashes, endsInValue: true},
+		"json ipynb":                                                     {kind: program, comments: slashes, strictCommas: true},
 		"rs scala":                                                       {kind: program, comments: slashes, loneQuotes: true, endsInValue: true},
 		"php":                                                            {kind: program, comments: []string{"//", "#"}, semicolons: true},
 		"tf hcl":                                                         {kind: program, comments: []string{"//", "#"}},
 		"py pyi pyx bzl":                                                 {kind: program, comments: hash},
 		"rb r ex exs pl pm":                                              {kind: program, comments: hash, endsInValue: true},
-		"sql lua":                                                        {kind: program, comments: []string{"--"}, endsInValue: true},
-		"sh bash zsh ps1 dockerfile":                                     {kind: shell, comments: hash},
+		"lua":                                                            {kind: program, comments: []string{"--"}, needsThen: true},
+		"sql":                                                            {kind: program, comments: []string{"--"}, endsInValue: true, strictCommas: true},
+		"sh bash zsh":                                                    {kind: shell, comments: hash, needsThen: true},
+		"ps1 dockerfile":                                                 {kind: shell, comments: hash},
 		"mk makefile gnumakefile":                                        {kind: shell, comments: hash, indent: '\t'},
 		"yaml yml":                                                       {kind: data, comments: hash, indent: ' '},
 		"toml ini cfg conf env properties":                               {kind: data, comments: hash},
@@ -112,7 +121,7 @@ func (s syntax) mask(line string) (masked string, unclosed bool) {
 		case c == '"' || c == '\'' || c == '`' || c == '/' && startsPattern(line[:i]):
 			if end = closingQuote(line, i); end == i {
 				hopeless = append(hopeless, c)
-				unclosed = unclosed || c == '"' || c == '\'' && s.kind == program && !s.loneQuotes && (i == 0 || !isWord(line[i-1:]))
+				unclosed = unclosed || c == '"' || c == '\'' && (s.kind == program || s.kind == shell) && !s.loneQuotes && (i == 0 || !isWord(line[i-1:]))
 			}
 		}
 		for j := i; j < end; j++ {

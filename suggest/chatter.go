@@ -1,0 +1,42 @@
+package suggest
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	// chatter matches a line of a model's answer that is about the code, and not of it.
+	chatter = regexp.MustCompile(strings.Join([]string{
+		`^(?:<{7}|>{7})(?: |$)`,          // a block to search and replace
+		`^(?:[>$]|\d+[.)]|\[\d+\])\s+\S`, // a quotation, a prompt or a numbered list
+		`(?i)^\s*(?:(?:change|replace|fix|use)(?: (?:it|this|line|to|with|instead))+|should be|(?:fixed|corrected|suggested) \w+):(?: |$)`,
+		`(?i)^\s*(?://|#|--) *(?:after:?|(?:remove|delete) (?:this|these|the) lines?\.?)$`,
+	}, "|"))
+
+	// typeset matches what a web page or a word processor makes of code.
+	typeset = regexp.MustCompile(`&(?:lt|gt|amp|quot);|[“”\x{A0}]`)
+)
+
+// withoutChatter refuses text that has more than code, in a form that no step takes off.
+func (s scene) withoutChatter(r rewrite) (rewrite, error) {
+	if s.kind != program && s.kind != shell || s.mayBeInDocstring(r) || opensLongString(s.nearby(r)) {
+		return r, nil
+	}
+	isTypeset := func(line string) bool {
+		code := s.code(line)
+		return typeset.MatchString(code) && !strings.Contains(code, "<") // not markup, where it belongs
+	}
+	old := strings.TrimSpace(firstCode(r.from))
+	showsBoth := func(line string) bool {
+		rest, ok := strings.CutPrefix(strings.TrimSpace(line), old)
+		return ok && old != "" && (strings.HasPrefix(rest, " -> ") || strings.HasPrefix(rest, " → ")) && likeness(old, rest) >= alike
+	}
+	for _, isForeign := range []func(string) bool{chatter.MatchString, isTypeset, showsBoth} {
+		if slices.ContainsFunc(r.to, isForeign) && !slices.ContainsFunc(s.lines, isForeign) && !opensLongString(r.to) {
+			return r, Markup
+		}
+	}
+	return r, nil
+}
