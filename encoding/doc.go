@@ -19,6 +19,7 @@
 // none of it is changed. The same holds if a garbled character also stands in
 // its own code spans, or in the code that a [Repairer] was given, and for one
 // garbled letter in a text that is otherwise ASCII with intact dashes or quotes.
+// English that says so counts too, as "shows X instead of" or "read as Latin-1".
 //
 // [RepairMarkdown] and [FoldMarkdown] leave code alone. Time is linear in the
 // text, and the functions that repair or fold do not allocate for ordinary text.

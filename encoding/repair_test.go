@@ -95,6 +95,7 @@ func TestRepairMends(t *testing.T) {
 			windows("PÅ vägen"): "PÅ vägen", windows("NĖRA klaidų"): "NĖRA klaidų", misread("è già così", charmap.Windows1251): "è già così",
 		},
 		"patches": {
+			"Latin-1 isnâ€™t enough": "Latin-1 isn’t enough", "Use cafÃ© instead of tea": "Use café instead of tea",
 			"“hosszÃº” Ã©s isn’t": "“hosszú” és isn’t", "It’s so, but donâ€™t": "It’s so, but don’t",
 			"NESTLÉ® doesnâ€™t": "NESTLÉ® doesn’t", "crÃ¨me brûlée": "crème brûlée",
 			"“IRMÃ” isnâ€™t": "“IRMÃ” isn’t", "donâ€™t 3 × 4, canâ€™t": "don’t 3 × 4, can’t", "请用cafÃ©命名": "请用café命名",
@@ -108,8 +109,11 @@ func TestRepairMends(t *testing.T) {
 	}
 }
 
-func TestOneGarbledLetterAmongIntactPunctuationIsAnExample(t *testing.T) {
-	for _, text := range []string{"It renders as “cafÃ©”.", "MÃ¼ller – wrong charset", "It doesn’t decode SÃ£o"} {
+func TestAnExampleOfGarblingIsLeftAlone(t *testing.T) {
+	for _, text := range []string{
+		"It renders as “cafÃ©”.", "MÃ¼ller – wrong charset", "It doesn’t decode SÃ£o",
+		"Read as Latin-1, the name is JosÃ©.", "The page shows â€™ instead of an apostrophe.",
+	} {
 		got, _ := RepairMarkdown(text)
 		if got != text || checkRepair(t, text) != text || Find(text) == nil {
 			t.Errorf("%q became %q, or was not found", text, got)

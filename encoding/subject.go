@@ -2,6 +2,7 @@ package encoding
 
 import (
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,7 +11,30 @@ import (
 
 // isAboutGarbling reports whether the drafts' author meant to show the garbling.
 func isAboutGarbling(drafts ...draft) bool {
-	return showsBothWays(drafts...) || showsOneExample(drafts...)
+	return showsBothWays(drafts...) || showsOneExample(drafts...) || slices.ContainsFunc(drafts, saysSo)
+}
+
+var (
+	namesTheFault = regexp.MustCompile(`(?i)mojibake|garbled|mis-?(?:de|en)cod|double[ -]?encod|latin-?1\b|(?:windows|cp)-?125\d|iso-?8859`)
+
+	// contrast matches a word that is shown in the place of something else.
+	contrast = regexp.MustCompile(`(?i)\b(?:see|show|display|render|appear|print|output|become)\w*(?: up)?(?: as)? (\S+) (?:instead of|rather than|in place of)\b`)
+)
+
+// saysSo reports whether the draft's words say that it shows a garbling. Naming
+// the fault counts only for garbled letters: a garbled dash or apostrophe in such
+// a text is more likely its own.
+func saysSo(d draft) bool {
+	if d.origins == nil {
+		return false
+	}
+	for _, m := range contrast.FindAllStringSubmatchIndex(d.text, -1) {
+		if slices.ContainsFunc(d.origins[m[2]:m[3]], wasShownGarbled) {
+			return true
+		}
+	}
+	isMark := func(r rune) bool { return !unicode.IsLetter(r) }
+	return namesTheFault.MatchString(d.text) && !slices.ContainsFunc(d.substitutions(), func(s Substitution) bool { return strings.ContainsFunc(s.To, isMark) })
 }
 
 // showsOneExample reports whether the drafts hold one garbled letter, and beyond
