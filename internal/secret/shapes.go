@@ -46,7 +46,19 @@ var shapes = [...]shape{
 	},
 	{hints: "ATATT3|ATCTT3|ATBB", pattern: `AT[AC]TT3[\w=-]{40,}|\bATBB[A-Za-z0-9]{28,}`}, // Atlassian
 
+	{hints: "GR1348941", pattern: `GR1348941[\w-]{20,}`}, // GitLab's runners
+
+	// Builds.
+	{hints: "CCIPAT_|CCIPRJ_", pattern: `CCIP(?:AT|RJ)_\w{20,}_[a-f0-9]{40,}`},   // CircleCI
+	{hints: "bkua_|squ_|sqp_|sqa_", pattern: `\b(?:bkua|sq[upa])_[a-f0-9]{40,}`}, // Buildkite, Sonar
+
 	// Clouds.
+	{hints: "LTAI", pattern: `\bLTAI[A-Za-z0-9]{20}\b`},                                                     // Alibaba
+	{hints: "dapi", pattern: `\bdapi[a-f0-9]{32,}(?:-\d)?`},                                                 // Databricks
+	{hints: "pul-|sbp_", pattern: `\b(?:pul-|sbp_)[a-f0-9]{40,}`},                                           // Pulumi, Supabase
+	{hints: "nfp_|fo1_|HRKU-|pscale_", pattern: `\b(?:nfp_|fo1_|HRKU-|pscale_(?:tkn|pw|oauth)_)[\w-]{36,}`}, // Netlify, Fly, Heroku, PlanetScale
+	{hints: "tskey-", pattern: `tskey-[a-z]+-[A-Za-z0-9]{8,}-[A-Za-z0-9]{24,}`},                             // Tailscale
+	{hints: "dp.pt.|dp.st.|dp.sa.|dp.ct.", pattern: `\bdp\.(?:pt|st|sa|ct)\.(?:[\w-]+\.)?[A-Za-z0-9]{40,}`}, // Doppler
 	{hints: "AKIA|ASIA|ABIA|ACCA", pattern: `(?:\b|_|\\n)((?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16})(?:\b|_)`},
 	{
 		hints:   "ecret_access|ECRET_ACCESS|ecretAccess|ecret access|ecret Access|aws_secret|AWS_SECRET|awsSecret|AWS secret",
@@ -62,12 +74,15 @@ var shapes = [...]shape{
 
 	// Models.
 	{hints: "sk-", pattern: `sk-ant-[a-z]{3,5}\d\d-[\w-]{20,}|(?:\b|\\n)(sk-(?:proj|svcacct|admin|or-v1)-[\w-]{32,}|sk-[A-Za-z0-9]{32,})`},
+	{hints: "gsk_|xai-|pplx-|r8_", pattern: `\b(?:gsk_|xai-|pplx-|r8_)[A-Za-z0-9]{37,}`}, // Groq, xAI, Perplexity, Replicate
+	{hints: "lsv2_", pattern: `lsv2_(?:pt|sk)_[a-f0-9]{32}_[a-f0-9]{10,}`},               // LangSmith
 	{hints: "hf_", pattern: `\bhf_[A-Za-z0-9]{34,}`},
 
 	// Package registries.
 	{hints: "npm_", pattern: `npm_[A-Za-z0-9]{36,}`},
 	{hints: "pypi-AgE", pattern: `pypi-AgE[\w-]{50,}`},
 	{hints: "rubygems_", pattern: `rubygems_[a-f0-9]{48,}`},
+	{hints: "AKCp|oy2", pattern: `\b(?:AKCp[A-Za-z0-9]{69,}|oy2[a-z0-9]{43}\b)`}, // Artifactory, NuGet
 	{hints: "dckr_pat_|dckr_oat_", pattern: `dckr_[po]at_[\w-]{27,}`},
 
 	// Services.
@@ -77,8 +92,19 @@ var shapes = [...]shape{
 	{hints: "k_live_|k_test_|whsec_", pattern: `[sr]k_(?:live|test)_[A-Za-z0-9]{20,}|whsec_[A-Za-z0-9+/]{32,}=*`}, // Stripe
 	{hints: "SG.", pattern: `SG\.[\w-]{20,24}\.[\w-]{39,}`},                                                       // SendGrid
 	{hints: "shpat_|shpca_|shppa_|shpss_", pattern: `shp(?:at|ca|pa|ss)_[a-fA-F0-9]{32,}`},                        // Shopify
+	{hints: "lin_api_|ntn_|figd_", pattern: `\b(?:lin_api_|ntn_)[A-Za-z0-9]{40,}|\bfigd_[\w-]{40,}`},              // Linear, Notion, Figma
+	{hints: "glsa_|sntryu_", pattern: `glsa_[A-Za-z0-9]{32}_[a-f0-9]{8,}|sntryu_[a-f0-9]{64,}`},                   // Grafana, Sentry
+	{hints: "glc_ey|sntrys_ey|ops_ey", pattern: `\b(?:glc|sntrys|ops)_eyJ[\w+/=-]{60,}`},                          // the same, and 1Password
+	{hints: "PMAK-|NRAK-", pattern: `PMAK-[a-f0-9]{24}-[a-f0-9]{34,}|NRAK-[A-Z0-9]{27,}`},                         // Postman, New Relic
+	{hints: "sq0atp-|sq0csp-", pattern: `sq0(?:atp|csp)-[\w-]{22,}`},                                              // Square
+	{hints: ":AA", pattern: `\d{8,10}:(AA[\w-]{33,})`},                                                            // Telegram
 
 	// Formats.
+	{
+		hints:   "Bearer |Basic ",
+		pattern: `(?i:authorization)\W{1,8}(?:Bearer|Basic) ([\w.+/~-]{20,}=*)`,
+		except:  regexp.MustCompile(`^(?:[a-z_.-]+|[A-Z_.-]+|[xX]+)$`), // a placeholder
+	},
 	{hints: "eyJ", pattern: `eyJ[\w-]{10,}\.eyJ[\w-]{7,}\.[\w-]{10,}`}, // JSON Web Tokens
 	{hints: "AGE-SECRET-KEY-1", pattern: `AGE-SECRET-KEY-1[A-Z0-9]{58,}`},
 	{
