@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -69,6 +70,20 @@ var signedVerbs = strings.Fields("deploy noop rollback promote release publish l
 // jenkinsPhrases act wherever they stand, with any punctuation between their words.
 var jenkinsPhrases = [...][]string{{"ok", "to", "test"}, {"test", "this", "please"}, {"add", "to", "whitelist"}}
 
+// request matches the commands that are ordinary words, and so count only as a whole line.
+var (
+	request = regexp.MustCompile(`(?i)^(?:` + strings.Join([]string{
+		`(?:please )?(?:re-?)?(?:run|trigger|test|build) (?:this|(?:[\w/-]+ ){0,2}(?:tests?|ci|build|checks|precommit))(?: please)?`,
+		`please (?:re)?(?:test|build)|\[(?:test|merge)\]|cibuild|check experimental`,
+		`I have read the CLA Document and I hereby sign the CLA`,
+	}, "|") + `)\s*$`)
+
+	// requestStarts and longestRequest spare most lines the pattern.
+	requestStarts = strings.Fields("please run rerun re-run trigger retrigger re-trigger test build rebuild [test] [merge] cibuild check i")
+)
+
+const longestRequest = 64
+
 // isWordCommand reports whether line starts with a well-known command that has
 // no slash.
 func isWordCommand(line string) bool {
@@ -85,7 +100,7 @@ func isWordCommand(line string) bool {
 			return true
 		}
 	}
-	return startsWithJenkinsPhrase(line)
+	return startsWithJenkinsPhrase(line) || len(line) <= longestRequest && hasWord(requestStarts, name) && request.MatchString(line)
 }
 
 // cutWord splits text after its first word, which is without a final full stop.

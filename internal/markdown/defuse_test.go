@@ -26,7 +26,7 @@ var ordinary = []string{
 	"Use ´@Override´, ´#81´ and ´´a ´ <b>´´.",
 	"Fix:\n\n´´´java\n@Override\n// <b> #1\n/* c */\n/usr/bin/x\nvec![1]\n´´´\n\nDone.",
 	"The route /merge is open; a < b && c > d; 50% of ~/src; printf %s; C# and a[0]!",
-	"Atlantis plans it.\nRecheck the bounds.\n.env and .NET\nbors is a bot; see https://a.example/ok-to-test.\n\n´´´\n!keep\n.lock {\nterraform apply\n´´´",
+	"Atlantis plans it.\nRecheck the bounds.\nRun tests before you push.\n.env and .NET\nbors is a bot; see https://a.example/ok-to-test.\n\n´´´\n!keep\n.lock {\nterraform apply\n´´´",
 	"São Tomé, 東京 &amp; &#39;quotes&#39;",
 }
 
@@ -55,6 +55,7 @@ var hostile = []struct{ name, text, want string }{
 	{"other issue link", "[it](https://git.example/o/r/issue%73/1)", "[it]¦(´https://git.example/o/r/issue%73/1´)"},
 	{"commands", "a\r\n/LGTM\r/hold now", "a\n¦/LGTM\n¦/hold now"},
 	{"commands without a slash", "bors r+\n  Bors: try\natlantis apply -p a\n!deploy x\n.deploy\n!anything\nrecheck", "b¦ors r+\n  B¦ors: try\na¦tlantis apply -p a\n!¦deploy x\n.¦deploy\n!¦anything\nr¦echeck"},
+	{"requests that fill a line", "run e2e tests\nPlease test\ncheck experimental", "r¦un e2e tests\nP¦lease test\nc¦heck experimental"},
 	{"phrases of Jenkins", "OK to test\nSo retest this, please; it is ok-to-test.", "O¦K to test\nSo ret¦est this, please; it is o¦k-to-test."},
 	{"command without a slash in a fence", "a\n´´´sh\natlantis apply\n´´´", "a\n ´´´sh\n atlantis apply\n ´´´"},
 	{"command in a code span", "´a\n/close\n´", "´a /close ´"},
