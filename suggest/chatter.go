@@ -15,6 +15,8 @@ var (
 		`(?i)^\s*(?://|#|--) *(?:after:?|(?:remove|delete) (?:this|these|the) lines?\.?)$`,
 	}, "|"))
 
+	jsonTokens = regexp.MustCompile(`^(?:["\s\[\]{}:,\d.eE+#-]|true|false|null)*$`)
+
 	// typeset matches what a web page or a word processor makes of code.
 	typeset = regexp.MustCompile(`&(?:lt|gt|amp|quot);|[“”\x{A0}]`)
 )
@@ -28,12 +30,14 @@ func (s scene) withoutChatter(r rewrite) (rewrite, error) {
 		code := s.code(line)
 		return typeset.MatchString(code) && !strings.Contains(code, "<") // not markup, where it belongs
 	}
+	// A notebook's lines are strings of JSON, which a model rewrites as bare code.
+	breaksJSON := func(line string) bool { return s.isJSON && !jsonTokens.MatchString(s.code(line)) }
 	old := strings.TrimSpace(firstCode(r.from))
 	showsBoth := func(line string) bool {
 		rest, ok := strings.CutPrefix(strings.TrimSpace(line), old)
 		return ok && old != "" && (strings.HasPrefix(rest, " -> ") || strings.HasPrefix(rest, " → ")) && likeness(old, rest) >= alike
 	}
-	for _, isForeign := range []func(string) bool{chatter.MatchString, isTypeset, showsBoth} {
+	for _, isForeign := range []func(string) bool{chatter.MatchString, isTypeset, breaksJSON, showsBoth} {
 		if slices.ContainsFunc(r.to, isForeign) && !slices.ContainsFunc(s.lines, isForeign) && !opensLongString(r.to) {
 			return r, Markup
 		}

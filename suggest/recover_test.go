@@ -29,6 +29,7 @@ var files = map[string]string{
 	"a.json":    "{\n  \"tag\": \"1.0\",\n  \"open\": true\n}\n",
 	"a.sql":     "SELECT id\nFROM users\nWHERE age > 1\nORDER BY id;\n",
 	"a.html":    "<div>\n  <p>Hello there</p>\n</div>\n",
+	"a.ipynb":   "{\n \"source\": [\n  \"print(a)\"\n ]\n}\n",
 	"broken.py": "print('a'\nx = 1\n",
 }
 
@@ -136,6 +137,8 @@ func TestWordsAboutTheCode(t *testing.T) {
 		"before and after":   {"a.py", 1, 1, "# Before\nimport os\n# After\nimport io", "markup"},
 		"an arrow":           {"a.py", 1, 1, "import os -> import io", "markup"},
 		"an instruction":     {"a.py", 1, 1, "# remove this line", "markup"},
+		"code in a notebook": {"a.ipynb", 3, 3, `  print("b")`, "markup"},
+		"JSON in a notebook": {"a.ipynb", 3, 3, `  "print(\"b\")"`, asIs},
 		"entities":           {"a.go", 3, 3, "\t\tif x &gt;= 0 {", "markup"},
 		"curly quotes":       {"a.go", 8, 8, "\tlog.Print(“ok”)", "markup"},
 		"in a string":        {"a.go", 8, 8, "\tlog.Print(\"“ok” &amp; done\")", asIs},
@@ -220,7 +223,7 @@ func TestTextThatIsCutShort(t *testing.T) {
 		"in a shell's quotes":          {"a.sh", 3, 3, `    echo 'ho`, "incomplete"},
 		"before a comma":               {"a.json", 2, 2, `  "tag": "1.1"`, "incomplete"},
 		"after a last comma":           {"a.json", 3, 3, `  "open": false,`, "incomplete"},
-		"in a literal":                 {"a.json", 3, 3, `  "open": fal`, "incomplete"},
+		"in a literal":                 {"a.js", 3, 3, `  3: fal`, "incomplete"},
 		"in a query":                   {"a.sql", 3, 3, "WHERE age > 2 AND", "incomplete"},
 		"before a closing tag":         {"a.html", 2, 2, "  <p>Good day", "incomplete"},
 		"a whole command":              {"b.sh", 4, 4, `  rm -- "$f"`, asIs},

@@ -46,6 +46,8 @@ type syntax struct {
 
 	// strictCommas is set when none may follow the last item of a list.
 	strictCommas bool
+
+	isJSON bool
 }
 
 var syntaxes = func() map[string]syntax {
@@ -56,7 +58,7 @@ var syntaxes = func() map[string]syntax {
 		"c h cc cpp cxx hpp hh cs java dart proto sol zig css scss less": {kind: program, comments: slashes, semicolons: true},
 		"js mjs cjs jsx ts mts cts tsx jsonc json5":                      {kind: program, comments: slashes},
 		"kt kts swift groovy gradle":                                     {kind: program, comments: slashes, endsInValue: true},
-		"json ipynb":                                                     {kind: program, comments: slashes, strictCommas: true},
+		"json ipynb":                                                     {kind: program, comments: slashes, strictCommas: true, isJSON: true},
 		"rs scala":                                                       {kind: program, comments: slashes, loneQuotes: true, endsInValue: true},
 		"php":                                                            {kind: program, comments: []string{"//", "#"}, semicolons: true},
 		"tf hcl":                                                         {kind: program, comments: []string{"//", "#"}},

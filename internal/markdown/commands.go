@@ -84,6 +84,11 @@ var (
 
 const longestRequest = 64
 
+func isRequest(text string) bool {
+	line, _, _ := strings.Cut(text[:min(len(text), longestRequest)], "\n")
+	return len(line) < longestRequest && request.MatchString(line)
+}
+
 // isWordCommand reports whether line starts with a well-known command that has
 // no slash.
 func isWordCommand(line string) bool {
@@ -100,7 +105,7 @@ func isWordCommand(line string) bool {
 			return true
 		}
 	}
-	return startsWithJenkinsPhrase(line) || len(line) <= longestRequest && hasWord(requestStarts, name) && request.MatchString(line)
+	return startsWithJenkinsPhrase(line) || hasWord(requestStarts, name) && isRequest(line)
 }
 
 // cutWord splits text after its first word, which is without a final full stop.

@@ -23,7 +23,10 @@ const (
 var (
 	secretWords = []string{"secret", "credential", "passw", "passphrase", "entropy", "raw result", "api key", "api_key", "api-key", "apikey", "access key", "access token", "auth token", "private key"}
 	keyWords    = []string{"token", "key", "pwd", "pass", "value"}
-	leakWords   = []string{"hardcod", "hard-cod", "hard cod", "leaked", "exposed", "committed", "plaintext", "plain text"}
+	leakWords   = []string{"hardcod", "hard-cod", "hard cod", "leaked", "exposed", "committed", "plaintext", "plain text", "do not store"}
+
+	passwordNames    = []string{"pw", "passw", "secret"}
+	assignedPassword = regexp.MustCompile(`(?i:\bpw|pwd|passw(?:or)?d|secret)["']?[ \t]*(?::=|=>|[:=])[ \t]*(` + quoted + `)`)
 
 	// These find a value by the words before it.
 	lastOnLine    = regexp.MustCompile(`(?m)(?i:hard.?coded ` + noun + `): ('.*'|".*")\r?$`)     // Bandit escapes no quote
@@ -54,7 +57,7 @@ var (
 // [NewMasker]. They are the values that message states, the literals of code that
 // it repeats, and code itself if that is a bare value. code is the flagged lines
 // or the scanner's snippet, and may be empty. A message that is not about a
-// secret discloses none.
+// secret discloses only a password of code's that it repeats.
 //
 // A secret that could be an ordinary word, such as "admin", is returned in each
 // kind of quotes, so that it is masked only where it stands in them.
@@ -62,7 +65,7 @@ func Disclosed(message, code string) []string {
 	lower := strings.ToLower(message)
 	isLeak := containsAny(lower, leakWords)
 	if !containsAny(lower, secretWords) && (!isLeak || !containsAny(lower, keyWords)) {
-		return nil
+		return repeatedPasswords(message, code)
 	}
 	isLeak = isLeak || strings.Contains(lower, "detected") || strings.Contains(lower, "found")
 	names := namesIn(code)
@@ -173,6 +176,21 @@ func repeatedIn(message string, literals []string) []string {
 		}
 	})
 	return values
+}
+
+// repeatedPasswords returns the values that code assigns to the name of a password
+// and that message repeats, in whatever language it is written.
+func repeatedPasswords(message, code string) []string {
+	if !containsAny(strings.ToLower(code), passwordNames) {
+		return nil
+	}
+	var literals []string
+	for _, m := range assignedPassword.FindAllStringSubmatch(code, -1) {
+		if value := unquote(m[1]); looksSecret(value) && !isPlaceholder(value) {
+			literals = append(literals, value)
+		}
+	}
+	return repeatedIn(message, literals)
 }
 
 // bareSnippet returns code if it is a value alone, as Gitleaks reports it.

@@ -55,6 +55,17 @@ func TestSecretsWithoutDigits(t *testing.T) {
 	}
 }
 
+func TestAValueOfTheCodeThatAMessageRepeats(t *testing.T) {
+	for message, code := range map[string]string{
+		"Kennwort im Klartext: Geheim123!":                       `pw = "Geheim123!"`,
+		"Do not store tokens or keys in source code: Geheim123!": `t = "Geheim123!"`,
+	} {
+		if got := NewMasker(Disclosed(message, code)...).Mask(message); got != strings.Replace(message, "Geheim123!", Redacted, 1) {
+			t.Errorf("%q became %q", message, got)
+		}
+	}
+}
+
 func TestNamesAndWordsAreNotDisclosed(t *testing.T) {
 	for _, c := range []struct{ name, message, code string }{
 		{"Ruff S105", `Possible hardcoded password assigned to: "DB_PASSWORD2"`, `DB_PASSWORD2 = "hunter2"`},

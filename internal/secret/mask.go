@@ -31,7 +31,7 @@ type span struct{ start, end int }
 type Masker struct{ values *finder }
 
 // NewMasker returns a masker of the well-known shapes and of values, which it
-// also knows escaped for a URL or a string literal, and line by line. It ignores
+// also knows escaped for Markdown, a URL or a string literal, and line by line. It ignores
 // white space around a value, and a value of under four bytes.
 func NewMasker(values ...string) *Masker {
 	var literals []string
@@ -94,9 +94,14 @@ func (m *Masker) maskWithin(w *writer, part span) {
 
 // find returns the secrets of text in order, with those that overlap joined.
 func (m *Masker) find(text string) []span {
-	found := findShapes(text)
-	if m.values != nil {
-		m.values.each(text, func(s span) { found = appendJoined(found, s) })
+	found := m.findAsWritten(text)
+	// A linter's plain text comes as Markdown, with a backslash before some marks.
+	if plain, escapes := unescape(text); escapes != nil {
+		for _, s := range m.findAsWritten(plain) {
+			before, _ := slices.BinarySearch(escapes, s.start)
+			upToEnd, _ := slices.BinarySearch(escapes, s.end)
+			found = append(found, span{s.start + before, s.end + upToEnd})
+		}
 	}
 	slices.SortFunc(found, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 	joined := found[:0]
@@ -104,6 +109,34 @@ func (m *Masker) find(text string) []span {
 		joined = appendJoined(joined, s)
 	}
 	return joined
+}
+
+func (m *Masker) findAsWritten(text string) []span {
+	found := findShapes(text)
+	if m.values != nil {
+		m.values.each(text, func(s span) { found = appendJoined(found, s) })
+	}
+	return found
+}
+
+// unescape takes Markdown's backslashes out of text. It returns the offsets in
+// plain of the marks that had one.
+func unescape(text string) (plain string, escapes []int) {
+	var out strings.Builder
+	done := 0
+	for at := 0; at < len(text)-1; at++ {
+		if text[at] == '\\' && strings.IndexByte(`\_*~[]<>&#$|!`, text[at+1]) >= 0 {
+			out.WriteString(text[done:at])
+			escapes = append(escapes, out.Len())
+			at++
+			done = at
+		}
+	}
+	if escapes == nil {
+		return text, nil
+	}
+	out.WriteString(text[done:])
+	return out.String(), escapes
 }
 
 func appendJoined(spans []span, s span) []span {

@@ -106,6 +106,15 @@ func TestKnownShapesAreMaskedInProseAndCode(t *testing.T) {
 	}
 }
 
+func TestMarkdownEscapesHideNoSecret(t *testing.T) {
+	m := NewMasker("*p[a]ss_")
+	for _, escaped := range []string{"sk-proj-" + random(alnum, 20) + `\_\_` + random(alnum, 30), `ghp\_` + random(alnum, 36), `\*p\[a\]ss\_`} {
+		if got, want := m.Mask(`\<a\> `+escaped+` \_b`), `\<a\> `+Redacted+` \_b`; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestNoHintHidesAnother(t *testing.T) {
 	for long := range loadCatalog().shapeOf {
 		for short := range loadCatalog().shapeOf {
