@@ -14,7 +14,7 @@ import (
 
 var (
 	// yamlOpening matches the first key of a verdict in YAML that has no fence.
-	yamlOpening = lazyregexp.New(`^(findings|issues|comments|review|code_suggestions|decision|verdict|summary|head_sha|tool):(\s|$)`)
+	yamlOpening = lazyregexp.New(`^([a-z_]*(findings|issues|comments|suggestions|review|decision|verdict|summary)|problems|bugs|status|approved|recommendation|overall_\w+|head_sha|tool):(\s|$)`)
 
 	// reviewKey matches a key that shows a broken piece to have been meant as a review.
 	reviewKey = lazyregexp.New(`(?im)(["'{,]|^[ -]*)(\w*findings|\w*issues|\w*comments|\w*suggestions|reviews?|decision|verdict|summary|severity|(relevant_)?file|path|line)["']?\s*:`)
@@ -40,6 +40,7 @@ func readAnswer(text string, s settings) (*Verdict, *Error) {
 		return nil, err
 	}
 	d.around = parts.Around(piece)
+	d.doubtWords("its reasoning", prose.SawNoDiff, parts.Reasoning[:min(len(parts.Reasoning), mostProse)])
 	return d.readAnswerOrEnvelope()
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/reviewpost/reviewpost/verdict/internal/prose"
 	"github.com/reviewpost/reviewpost/verdict/internal/tree"
@@ -18,7 +19,8 @@ type subject int
 
 const (
 	aboutAnything subject = iota
-	aboutRun              // Metadata and scores: any number or word is harmless.
+	aboutRun              // Metadata: any number or word is harmless.
+	aboutScores           // Any number is harmless beside an approval, and otherwise a high one.
 	aboutChange           // Descriptions and praise: so is any sentence that is not alarming.
 	aboutFaults           // Only "none" is harmless.
 	aboutGaps             // What was skipped or went wrong in the run. Only "none" is harmless.
@@ -26,33 +28,44 @@ const (
 
 // audit goes over all of an answer that has no findings, and over the unread values of one that has.
 func (d *document) audit() {
+	v := &d.verdict
+	d.reassures = v.Decision == Approve || !d.complains && len(v.Summary) < mostProse && prose.Reassures(v.Summary)
 	values := d.unread
-	if len(d.verdict.Findings) == 0 {
+	if len(v.Findings) == 0 {
 		values = d.Roots
 	}
 	for _, v := range values {
-		if !d.auditValue(v) && d.complains {
+		if !d.auditValue(v, aboutAnything) && d.complains {
 			d.Forgive(func() { v.Fail("unknown key that may hold findings, or tell of a gap in the review") })
 		}
 	}
 }
 
 // auditValue records a doubt about v, unless it is harmless.
-func (d *document) auditValue(v tree.Value) (harmless bool) {
-	culprit, found := d.unexplained(v.Key(), v, aboutAnything)
+func (d *document) auditValue(v tree.Value, about subject) (harmless bool) {
+	culprit, found := d.unexplained(v.Key(), v, about)
 	if found {
 		d.recordDoubt(culprit.Path() + " is not understood as harmless: " + excerpt(cmp.Or(culprit.Scalar(), culprit.Describe())))
 	}
 	return !found
 }
 
-// auditWrapper goes over what a reply says, beside the answer, about gaps in the run.
-func (d *document) auditWrapper() {
-	for key, v := range d.header().All() {
+// auditGaps goes over what an API's reply says, beside the answer, about gaps in the run.
+func (d *document) auditGaps(reply *tree.Object) {
+	for key, v := range reply.All() {
+		if gapKey.matches(key) || runKey.matches(key) {
+			d.auditValue(v, aboutRun)
+		}
+	}
+}
+
+// auditWrapper goes over all that a home-grown reply says beside the answer.
+func (d *document) auditWrapper(wrapper *tree.Object, answerKey string) {
+	for key, v := range wrapper.All() {
 		if tree.Fold(key) == "stderr" {
 			d.around += "\n" + v.Scalar()
-		} else if gapKey.matches(key) || runKey.matches(key) {
-			d.auditValue(v)
+		} else if key != answerKey && !promptKey.matches(key) {
+			d.auditValue(v, aboutRun)
 		}
 	}
 }
@@ -75,6 +88,8 @@ func (d *document) unexplained(key string, v tree.Value, outer subject) (culprit
 	about := subjectOf(key, outer)
 	switch {
 	case v.Kind == tree.Null, settingsKey.matches(key), isSetAside(key, v):
+	case v.Kind == tree.List && !v.First().Present():
+		return v, partsReadKey.matches(key) && !d.complains
 	case v.Kind == tree.List:
 		for item := range v.Items() {
 			if culprit, found = d.unexplained(key, item, about); found {
@@ -109,7 +124,7 @@ func (d *document) unexplainedIn(key string, o *tree.Object, about subject) (cul
 }
 
 func subjectOf(key string, outer subject) subject {
-	_, isList := findingList(key)
+	isList := listKey.MatchString(keyWords(key))
 	switch {
 	case hasExtension(key), outer == aboutGaps:
 		return outer
@@ -117,10 +132,12 @@ func subjectOf(key string, outer subject) subject {
 		return aboutGaps
 	case praiseKey.matches(key):
 		return aboutChange
-	case outer == aboutFaults, faultKey.matches(key), isList && !summaryKey.matches(key), historyKey.matches(key) && listKey.MatchString(keyWords(key)):
+	case outer == aboutFaults, faultKey.matches(key), isList && !summaryKey.matches(key):
 		return aboutFaults
 	case descriptionKey.matches(key):
 		return aboutChange
+	case scoresKey.matches(key):
+		return max(outer, aboutScores)
 	case metadataKey.matches(key):
 		return max(outer, aboutRun)
 	}
@@ -142,7 +159,7 @@ func (d *document) isHarmless(key string, v tree.Value, about subject) bool {
 	case err == nil:
 		return d.isHarmlessNumber(key, number, about)
 	}
-	return saysNothing(text) || text == "[]" || d.isHarmlessWord(key, text, about)
+	return saysNothing(text) || text == "[]" || d.isHarmlessWord(key, v, about)
 }
 
 func isHarmlessFlag(key string, yes bool, about subject) bool {
@@ -162,18 +179,21 @@ func (d *document) isHarmlessNumber(key string, n float64, about subject) bool {
 	case httpStatusKey.matches(key):
 		return n == 0 || n == 200
 	case n == 0:
-		return !extentKey.matches(key) || about >= aboutFaults
+		return !extentKey.matches(key) && about != aboutScores || about >= aboutFaults || riskKey.matches(key)
 	case about >= aboutFaults:
 		return false
 	case riskKey.matches(key):
 		return n <= 0.5 || 1 <= n && n <= 3 || 10 < n && n <= 30 // Low on a scale to 1, to 10 or to 100.
-	case scoreKey.matches(key) && d.verdict.Decision != Approve:
+	case shareReadKey.matches(key):
+		return n == 1 || n == 100
+	case (scoreKey.matches(key) || about == aboutScores) && d.verdict.Decision != Approve:
 		return 0.5 <= n && n <= 1 || 4 <= n && n <= 10 || n >= 50
 	}
 	return about != aboutAnything || d.isPlainNative()
 }
 
-func (d *document) isHarmlessWord(key, text string, about subject) bool {
+func (d *document) isHarmlessWord(key string, v tree.Value, about subject) bool {
+	text := strings.TrimSpace(v.Scalar())
 	word := bareWord(text)
 	rank := severityWords[rankWord(text)]
 	switch {
@@ -191,14 +211,14 @@ func (d *document) isHarmlessWord(key, text string, about subject) bool {
 		return about == aboutChange && slices.Contains(fileStatuses, word)
 	case scoreKey.matches(key):
 		return slices.Contains([]string{"a", "b", "high", "veryhigh"}, word)
-	case nameKey.matches(key):
+	case fileKey.matches(key), hasExtension(text) && about != aboutAnything, anyNameKey.matches(key):
 		return true
 	case decisionOf(text) == RequestChanges, gapKey.matches(text):
 		return false
-	case about == aboutChange, prose.Reassures(text):
+	case nameKey.matches(key), about == aboutChange && v.Key() == "", prose.Reassures(text):
 		return true
 	}
-	return (about != aboutAnything || d.isPlainNative() || rank == Low) && prose.Reserved(keyWords(text)) == "" || hasExtension(text) && about != aboutAnything
+	return (about != aboutAnything || d.isPlainNative() || rank == Low) && prose.Reserved(keyWords(text)) == ""
 }
 
 func (d *document) isHarmlessRemark(key, text string, about subject) bool {
@@ -209,14 +229,18 @@ func (d *document) isHarmlessRemark(key, text string, about subject) bool {
 	switch {
 	case about == aboutGaps:
 		return false
-	case text == strings.TrimSpace(d.verdict.Summary), isGoodWord(text), nameKey.matches(key) && about == aboutRun:
+	case text == strings.TrimSpace(d.verdict.Summary), isGoodWord(text):
 		return true // weighSummary judges the summary.
 	case about == aboutFaults:
-		return prose.Reassures(text) && prose.Unexplained(text) == ""
+		return prose.Reassures(text)
 	case d.complains && (isSummary || about == aboutChange):
 		return d.verdict.Decision != Approve || prose.Admission(text) == ""
-	case about == aboutChange, isSummary && d.verdict.Decision == Approve:
+	case about == aboutChange && !d.reassures && (summaryKey.matches(key) || keyWords(key) == "description"):
+		return prose.Unsettled(text) == ""
+	case about == aboutChange, about == aboutRun && (nameKey.matches(key) || unicode.IsDigit(rune(text[0]))):
 		return prose.Alarming(text) == ""
+	case isSummary && d.verdict.Decision == Approve:
+		return prose.Disapproving(text) == ""
 	case isSummary:
 		return prose.Unsettled(text) == ""
 	case d.complains:
@@ -281,7 +305,7 @@ var (
 		`fallback|degraded|refus\w+|dry run|mock\w*|stub\w*|placeholder|dropped|pending|exceeded)\b|\bnot (reviewed|analy|read|check|cover)|\b(excluded|filtered) (files|paths)|\b(files|paths) (excluded|filtered)|^(exit|return) ?code$`).
 		except(`\bno\b|\berror handling\b|^timeout (ms|s|seconds)$`)
 
-	descriptionKey = keysLike(`\b(walkthrough|overview|summaries|description|changes?|changed|title|intent|purpose|checked|checks|verified|performed|tested|areas|scope|takeaways|ticket|requirements|commands?|context|changelog|release notes)\b|` +
+	descriptionKey = keysLike(`\b(walkthrough|overview|summaries|description|changes?|changed|title|intent|purpose|checked|checks|verified|performed|tested|areas|scope|takeaways|ticket|requirements|commands?|context|changelog|release notes|confidence)\b|` +
 		`\bkey points$|^(files|(reviewed|analy[sz]ed) \w+|\w+ (reviewed|analy[sz]ed|run))$`)
 
 	reasoningKey = keysLike(`\b(reasoning|rationale|justification|explanation|analysis|assessment|thinking|thoughts?|tl ?dr|conclusion)$|^text$`)
@@ -290,19 +314,25 @@ var (
 		`scores?|ratings?|grade|confidence|effort|complexity|quality|coverage|readability|maintainability|size|impact|files?|lines?|loc|additions|deletions|insertions|hunks|chunks|commits|tests?|passed|original|` +
 		`pr|mr|pull request|number|version|schema|format|mode|depth)\b|` + nameWords)
 
-	// nameKey matches the keys whose value is a name, which may have any word in it.
+	// nameKey matches the keys whose value is a name. Under anyNameKey, it may have any word in it.
 	nameKey = keysLike(nameWords).except(`\b(error|result|review|response) type$`)
 
+	anyNameKey = keysLike(`\b(branch|ref|base|head|repo|repository|url|id|rules?|modules|components)$`)
+
 	settingsKey = keysLike(`^(config|configuration|settings|options|parameters|params|actions|tool|run id)$|\bthreshold$|^min (severity|confidence)$|^max (findings|comments|tokens|score)$`)
+
+	promptKey = keysLike(`\b(prompt|input|request|instructions?|system|template|schema)$`)
 
 	statusKey     = keysLike(`\b(status|state|outcome|conclusion|result)$`)
 	httpStatusKey = keysLike(`^(http )?(status|code|status code)$`)
 	riskKey       = keysLike(`\b(risk|severity)\b`)
+	scoresKey     = keysLike(`^(scores|ratings)$`)
 	scoreKey      = keysLike(`^((overall|quality|review|security|code quality) )?(score|rating|grade)$|^(code )?quality$`)
 	endedKey      = keysLike(`^(is |now )?(resolved|fixed|addressed|withdrawn|outdated|obsolete|dismissed|false positive)$`)
 
 	// extentKey matches the numbers that are 0 only if nothing was reviewed.
-	extentKey    = keysLike(`\b(reviewed|analy[sz]ed|scanned|processed|confidence)\b|^(output|completion) tokens$|^((overall|quality) )?score$`)
+	extentKey    = keysLike(`\b(reviewed|analy[sz]ed|scanned|processed|confidence)\b|^(output|completion) tokens$|^((overall|quality) )?score$|^(files|(changed|total) files|files changed|diff (bytes|size|lines|length|chars))$`)
+	shareReadKey = keysLike(`^(diff|review|file|files) coverage\b|\b(percent|fraction) reviewed`)
 	partsReadKey = keysLike(`\b(files|chunks|hunks|batches) (reviewed|analy[sz]ed|scanned|processed|read|completed)$|^(reviewed|analy[sz]ed|scanned|processed|completed) (files|chunks|hunks|batches)$|^(reviewed|chunk|part|batch)$`)
 	partsKey     = keysLike(`^(total|changed) (files|chunks|hunks|batches|parts)( changed)?$|^(files|chunks|hunks|batches) (total|changed|in (pr|diff))$|^(of|total)$`)
 
@@ -312,9 +342,9 @@ var (
 		`^(no|follows|meets|matches) `)
 	completionKey  = keysLike(`\b(complete|completed|finished|done|success|successful|reviewed|analy[sz]ed|available|loaded|parsed|fetched)$`)
 	badFlagKey     = keysLike(`\b(not|vulnerable|unsafe|insecure|broken|human|manual|escalat\w+|attention|discussion)\b`)
-	presenceKey    = keysLike(`^(has|have|needs?|requires?|contains|introduces)\b|\b(found|detected|present|exposed|required|needed|secrets?|risk|injection|pii)\b`)
-	neutralFlagKey = keysLike(`\b(tests?|tested|docs?|documentation|changelog|cached?|draft|incremental|stream|linter|breaking|trivial|split|migrations?|auto merge|re ?review|dependenc\w+)\b`)
+	presenceKey    = keysLike(`^(has|have|needs?|requires?|contains|introduces|affects|touches|modifies)\b|\b(found|detected|present|exposed|required|needed|secrets?|risk|injection|pii)\b`)
+	neutralFlagKey = keysLike(`\b(tests?|tested|docs?|documentation|changelog|cached?|draft|incremental|stream|linter|breaking|trivial|split|insights|migrations?|auto merge|re ?review|dependenc\w+)\b`)
 )
 
 const nameWords = `\b(id|ids|name|model|models|provider|agent|reviewer|reviewers|bot|by|author|repo|repository|project|branch|ref|sha|commit|head|base|hash|url|language|languages|framework|` +
-	`file|files|path|paths|filename|modules|components|labels?|tags?|type|kind|category|categories|rules?|schema|version|ticket|issue)$`
+	`file|files|path|paths|filename|modules|components|labels?( to add)?|tags?|type|kind|category|categories|rules?|schema|version|ticket|issue)$`

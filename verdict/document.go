@@ -26,8 +26,12 @@ type document struct {
 	// doubt says why the input cannot be taken for a clean review or an approval.
 	doubt string
 
-	// complains says that a finding so far is no praise.
-	complains bool
+	// complains says that a finding so far is no praise, and reassures that the decision
+	// or the summary speaks for the change.
+	complains, reassures bool
+
+	// inNativeKeys says that the findings stand where the native format has them.
+	inNativeKeys bool
 
 	// around is the prose around a verdict that stands in a model's answer.
 	around string

@@ -62,24 +62,34 @@ func (d *document) withholdApproval(v *Verdict) {
 // weighSummary judges the summary of a verdict with no findings. Beside an approval, and
 // in a documented format, it may say nearly anything, in any language.
 func (d *document) weighSummary() {
-	switch v := &d.verdict; {
-	case v.Decision == Approve:
+	v := &d.verdict
+	documented := v.Format != Native || d.isPlainNative()
+	byHost := v.Format != Native || documented && d.header().Has("head_sha", "tool", "run_id")
+	switch {
+	case v.Decision == Approve && byHost:
 		d.doubtWords("the summary", prose.Alarming, v.Summary)
-	case v.Format == Native && !d.isPlainNative() && !v.SummaryOnly:
+	case v.Decision == Approve:
+		d.doubtWords("the summary", prose.Disapproving, v.Summary)
+	case !documented && !v.SummaryOnly:
 		d.doubtWords("the summary", prose.Unsettled, v.Summary)
+	case byHost:
+		d.doubtWords("the summary", prose.Admission, v.Summary)
+		d.discountIf(prose.Alarming)
 	default:
 		d.doubtWords("the summary", prose.Admission, v.Summary)
-		if v.Format != Native || v.SummaryOnly || len(v.Actions) > 0 {
-			return
-		}
-		test := prose.Reserved
-		if d.header().Has("head_sha", "tool", "run_id") { // A host's keys.
-			test = prose.Alarming
-		}
-		if sentence := judge(test, v.Summary); sentence != "" {
-			v.SummaryOnly = true
-			v.Notes = append(v.Notes, "the review proves nothing fixed, since its summary may report a fault: "+sentence)
-		}
+		d.discountIf(prose.Reserved)
+	}
+}
+
+// discountIf posts a native verdict as a summary alone, if a test objects to that summary.
+func (d *document) discountIf(test func(string) string) {
+	v := &d.verdict
+	if v.Format != Native || v.SummaryOnly || len(v.Actions) > 0 {
+		return
+	}
+	if sentence := judge(test, v.Summary); sentence != "" {
+		v.SummaryOnly = true
+		v.Notes = append(v.Notes, "the review proves nothing fixed, since its summary may report a fault: "+sentence)
 	}
 }
 

@@ -42,11 +42,8 @@ var replies = []reply{
 	{marks: []string{"response"}, texts: []string{"response"}, stop: []string{"done_reason", "done"}},                                                        // Gemini CLI, Ollama.
 }
 
-// answerKeys are where a home-grown wrapper may put the answer, if it holdsVerdict.
-var (
-	answerKeys   = strings.Fields("output result stdout text content completion answer review")
-	holdsVerdict = lazyregexp.New(`"(findings|issues|comments)"\s*:\s*\[`)
-)
+// holdsVerdict matches the text of an answer, which a home-grown wrapper may put under any key.
+var holdsVerdict = lazyregexp.New(`"(\w*findings|\w*issues|\w*comments|reviews)"\s*:\s*\[`)
 
 // normalStops are the reasons for stopping that mean a whole answer, folded.
 var normalStops = []string{"", "stop", "endturn", "stopsequence", "tooluse", "toolcalls", "functioncall", "complete", "completed", "eos", "true", "0"}
@@ -58,6 +55,8 @@ var streams = []struct {
 }{
 	{[]string{"result", "system", "assistant"}, openClaude},
 	{[]string{"thread.started", "turn.started", "item.started", "item.completed", "turn.failed"}, openCodex},
+	{[]string{"init"}, openGemini},
+	{[]string{"step_start"}, openOpenCode},
 	{[]string{"review_context", "status", "finding", "complete"}, openCodeRabbit},
 }
 
@@ -73,20 +72,70 @@ func (d *document) envelope() opener {
 	if open := streamOf(first); open != nil {
 		return open
 	}
+	if first.Has("done") && first.Has("response", "message") && len(d.Roots) > 1 {
+		return openOllamaStream
+	}
 	if len(d.Roots) > 1 || first.Has(decisionKeys...) || first.Has("issues", "comments") {
 		return nil
 	}
-	for _, r := range replies {
-		if !slices.ContainsFunc(r.marks, func(key string) bool { return !d.header().Has(key) }) {
-			return r.open
-		}
+	if r := replyOf(d.header()); r != nil && d.header().Look("response").Kind != tree.Mapping {
+		return r.open
 	}
-	for _, key := range answerKeys {
-		if v := d.header().Look(key); v.Kind == tree.Text && holdsVerdict.MatchString(v.Scalar()) {
-			return reply{texts: []string{key}, stop: []string{"exit_code", "stop_reason", "finish_reason"}}.open
+	if d.Root().Kind == tree.List && !isListOfOne(d.Root()) {
+		return nil
+	}
+	if path := pathToAnswer(first, 3); path != nil {
+		return wrapper(path).open
+	}
+	if r := replyOf(d.header()); r != nil {
+		return r.open
+	}
+	return nil
+}
+
+// replyOf returns the API's reply whose marks o has, or nil.
+func replyOf(o *tree.Object) *reply {
+	for i, r := range replies {
+		if !slices.ContainsFunc(r.marks, func(key string) bool { return !o.Has(key) }) {
+			return &replies[i]
 		}
 	}
 	return nil
+}
+
+// pathToAnswer returns the keys that lead to an answer's text or to an API's reply, within
+// the given number of levels of a mapping that has no review of its own.
+func pathToAnswer(o *tree.Object, levels int) []string {
+	if levels == 0 || hasLines(o) || o.Has(pathKeys...) && hasText(o) || holdsFindings(o.Value) && !o.Has("body", "response") {
+		return nil
+	}
+	for key, v := range o.All() {
+		if _, named := findingList(key); named && v.Kind == tree.List {
+			return nil
+		}
+	}
+	for key, v := range o.All() {
+		if v.Kind == tree.Text && holdsVerdict.MatchString(v.Scalar()) && !historyKey.matches(key) && !promptKey.matches(key) || v.PeekObject().Has("choices", "candidates", "stop_reason") {
+			return []string{key}
+		}
+		if path := pathToAnswer(v.PeekObject(), levels-1); path != nil {
+			return append([]string{key}, path...)
+		}
+	}
+	return nil
+}
+
+// A wrapper is the path to the answer in a home-grown reply.
+type wrapper []string
+
+func (path wrapper) open(d *document) (text, failure string) {
+	o := d.firstRecord()
+	for _, key := range path {
+		failure = cmp.Or(failure, nativeFailure(o), stoppedEarly(o.Value, []string{"exit_code", "stop_reason", "finish_reason"}))
+		d.auditWrapper(o, key)
+		text, o = answerText(o.Look(key)), o.Look(key).PeekObject()
+	}
+	return text, failure
 }
 
 // streamOf returns the opener of the stream that starts with an event, or nil.
@@ -100,21 +149,30 @@ func streamOf(event *tree.Object) opener {
 }
 
 func (r reply) open(d *document) (text, failure string) {
+	d.auditGaps(d.header())
+	return strings.Join(textsAt(d.Root(), r.texts), "\n"), cmp.Or(stoppedEarly(d.Root(), r.stop), nativeFailure(d.header()))
+}
+
+func textsAt(v tree.Value, paths []string) []string {
 	var texts []string
-	for _, path := range r.texts {
-		for _, v := range valuesAt(d.Root(), strings.Split(path, ".")) {
+	for _, path := range paths {
+		for _, v := range valuesAt(v, strings.Split(path, ".")) {
 			texts = append(texts, answerText(v))
 		}
 	}
-	for _, path := range r.stop {
-		for _, v := range valuesAt(d.Root(), strings.Split(path, ".")) {
-			if !slices.Contains(normalStops, tree.Fold(v.Scalar())) {
-				failure = cmp.Or(failure, "the model stopped early: "+path+" is "+excerpt(v.Scalar()))
+	return texts
+}
+
+// stoppedEarly words the first reason for stopping, at one of the paths, that is not normal.
+func stoppedEarly(v tree.Value, paths []string) string {
+	for _, path := range paths {
+		for _, reason := range textsAt(v, []string{path}) {
+			if !slices.Contains(normalStops, tree.Fold(reason)) {
+				return "the model stopped early: " + path + " is " + excerpt(reason)
 			}
 		}
 	}
-	d.auditWrapper()
-	return strings.Join(texts, "\n"), cmp.Or(failure, nativeFailure(d.header()))
+	return ""
 }
 
 // valuesAt follows a path of keys, leaving out the model's reasoning.
@@ -146,6 +204,11 @@ func answerText(v tree.Value) string {
 
 const noLastEvent = "the events end before the run does"
 
+var (
+	deniedDiff    = lazyregexp.New(`\b(git|gh pr) diff\b|"Read"`)
+	listsFindings = lazyregexp.New(`"(findings|issues|comments)"\s*:\s*\[\s*\{`)
+)
+
 func openClaude(d *document) (text, failure string) {
 	failure = noLastEvent
 	for event := range d.records() {
@@ -153,20 +216,23 @@ func openClaude(d *document) (text, failure string) {
 		if o.Get("type").Scalar() != "result" {
 			continue
 		}
-		result, subtype, stop := o.Get("result"), o.Get("subtype").Scalar(), o.Get("stop_reason").Scalar()
+		result, subtype := o.Get("result"), o.Get("subtype").Scalar()
 		text, failure = cmp.Or(o.Get("structured_output").JSON(), "null"), ""
 		if text == "null" {
 			text = answerText(result)
 		} else if !strings.Contains(result.Scalar(), "{") { // Words beside the structured output, and no copy of it.
 			text = result.Scalar() + "\n" + text
 		}
+		if deniedDiff.MatchString(o.Get("permission_denials").JSON()) {
+			d.recordDoubt("it was not allowed to read the change")
+		}
 		switch {
 		case strings.HasPrefix(subtype, "error"):
 			failure = "the run ended with " + excerpt(subtype)
 		case o.Get("is_error").Bool():
 			failure = cmp.Or(excerpt(result.Scalar()), unexplainedFailure)
-		case !slices.Contains(normalStops, tree.Fold(stop)):
-			failure = "the model stopped early: stop_reason is " + excerpt(stop)
+		default:
+			failure = stoppedEarly(event, []string{"stop_reason"})
 		}
 	}
 	return text, failure
@@ -178,7 +244,10 @@ func openCodex(d *document) (text, failure string) {
 		switch o := event.PeekObject(); o.Get("type").Scalar() {
 		case "item.completed":
 			if item := o.Get("item"); item.Peek("type").Scalar() == "agent_message" {
-				text = item.Peek("text").Scalar()
+				earlier := text
+				if text = item.Peek("text").Scalar(); listsFindings.MatchString(earlier) && !listsFindings.MatchString(text) {
+					d.recordDoubt("an earlier message lists some")
+				}
 			}
 		case "turn.started":
 			ending = noLastEvent
@@ -189,6 +258,50 @@ func openCodex(d *document) (text, failure string) {
 		}
 	}
 	return text, cmp.Or(failure, ending)
+}
+
+func openGemini(d *document) (text, failure string) {
+	var last strings.Builder // The model's words since it last used a tool.
+	failure = noLastEvent
+	for event := range d.records() {
+		switch o := event.PeekObject(); o.Get("type").Scalar() {
+		case "message":
+			if o.Get("role").Scalar() == "assistant" {
+				last.WriteString(o.Get("content").Scalar())
+			}
+		case "tool_use":
+			last.Reset()
+		case "result":
+			failure = nativeFailure(o)
+		}
+	}
+	return last.String(), failure
+}
+
+func openOpenCode(d *document) (text, failure string) {
+	ending := noLastEvent
+	for event := range d.records() {
+		switch o := event.PeekObject(); o.Get("type").Scalar() {
+		case "step_start":
+			text, ending = "", noLastEvent
+		case "text":
+			text = o.Get("part").Peek("text").Scalar()
+		case "step_finish":
+			ending = stoppedEarly(event, []string{"part.reason"})
+		case "error":
+			failure = cmp.Or(failure, eventFailure(o))
+		}
+	}
+	return text, cmp.Or(failure, ending)
+}
+
+func openOllamaStream(d *document) (text, failure string) {
+	var parts []string
+	for _, chunk := range d.Roots {
+		parts = append(parts, textsAt(chunk, []string{"response", "message.content"})...)
+		failure = cmp.Or(nativeFailure(chunk.PeekObject()), stoppedEarly(chunk, []string{"done_reason", "done"}))
+	}
+	return strings.Join(parts, ""), failure
 }
 
 func openCodeRabbit(d *document) (text, failure string) {

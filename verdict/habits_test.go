@@ -35,6 +35,25 @@ func TestHabits(t *testing.T) {
 	}
 }
 
+// TestSentences puts each line of testdata/sentences in the summary of an approval with no
+// findings, or after one. The lines are model-written and model-labelled.
+func TestSentences(t *testing.T) {
+	const inSummary, after = `{"verdict": "approve", "issues": [], "summary": %q}`, `{"verdict": "approve", "issues": []}` + "\n\n%s"
+	for file, c := range map[string]struct{ form, want string }{
+		"summary-harmless": {inSummary, "approve"},
+		"summary-never":    {inSummary, "never"},
+		"around-harmless":  {after, "approve"},
+		"around-never":     {after, "never"},
+	} {
+		for line := range strings.Lines(readFile(t, "testdata/sentences/"+file+".txt")) {
+			v, err := verdict.Parse(fmt.Appendf(nil, c.form, strings.TrimSpace(line)))
+			if err != nil && c.want != "never" || err == nil && !readsAs(v, c.want) {
+				t.Errorf("%s: %q gives the error %v", file, line, err)
+			}
+		}
+	}
+}
+
 func readsAs(v *verdict.Verdict, want string) bool {
 	believed := v.Failure == "" && !v.SummaryOnly
 	clean := believed && len(v.Findings) == 0

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
 
@@ -14,23 +15,41 @@ import (
 // verdict in prose or in an API's reply.
 func ParseNative(data []byte, opts ...Option) (*Verdict, error) { return parse(data, Native, opts) }
 
+// decisionLine matches a decision that a model gives in the prose around its findings.
+var decisionLine = lazyregexp.New(`(?im)^\W*(?:final |overall )?(?:verdict|decision|recommendation)\W*:(.{1,60})$`)
+
 func readNative(d *document) {
-	if isLoneFinding(d.header()) {
+	switch first := d.firstRecord(); {
+	case isLoneFinding(d.header()):
 		for item := range d.records() {
 			d.addNative(item, Finding{})
 		}
-		return
-	}
-	switch root := d.root(); root.Kind {
-	case tree.List:
-		d.addNativeList(root, Finding{})
-	case tree.Mapping:
-		d.readNativeMapping(root.Object())
+	case d.root().Kind == tree.Mapping, isListOfOne(d.Root()) && first.Has(decisionKeys...) && !hasLines(first) && !first.Has(pathKeys...):
+		d.readNativeMapping(first)
+	case d.Root().Kind == tree.List:
+		d.inNativeKeys = !d.unwrapped
+		d.addNativeList(d.Root(), Finding{})
 	default:
-		root.Fail(notVerdict(looksLike(d.text)))
+		d.Root().Fail(notVerdict(looksLike(d.text)))
+	}
+	if m := decisionLine.FindStringSubmatch(d.around); m != nil && decisionOf(m[1]) == RequestChanges {
+		d.verdict.Decision = RequestChanges
 	}
 	d.audit()
 	d.verdict.SummaryOnly = d.verdict.Findings == nil && d.verdict.Decision == ""
+}
+
+// isListOfOne reports whether v is a list of one.
+func isListOfOne(v tree.Value) bool {
+	items := 0
+	if v.Kind == tree.List {
+		for range v.Items() {
+			if items++; items > 1 {
+				break
+			}
+		}
+	}
+	return items == 1
 }
 
 // scopesOf returns o, and the mappings in it that wrap the verdict or a part of it.
@@ -66,6 +85,7 @@ func (d *document) readNativeMapping(o *tree.Object) {
 	vital.Get("head_sha")
 	vital.RefuseLookalikes(nil)
 
+	d.inNativeKeys = speaksNative(o)
 	scopes := scopesOf(o)
 	v := &d.verdict
 	for _, scope := range scopes {

@@ -37,6 +37,10 @@ func (d *document) nativeFinding(o *tree.Object, shared Finding) Finding {
 		f.readProse(o)
 		f.readRank(o)
 		f.readCode(o)
+		if !d.inNativeKeys || !o.Has("body") {
+			f.Severity = cmp.Or(f.Severity, taggedSeverity(f.Body))
+		}
+		f.Severity = cmp.Or(f.Severity, taggedSeverity(f.Title))
 		f = f.within(shared)
 		faults := d.Forgiven()
 		f.Insert = tree.Enum(firstOf(o, "insert"), inserts)
@@ -144,6 +148,11 @@ func (f *Finding) readRank(o *tree.Object) {
 	if !severity.Present() && !o.Has("body") {
 		severity = plainSeverityKey.take(o)
 	}
+	for _, part := range o.All() { // As in {"issue": {"severity": "high", "description": "..."}}.
+		if !severity.Present() && part.Kind == tree.Mapping && !o.Has("body") {
+			severity = part.Peek("severity")
+		}
+	}
 	if inner := firstOf(severity.PeekObject(), "level", "label", "name", "value", "rating"); inner.Present() {
 		severity = inner
 	}
@@ -159,9 +168,7 @@ func (f *Finding) readRank(o *tree.Object) {
 		kind.Fail(tree.WantOneOf(kinds, kind.Describe()))
 	}
 	f.Kind, f.Severity = cmp.Or(f.Kind, kindWords[word]), cmp.Or(f.Severity, severityWords[bareWord(kind.Scalar())])
-	if !o.Has("body") {
-		f.readImprovisedRank(o)
-	}
+	f.readImprovisedRank(o)
 	if m := priorityTag.FindStringSubmatch(f.Title); m != nil && o.Has("code_location") {
 		f.Title, f.Severity = f.Title[len(m[0]):], cmp.Or(f.Severity, severityWords[bareWord(m[1])])
 	}

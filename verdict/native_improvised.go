@@ -53,7 +53,7 @@ func (f *Finding) readImprovisedRank(o *tree.Object) {
 	stated := f.Severity != ""
 	for key, v := range o.All() {
 		const longestWord = 60
-		if v.Kind != tree.Text || len(v.Scalar()) > longestWord {
+		if v.Kind != tree.Text || len(v.Scalar()) > longestWord || o.Has("body") && !strings.Contains(tree.Fold(key), "risk") && !strings.Contains(tree.Fold(key), "severity") {
 			continue
 		}
 		word := rankWord(v.Scalar())
@@ -64,7 +64,7 @@ func (f *Finding) readImprovisedRank(o *tree.Object) {
 			f.Kind = cmp.Or(f.Kind, kindWords[word])
 		}
 	}
-	if !stated && severityWords[bareWord(f.Impact)] != "" {
+	if !stated && !o.Has("body") && severityWords[bareWord(f.Impact)] != "" {
 		f.Impact = ""
 	}
 }
@@ -83,6 +83,9 @@ func improvisedPlace(o *tree.Object) place {
 			o.Use(v)
 			return p
 		}
+	}
+	if fix := o.Look("fix").PeekObject(); hasLines(fix) {
+		return nativePlace(fix)
 	}
 	return place{}
 }

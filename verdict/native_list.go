@@ -14,7 +14,7 @@ func (d *document) addNativeLists(o *tree.Object, outer Finding) {
 		shared, named := findingList(key)
 		switch {
 		case bareWord(key) == "findings":
-		case isFileName(key) && !native && holdsFindings(v):
+		case isFileName(key) && !native && (holdsFindings(v) || isKeyedByPlace(v.PeekObject())):
 			shared = Finding{Path: key}
 		case named && v.Kind == tree.List && (!native || shared.Severity.Rank() >= High.Rank()):
 		case named && v.Kind == tree.Text && !native && (isJSON(v.Scalar()) || faultKey.matches(key) && saysNothing(v.Scalar())):
@@ -36,6 +36,9 @@ func speaksNative(o *tree.Object) bool {
 
 // within fills in what a list's or a file's findings share from the one around it.
 func (f Finding) within(outer Finding) Finding {
+	if f.Path == "" && f.Line == 0 {
+		f.StartLine, f.Line = outer.StartLine, outer.Line
+	}
 	f.Path, f.Severity, f.Kind = cmp.Or(f.Path, outer.Path), cmp.Or(f.Severity, outer.Severity), cmp.Or(f.Kind, outer.Kind)
 	return f
 }
@@ -67,6 +70,8 @@ func (d *document) addNativeList(list tree.Value, shared Finding) {
 			case setAsideKey.matches(key) && inner.Path == "":
 			case group.Kind == tree.List, group.Kind == tree.Mapping:
 				d.addNativeList(group, inner.within(shared))
+			case group.Kind == tree.Text && shared.Path != "" && rangeText.MatchString(key):
+				d.add(group, placedFinding(splitPlace(shared.Path+":"+key), group.Text()).within(shared))
 			case group.Kind == tree.Text && hasExtension(splitPlace(key).path):
 				if !saysNothing(group.Scalar()) {
 					d.add(group, placedFinding(splitPlace(key), group.Text()).within(shared))
@@ -88,10 +93,10 @@ func (d *document) addEncodedList(text tree.Value, shared Finding) {
 	d.addNativeList(list, shared)
 }
 
-// isKeyedByPlace reports whether o starts like {"a.py:3": "text"}.
+// isKeyedByPlace reports whether o starts like {"a.py:3": "text"} or {"3": "text"}.
 func isKeyedByPlace(o *tree.Object) bool {
 	for key, v := range o.All() {
-		return v.Kind == tree.Text && hasExtension(splitPlace(key).path)
+		return v.Kind == tree.Text && (hasExtension(splitPlace(key).path) || rangeText.MatchString(key) && isRemark(v))
 	}
 	return false
 }
@@ -110,21 +115,44 @@ func holdsOnlyLists(o *tree.Object) bool {
 func (d *document) addNative(item tree.Value, shared Finding) {
 	if item.Kind == tree.Text {
 		if !saysNothing(item.Scalar()) {
-			d.add(item, sentenceFinding(item.Text()).within(shared))
+			d.add(item, sentenceFinding(item.Text(), shared.Path).within(shared))
 		}
 		return
 	}
 	o := item.Required().Object()
 	if isGroup(o) {
 		group := Finding{Severity: severityWords[rankWord(firstOf(o, "severity").Scalar())]}
-		d.Forgive(func() { group.Path = cmp.Or(nativePlace(o).path, namedFile(o, "name")) })
+		d.Forgive(func() {
+			p := nativePlace(o)
+			group.Path = cmp.Or(p.path, namedFile(o, "name"))
+			group.setLines(min(p.first, p.last), max(p.first, p.last))
+		})
 		d.addNativeLists(o, group.within(shared))
 		d.leaveUnread(o)
+		return
+	}
+	if !o.Has("body") && isNoFinding(o) {
+		d.unread = append(d.unread, item)
 		return
 	}
 	f := d.nativeFinding(o, shared)
 	f.Secret = isSecret(d.verdict.Tool, f.Rule, "")
 	d.add(item, f)
+}
+
+// isNoFinding reports whether an item of a list is a finding that has been dealt with, a
+// check that passed, or a "LGTM" with no other words.
+func isNoFinding(o *tree.Object) bool {
+	status := bareWord(cmp.Or(o.Look("status").Scalar(), o.Look("result").Scalar()))
+	if endedKey.matches(status) || (status == "pass" || status == "passed" || status == "ok") && !o.Has("severity") {
+		return true
+	}
+	for _, key := range [...]string{"comment", "review_comment", "message", "description", "issue", "feedback"} {
+		if text := o.Look(key).Scalar(); text != "" {
+			return !isPlaceholder(text) && saysNothing(text) && !hasOwnRemark(o)
+		}
+	}
+	return false
 }
 
 // isGroup reports whether o is a file, or a heading, with a list of findings. If it

@@ -128,6 +128,9 @@ func nativeLines(o *tree.Object) place {
 		end.Fail(`disagrees with "line", which ends the range`)
 		last = 0
 	}
+	if count := firstOf(o, "line_count", "num_lines"); last == 0 && start.last > 0 && line.last == 0 && count.Kind == tree.Integer {
+		last = start.first + max(count.AtLeast(1), 1) - 1
+	}
 	return place{first: cmp.Or(start.first, line.first, last), last: cmp.Or(last, line.last, start.last)}
 }
 
@@ -184,16 +187,22 @@ func (f *Finding) setPlace(p place, o *tree.Object) {
 	if p.last == 0 && !o.Has("body") && slices.Contains(noFileWords, strings.ToLower(p.path)) {
 		p.path = ""
 	}
+	if p == (place{}) { // The place of its group.
+		p = place{f.Path, cmp.Or(f.StartLine, f.Line), f.Line}
+	}
 	f.Path = cmp.Or(p.path, f.Path)
 	side := firstOf(o, "side")
 	if !side.Present() && !o.Has("body") {
 		side = sideKey.take(o)
 	}
+	if change := o.Look("change_type"); !side.Present() && !o.Has("body") && sideWords[bareWord(change.Scalar())] == OldSide {
+		side = change
+	}
 	var known bool
 	if f.Side, known = sideWords[bareWord(side.Scalar())]; side.Present() && !known {
 		side.Want("new or old")
 	}
-	if old := placeOf(firstOf(o, "old_line")); p.last == 0 && old.last > 0 {
+	if old := placeOf(firstOf(o, "old_line", "old_position")); p.last == 0 && old.last > 0 {
 		p, f.Side = old, OldSide
 		f.Path = cmp.Or(f.Path, firstOf(o, "old_path").Name())
 	}

@@ -30,11 +30,11 @@ var (
 	pathKeys = strings.Fields("path file file_path file_name relevant_file absolute_file_path new_path relative_path source_file uri files")
 
 	// placeKeys hold a path, lines or both, as text, as a list or as a mapping.
-	placeKeys = strings.Fields("location code_location loc locations where position lines line_range line_numbers range span region")
+	placeKeys = strings.Fields("location code_location loc locations occurrences where position thread_context lines line_range line_numbers range span region")
 
-	firstLineKeys = strings.Fields("start_line line_start relevant_lines_start from_line first_line begin_line line_from start begin from")
-	lineKeys      = strings.Fields("line line_number line_no line_num new_line row")
-	lastLineKeys  = strings.Fields("end_line line_end last_line to_line relevant_lines_end line_to end to")
+	firstLineKeys = strings.Fields("start_line line_start relevant_lines_start from_line first_line begin_line line_from right_file_start start begin from")
+	lineKeys      = strings.Fields("line line_number line_no line_num new_line new_position row")
+	lastLineKeys  = strings.Fields("end_line line_end last_line to_line relevant_lines_end line_to right_file_end end to")
 
 	severityKeys = strings.Fields("severity priority level importance")
 	quoteKeys    = strings.Fields("quote existing_code")
@@ -62,11 +62,15 @@ var everyday = struct{ body, title, impact, advice, quote, snippet, category []s
 
 var (
 	severityWords = wordTable(map[Severity]string{
-		Critical: "critical crit blocker blocking fatal fatalerror p0 sev0 showstopper urgent severe veryhigh",
-		High:     "high major error failure p1 sev1 mustfix must important serious required",
-		Medium:   "medium warning warn moderate p2 sev2 shouldfix should med normal recommended",
+		Critical: "critical crit blocker blocking fatal fatalerror p0 sev0 showstopper urgent severe veryhigh " +
+			"crítico crítica critico critica critique kritisch критический критично 严重 致命 重大 치명적 🔴 🚨 ⛔",
+		High: "high major error failure p1 sev1 mustfix must important serious required " +
+			"alta alto haute élevée élevé majeur hoch высокий высокая 高 높음 🟠",
+		Medium: "medium warning warn moderate p2 sev2 shouldfix should med normal recommended " +
+			"media medio média médio moyen moyenne mittel средний средняя 中 中等 警告 보통 중간 🟡 ⚠",
 		Low: "low minor nit nitpick info informational information note none notice hint trivial p3 p4 sev3 suggestion optional " +
-			"nicetohave consider style cosmetic nonblocking recommendation improvement convention refactor verylow",
+			"nicetohave consider style cosmetic nonblocking recommendation improvement convention refactor verylow " +
+			"baja bajo baixa baixo bassa basso faible mineur niedrig gering низкий низкая 低 建议 軽微 낮음 🟢 🔵 💡",
 	})
 
 	kindWords = wordTable(map[Kind]string{
@@ -85,7 +89,7 @@ var (
 	// These decisions come in too many forms for a table. They match a bareWord.
 	approvalWithRemarks = lazyregexp.New(`^(approved?|lgtm|accept(ed)?|pass(ed)?)with(minor|optional)?(comment|nit|nitpick|suggestion|note|warning)s?$`)
 	callForChanges      = lazyregexp.New(`^(needs?|requires?|request(s|ed|ing)?)(major|minor|more|some)?(change|work|attention|fix|revision|improvement|rework)|` +
-		`^(major|minor)?(change|fixe|revision)s?(requested|required|needed)|^notready`)
+		`^(major|minor)?(change|fixe|revision)s?(are|is)?(requested|required|needed)|^notready|^actionrequired`)
 
 	// gradeWords are decisions only under one of the decisionKeys. Elsewhere they may
 	// say how the run went.
@@ -125,7 +129,7 @@ func decisionOf(text string) Decision {
 
 // rankWord returns the word of a severity, which may have a gloss.
 func rankWord(text string) string {
-	if word := bareWord(text); severityWords[word] != "" {
+	if word := cmp.Or(bareWord(text), strings.Trim(text, " \ufe0f")); severityWords[word] != "" {
 		return word
 	}
 	lead, _ := cutGloss(text)

@@ -31,12 +31,15 @@ type Piece struct {
 	Joined bool
 }
 
-// An Answer is a model's text, without its reasoning.
+// An Answer is a model's text, taken apart.
 type Answer struct {
 	Pieces []Piece
 
 	// Prose is the text outside the pieces, with any code that it quotes.
 	Prose string
+
+	// Reasoning is the last block of it.
+	Reasoning string
 
 	// CutOff says that the text ends inside the reasoning.
 	CutOff bool
@@ -96,6 +99,7 @@ func Split(text string, opensYAML func(line string) bool) Answer {
 	s := splitter{rest: text, line: 1, unclosed: map[byte]bool{}, opensYAML: opensYAML}
 	if strings.Contains(text, "</") || strings.Contains(text, "[/") || strings.Contains(text, "◁/") {
 		if at := onlyEnd.FindStringIndex(text); at != nil && !hasReasoningStart(text[:at[0]]) {
+			s.Reasoning = text[:at[0]]
 			s.skip(at[1])
 		}
 	}
@@ -146,8 +150,7 @@ func (s *splitter) readUnfenced() {
 	case strings.TrimSpace(line) == "[]":
 		s.addYAML(len(line), false)
 	case s.opensYAML(line):
-		length, _ := untilFence(s.rest, "```")
-		s.addYAML(length, false)
+		s.addYAML(yamlLength(s.rest), false)
 	default:
 		s.readProse(len(line))
 	}
@@ -163,6 +166,7 @@ func (s *splitter) readReasoning() bool {
 	if s.CutOff = end == nil; s.CutOff {
 		end = []int{0, len(s.rest)}
 	}
+	s.Reasoning = s.rest[:end[0]]
 	s.skip(end[1])
 	return true
 }

@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -20,7 +21,7 @@ const gap = `(?:\s|//[^\n]*\n|/\*[^*]*\*/)*`
 
 var (
 	// jsonStart matches a mapping, or a list of them, up to the first key.
-	jsonStart = regexp.MustCompile(`^(?:\[` + gap + `)?\{\{?` + gap + `(["']|(findings|issues|comments|summary|decision|verdict):)`)
+	jsonStart = regexp.MustCompile(`^(?:\[` + gap + `)?\{\{?` + gap + `(["'“]|(findings|issues|comments|summary|decision|verdict):)`)
 
 	nextKey = regexp.MustCompile(`^\s*"[\w -]+"\s*:`)
 
@@ -33,6 +34,10 @@ var (
 	// bareWord matches a word outside strings, with any colon that makes it a key.
 	bareWord = regexp.MustCompile(`^\w+:?`)
 
+	bareRange = regexp.MustCompile(`^\d+ ?- ?\d+`)
+
+	escapedApostrophe = regexp.MustCompile(`\pL\\'\pL`)
+
 	pythonQuotes = strings.NewReplacer(`\\`, `\\`, `\'`, `'`)
 )
 
@@ -40,7 +45,7 @@ func ahead(text string) string { return text[:min(len(text), lookahead)] }
 
 func startsJSON(text string) bool {
 	inner := strings.TrimLeft(ahead(text[1:]), " \t\r\n")
-	return inner != "" && strings.IndexByte(`"'{/ficsdv`, inner[0]) >= 0 && jsonStart.MatchString(ahead(text))
+	return inner != "" && strings.IndexByte(`"'“{/ficsdv`, inner[0]) >= 0 && jsonStart.MatchString(ahead(text))
 }
 
 // mendJSON reads the value that text starts with, and returns how much it has read.
@@ -61,7 +66,18 @@ func mendJSON(text string) (Piece, int) {
 			if !closed {
 				return Piece{Text: text, Broken: true, CutOff: length == len(text)-i}, len(text)
 			}
-			out, i = appendString(out, text[i+1:i+length-1]), i+length
+			out, i = appendString(withComma(out), text[i+1:i+length-1]), i+length
+			continue
+		case strings.HasPrefix(text[i:], "“"):
+			content, _, closed := strings.Cut(text[i+len("“"):], "”")
+			if !closed {
+				return Piece{Text: text, Broken: true, CutOff: true}, len(text)
+			}
+			out, i = appendString(out, content), i+len(content)+len("“”")
+			continue
+		case '0' <= c && c <= '9' && bytes.HasSuffix(bytes.TrimRight(out[max(len(out)-4, 0):], " "), []byte(":")) && bareRange.MatchString(ahead(text[i:])):
+			lines := bareRange.FindString(ahead(text[i:]))
+			out, i = appendString(out, lines), i+len(lines)
 			continue
 		case c == '\'':
 			length, closed := pythonStringLength(text[i:])
@@ -86,9 +102,11 @@ func mendJSON(text string) (Piece, int) {
 				out, i = append(out, "},"...), i+1
 				continue
 			}
-		case strings.HasPrefix(text[i:], "//"):
-			n = len(firstLine(text[i:]))
-			comments = append(comments, text[i+2:i+n]...)
+		case c == '#', strings.HasPrefix(text[i:], "//"):
+			comment := firstLine(text[i:])
+			comments = append(comments, strings.TrimLeft(comment, "#/")...)
+			out, i = append(out, comment[len(strings.TrimSuffix(comment, "\n")):]...), i+len(comment)
+			continue
 		case strings.HasPrefix(text[i:], "/*"):
 			comment, _, _ := strings.Cut(text[i+2:], "*/")
 			n = min(len(comment)+len("/**/"), len(text)-i)
@@ -102,6 +120,15 @@ func mendJSON(text string) (Piece, int) {
 		out, i = append(out, text[i:i+n]...), i+n
 	}
 	return Piece{Text: string(out), Broken: true, CutOff: true}, len(text)
+}
+
+// withComma adds the comma that is missing between a value and a string on the next line.
+func withComma(out []byte) []byte {
+	last := bytes.TrimRight(out, " \t\r\n")
+	if bytes.IndexByte(out[len(last):], '\n') < 0 || strings.IndexByte("{[:,/", last[len(last)-1]) >= 0 {
+		return out
+	}
+	return append(out, ',')
 }
 
 // respell quotes a key as JavaScript leaves it, and translates Python's constants.
@@ -175,13 +202,16 @@ func canFollowValue(text string, bracket byte) bool {
 		return true
 	case rest[0] == ',':
 		rest = strings.TrimLeft(rest[1:], " \t\r\n")
-		return bracket == '[' || rest == "" || rest[0] == '}' || rest[0] == '/' || rest[0] == '\'' || unquotedKey.MatchString(rest) || rest[0] == '"' && (len(rest) > 1 && rest[1] != ')')
+		return bracket == '[' || rest == "" || rest[0] == '}' || rest[0] == '/' || strings.HasPrefix(rest, "# ") || rest[0] == '\'' || unquotedKey.MatchString(rest) || rest[0] == '"' && (len(rest) > 1 && rest[1] != ')')
 	}
-	return strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "/*") || rest[0] == '"' && nextKey.MatchString(rest)
+	return strings.HasPrefix(rest, "# ") || strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "/*") || rest[0] == '"' && nextKey.MatchString(rest)
 }
 
 // appendString adds the content of a string as valid JSON.
 func appendString(out []byte, content string) []byte {
+	if n := strings.Count(content, "'"); n > 0 && n == len(escapedApostrophe.FindAllStringIndex(content, -1)) {
+		content = strings.ReplaceAll(content, `\'`, "'") // With no other such mark, these are not in a string of code.
+	}
 	// Beside a backslash that escapes nothing, \b and \f are a pattern's or a path's too.
 	raw := hasLoneBackslash(content)
 	out = append(out, '"')

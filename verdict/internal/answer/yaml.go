@@ -7,6 +7,25 @@ import (
 
 var entry = regexp.MustCompile(`^( *(?:- +)?)[\w-]+: +`)
 
+// quoteThenWords matches prose that only starts as a quoted string or a list does.
+var quoteThenWords = regexp.MustCompile(`^("[^"\\]*"|'[^']*'|\[\w+\]) +\pL`)
+
+// sentence matches a line of prose that cannot be a key.
+var sentence = regexp.MustCompile(`^\p{Lu}[^\s:]*( [^\s:]+){2}`)
+
+// yamlLength returns how much of text is the YAML that it starts with. That ends at a
+// fence, or at a sentence after an empty line.
+func yamlLength(text string) (length int) {
+	afterGap := false
+	for line := range strings.Lines(text) {
+		if strings.HasPrefix(line, "```") || afterGap && sentence.MatchString(ahead(line)) {
+			break
+		}
+		length, afterGap = length+len(line), strings.TrimSpace(line) == ""
+	}
+	return length
+}
+
 // mendYAML puts quotes around the values that cannot be read without them, as prose
 // with a colon cannot. It leaves block scalars alone.
 func mendYAML(text string) string {
@@ -23,8 +42,8 @@ func mendYAML(text string) string {
 			switch value := content[len(m[0]):]; {
 			case value[0] == '|' || value[0] == '>':
 				block = len(m[1])
-			case strings.IndexByte(`"'{[&#`, value[0]) >= 0:
-			case value[0] == '`' || value[0] == '@' || strings.HasPrefix(value, "**") || strings.Contains(value, ": "):
+			case strings.IndexByte(`"'{[&#`, value[0]) >= 0 && !quoteThenWords.MatchString(value):
+			case quoteThenWords.MatchString(value) || value[0] == '`' || value[0] == '@' || strings.HasPrefix(value, "**") || strings.Contains(value, ": "):
 				line = m[0] + "'" + strings.ReplaceAll(value, "'", "''") + "'\n"
 			}
 		} else if strings.HasSuffix(content, "|") || strings.HasSuffix(content, "|-") {
