@@ -233,7 +233,7 @@ func (d *document) isHarmlessRemark(key, text string, about subject) bool {
 		return true // weighSummary judges the summary.
 	case about == aboutFaults:
 		return prose.Reassures(text)
-	case d.complains && (isSummary || about == aboutChange):
+	case d.complains && (isSummary || about != aboutAnything):
 		return d.verdict.Decision != Approve || prose.Admission(text) == ""
 	case about == aboutChange && !d.reassures && (summaryKey.matches(key) || keyWords(key) == "description"):
 		return prose.Unsettled(text) == ""

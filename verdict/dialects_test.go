@@ -74,7 +74,7 @@ func TestFormsOfPlaces(t *testing.T) {
 		"E3001 Bad\nt.yaml:3:5":                       "t.yaml:3-3 high E3001 Bad",
 		"a.f90:3:5:\n\n 3 | x\n   | 1\nWarning: Bad":  "a.f90:3-3 medium Bad",
 		"a.js:3:5 lint/noX  FIXABLE  ━━━━\n\n  × Bad": "a.js:3-3 high lint/noX Bad",
-		"a.py:3 in function f:\n    D103: Bad":               "a.py:3-3 medium D103 Bad (in function f)",
+		"a.py:3 in function f:\n    D103: Bad":        "a.py:3-3 medium D103 Bad (in function f)",
 		"a.py:3: note: Revealed":                      "a.py:3-3 low Revealed",
 		"a.ex:3:1: F: Nested":                         "a.ex:3-3 low Nested",
 		"a.hs:3:1: Warning: Bad\nFound:\n  x\n1 hint": "a.hs:3-3 medium Bad Found: x",

@@ -24,7 +24,7 @@ var replies = []reply{
 	{ // Chat completions.
 		marks: []string{"choices"},
 		texts: []string{"choices.message.content", "choices.message.content.text", "choices.message.tool_calls.function.arguments",
-			"choices.message.function_call.arguments", "choices.text"},
+			"choices.message.function_call.arguments", "choices.message.parsed", "choices.text"},
 		stop: []string{"choices.finish_reason", "choices.message.refusal"},
 	},
 	{marks: []string{"content", "role"}, texts: []string{"content", "content.text", "content.input"}, stop: []string{"stop_reason"}}, // Messages.
@@ -39,6 +39,7 @@ var replies = []reply{
 	},
 	{marks: []string{"message", "done"}, texts: []string{"message.content", "message.tool_calls.function.arguments"}, stop: []string{"done_reason", "done"}}, // Ollama's chat.
 	{marks: []string{"message", "finish_reason"}, texts: []string{"message.content.text"}, stop: []string{"finish_reason"}},                                  // Cohere.
+	{marks: []string{"jsonrpc", "result"}, texts: []string{"result.content.text"}},                                                                           // An MCP tool.
 	{marks: []string{"response"}, texts: []string{"response"}, stop: []string{"done_reason", "done"}},                                                        // Gemini CLI, Ollama.
 }
 

@@ -60,7 +60,7 @@ const (
 	// faultWords name what is wrong with a change, and remarkWords whatever is said of it.
 	faultWords = `findings|issues|problems|concerns|bugs|defects|vulnerabilities|violations|regressions|blockers|flaws|weaknesses|gaps|` +
 		`fixes|action items|(?:required|requested) (?:changes|actions)|changes (?:required|requested|needed)`
-	remarkWords = `comments|suggestions|annotations|observations|remarks|reviews|feedback|recommendations|improvements|nits|nitpicks|questions`
+	remarkWords = `comments|suggestions|annotations|observations|remarks|reviews|feedback|recommendations|improvements|nits|nitpicks|questions|missing tests`
 
 	earlierWords = `^(previous|previously|prior|existing|pre existing|old|related|linked|example|examples|context)\b`
 )
@@ -97,6 +97,7 @@ var (
 var (
 	fileKey     = keysLike(`(file|path|filename)s?$`).except(`^(related|test|other)\b`)
 	lastLineKey = keysLike(`\b(end|ending|last|to) line|\blines? (\w+ )?(end|to)$`).except(notLineWords)
+	newLineKey  = keysLike(`^(new|modified|head|target|at) (file )?lines?( numbers?| no)?$`)
 	lineKey     = keysLike(`\bline(s|no|nos)?\b`).except(notLineWords)
 
 	// vaguePlaceKey matches what may be a place, but does not say how to count it.
@@ -108,6 +109,9 @@ var (
 	severityKey      = keysLike(`\b(severity|priority|risk|urgency|criticality|sev)\b|^(annotation|issue|alert|impact) level$|^(impact|category|classification|label|tag|((issue|comment|finding) )?type)$`)
 	plainSeverityKey = keysLike(`\b(severity|sev|priority)( (level|label|rating))?$`)
 	sideKey          = keysLike(`\bside$|^line (type|kind)$`).except(`^start\b`)
+	removedKey       = keysLike(`^(is |on )?(deleted|removed|old) (line|code|side)$|^is (deleted|removed)$`)
+	nitKey           = keysLike(`^(is )?(nit|nitpick)$`)
+	goodCodeKey      = keysLike(`^(good|better|correct|secure|safe|updated|refactored|modified) code$|^code after$`)
 	kindKey          = keysLike(`^((issue|comment|finding|feedback) )?(type|label|category|tag|sentiment)$`)
 	blockerKey       = keysLike(`^(is )?(must fix|blocks merge|merge blocking|merge blocker|required)$`)
 

@@ -12,6 +12,9 @@ import (
 // priorityTag is how Codex starts a title.
 var priorityTag = lazyregexp.New(`^\[(P[0-3])\]\s*`)
 
+// blockingLabel matches the start of a conventional comment that blocks.
+var blockingLabel = lazyregexp.New(`^\W*\w+ \((\w+, ?)?blocking[,)]`)
+
 // hasText reports whether o has a key for a finding's words.
 func hasText(o *tree.Object) bool {
 	for _, keys := range [...][]string{bodyKeys, everyday.body, {"title", "suggestion"}} {
@@ -39,6 +42,7 @@ func (d *document) nativeFinding(o *tree.Object, shared Finding) Finding {
 		f.readCode(o)
 		if !d.inNativeKeys || !o.Has("body") {
 			f.Severity = cmp.Or(f.Severity, taggedSeverity(f.Body))
+			f.Blocker = f.Blocker || blockingLabel.MatchString(f.Body[:min(len(f.Body), 40)])
 		}
 		f.Severity = cmp.Or(f.Severity, taggedSeverity(f.Title))
 		f = f.within(shared)
@@ -156,7 +160,7 @@ func (f *Finding) readRank(o *tree.Object) {
 	if inner := firstOf(severity.PeekObject(), "level", "label", "name", "value", "rating"); inner.Present() {
 		severity = inner
 	}
-	word := rankWord(severity.Scalar())
+	word := cmp.Or(onlySeverityIn(severity.Scalar()), rankWord(severity.Scalar()))
 	if severity.Kind == tree.Integer && o.Has("code_location") {
 		word = "p" + word // Only Codex says which end of its scale is the worst.
 	}
@@ -199,7 +203,9 @@ func (f *Finding) readCode(o *tree.Object) {
 			f.Replacement = &code
 		}
 	}
-	if code := firstOf(o, codeKeys...).Text(); f.Replacement == nil && code != "" {
+	if v := firstOf(o, codeKeys...); v.Kind == tree.List && v.First().Kind == tree.Text { // Lines, or else alternatives.
+		f.Advice = codeBlock(strings.Join(v.Texts(), "\n"))
+	} else if code := v.Text(); f.Replacement == nil && code != "" {
 		f.Replacement = &code
 	}
 	for _, v := range each(o, keysOf(o, everyday.advice, adviceKeys...)) {

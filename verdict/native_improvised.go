@@ -18,9 +18,12 @@ func (f *Finding) readImprovised(o *tree.Object) {
 		switch isText := v.Kind == tree.Text && !isPlaceholder(v.Scalar()); {
 		case v.Kind == tree.Bool:
 			f.Blocker = f.Blocker || blockerKey.matches(key) && v.Bool()
+			if nitKey.matches(key) && v.Bool() {
+				f.Severity = cmp.Or(f.Severity, Low)
+			}
 		case isText && f.Title == "" && titleKey.matches(key):
 			f.Title = strings.TrimSpace(proseOf(v))
-		case isText && adviceKey.matches(key) && backstageKey.matches(key) && isRemark(v):
+		case isText && isSuggestedCode(key, v):
 			f.Advice = paragraphs(f.Advice, codeBlock(v.Text()))
 		case isText && bodyKey.matches(key):
 			f.Body = paragraphs(f.Body, proseOf(v))
@@ -36,6 +39,14 @@ func (f *Finding) readImprovised(o *tree.Object) {
 			f.Body = paragraphs(f.Body, labelled(key, proseOf(v)))
 		}
 	}
+}
+
+// isSuggestedCode reports whether text under an unknown key is code that the reviewer would like better.
+func isSuggestedCode(key string, text tree.Value) bool {
+	if isRemark(text) {
+		return goodCodeKey.matches(key) || adviceKey.matches(key) && backstageKey.matches(key)
+	}
+	return (goodCodeKey.matches(key) || adviceKey.matches(key)) && strings.ContainsAny(text.Scalar(), "(=;[")
 }
 
 // labelled puts the words of its key before a paragraph.
@@ -71,7 +82,13 @@ func (f *Finding) readImprovisedRank(o *tree.Object) {
 
 // improvisedPlace looks for a place under the keys that no table has.
 func improvisedPlace(o *tree.Object) place {
-	end, start := placeOf(lastLineKey.take(o)), placeOf(lineKey.take(o))
+	end, start := placeOf(lastLineKey.take(o)), placeOf(newLineKey.take(o))
+	if start.last == 0 {
+		start = placeOf(lineKey.take(o))
+		if other := lineKey.take(o); other.Kind == tree.Integer {
+			other.Fail("is a second line, and may be the finding's place")
+		}
+	}
 	if p := (place{start.path, cmp.Or(start.first, end.first), cmp.Or(end.last, start.last)}); p.last > 0 {
 		return p
 	}

@@ -14,7 +14,7 @@ func (d *document) addNativeLists(o *tree.Object, outer Finding) {
 		shared, named := findingList(key)
 		switch {
 		case bareWord(key) == "findings":
-		case isFileName(key) && !native && (holdsFindings(v) || isKeyedByPlace(v.PeekObject())):
+		case isFileName(key) && !native && (holdsFindings(v) || isKeyedByPlace(v.PeekObject()) || hasExtension(key) && v.Kind == tree.List):
 			shared = Finding{Path: key}
 		case named && v.Kind == tree.List && (!native || shared.Severity.Rank() >= High.Rank()):
 		case named && v.Kind == tree.Text && !native && (isJSON(v.Scalar()) || faultKey.matches(key) && saysNothing(v.Scalar())):
@@ -131,6 +131,12 @@ func (d *document) addNative(item tree.Value, shared Finding) {
 		d.leaveUnread(o)
 		return
 	}
+	if !o.Has("body") && !hasLines(o) && !o.Has(pathKeys...) && !o.Has("severity") {
+		if decisionOf(firstOf(o.Object(), decisionKeys...).Scalar()) != "" || o.Look("type").Scalar() == "summary" {
+			d.readSummaryItem(o)
+			return
+		}
+	}
 	if !o.Has("body") && isNoFinding(o) {
 		d.unread = append(d.unread, item)
 		return
@@ -138,6 +144,13 @@ func (d *document) addNative(item tree.Value, shared Finding) {
 	f := d.nativeFinding(o, shared)
 	f.Secret = isSecret(d.verdict.Tool, f.Rule, "")
 	d.add(item, f)
+}
+
+// readSummaryItem reads an item of the list that is about the whole review.
+func (d *document) readSummaryItem(o *tree.Object) {
+	d.readNativeHeader(o)
+	d.verdict.Summary = cmp.Or(d.verdict.Summary, proseOf(firstOf(o, "text", "content")))
+	d.leaveUnread(o)
 }
 
 // isNoFinding reports whether an item of a list is a finding that has been dealt with, a

@@ -191,18 +191,15 @@ func (f *Finding) setPlace(p place, o *tree.Object) {
 		p = place{f.Path, cmp.Or(f.StartLine, f.Line), f.Line}
 	}
 	f.Path = cmp.Or(p.path, f.Path)
-	side := firstOf(o, "side")
-	if !side.Present() && !o.Has("body") {
-		side = sideKey.take(o)
-	}
-	if change := o.Look("change_type"); !side.Present() && !o.Has("body") && sideWords[bareWord(change.Scalar())] == OldSide {
-		side = change
-	}
+	side := sideOf(o)
 	var known bool
 	if f.Side, known = sideWords[bareWord(side.Scalar())]; side.Present() && !known {
 		side.Want("new or old")
 	}
-	if old := placeOf(firstOf(o, "old_line", "old_position")); p.last == 0 && old.last > 0 {
+	if !side.Present() && !o.Has("body") && saysRemoved(o) {
+		f.Side = OldSide
+	}
+	if old := placeOf(firstOf(o, "old_line", "old_line_number", "old_position")); p.last == 0 && old.last > 0 {
 		p, f.Side = old, OldSide
 		f.Path = cmp.Or(f.Path, firstOf(o, "old_path").Name())
 	}
@@ -222,4 +219,28 @@ func (f *Finding) setPlace(p place, o *tree.Object) {
 	if f.Line == 0 && f.Quote == "" {
 		f.Quote = firstOf(o, keysOf(o, everyday.snippet)...).Text()
 	}
+}
+
+// sideOf returns the value that names the side of a finding, in its own keys or in those of its place.
+func sideOf(o *tree.Object) tree.Value {
+	side := firstOf(o, "side")
+	if !side.Present() && !o.Has("body") {
+		side = sideKey.take(o)
+	}
+	for _, nested := range o.All() {
+		if inner := nested.PeekObject(); !side.Present() && inner.Has("side") && (hasLines(inner) || inner.Has(pathKeys...)) {
+			side = inner.Get("side")
+		}
+	}
+	return side
+}
+
+// saysRemoved reports whether a finding is marked as being about removed code.
+func saysRemoved(o *tree.Object) bool {
+	for key, v := range o.Unused() {
+		if v.Kind == tree.Bool && v.Bool() && removedKey.matches(key) {
+			return true
+		}
+	}
+	return sideWords[bareWord(o.Look("change_type").Scalar())] == OldSide
 }

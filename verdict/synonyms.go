@@ -33,7 +33,7 @@ var (
 	placeKeys = strings.Fields("location code_location loc locations occurrences where position thread_context lines line_range line_numbers range span region")
 
 	firstLineKeys = strings.Fields("start_line line_start relevant_lines_start from_line first_line begin_line line_from right_file_start start begin from")
-	lineKeys      = strings.Fields("line line_number line_no line_num new_line new_position row")
+	lineKeys      = strings.Fields("line line_number line_no line_num ln new_line new_position row")
 	lastLineKeys  = strings.Fields("end_line line_end last_line to_line relevant_lines_end line_to right_file_end end to")
 
 	severityKeys = strings.Fields("severity priority level importance")
@@ -134,6 +134,23 @@ func rankWord(text string) string {
 	}
 	lead, _ := cutGloss(text)
 	return strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(bareWord(lead), "severity"), "priority"), "risk")
+}
+
+// onlySeverityIn returns the word of a severity that is given among others, as in "minor issue".
+func onlySeverityIn(text string) (found string) {
+	words := strings.Fields(keyWords(text))
+	if len(words) != 2 || severityWords[rankWord(text)] != "" || words[0] == "not" || words[0] == "non" || words[0] == "no" {
+		return ""
+	}
+	for _, word := range words {
+		if severityWords[word] != "" {
+			if found != "" {
+				return ""
+			}
+			found = word
+		}
+	}
+	return found
 }
 
 var glossMark = lazyregexp.New(`[(:,—–]| - `)

@@ -138,7 +138,7 @@ func (s *splitter) readLine() {
 	line := firstLine(s.rest)
 	if fence, language := markdown.OpeningFence(strings.TrimSpace(line)); fence != "" && !strings.ContainsAny(language, "{[") {
 		s.skip(len(line))
-		s.readFence(fence, language)
+		s.readFence(line[:strings.Index(line, fence)], fence, language)
 	} else {
 		s.readUnfenced()
 	}
@@ -172,10 +172,11 @@ func (s *splitter) readReasoning() bool {
 }
 
 // untilFence returns the length of text before a closing fence, and the length of
-// that line, which is 0 if there is none. An indented fence is part of a YAML value.
-func untilFence(text, fence string) (length, closing int) {
+// that line, which is 0 if there is none. A fence with more than the given
+// indentation is part of a YAML value.
+func untilFence(text, indent, fence string) (length, closing int) {
 	for line := range strings.Lines(text) {
-		if strings.HasPrefix(line, fence) {
+		if strings.HasPrefix(strings.TrimPrefix(line, indent), fence) {
 			return length, len(line)
 		}
 		length += len(line)
@@ -185,11 +186,11 @@ func untilFence(text, fence string) (length, closing int) {
 
 // readFence reads what follows a fence, which may be a closing one. JSON is left
 // to the next lines, since its strings may hold fences of their own.
-func (s *splitter) readFence(fence, language string) {
+func (s *splitter) readFence(indent, fence, language string) {
 	if s.unclosed[fence[0]] {
 		return
 	}
-	length, closing := untilFence(s.rest, fence[:3])
+	length, closing := untilFence(s.rest, indent, fence[:3])
 	s.unclosed[fence[0]] = closing == 0
 	block := s.rest[:length]
 	switch trimmed := strings.TrimSpace(block); {

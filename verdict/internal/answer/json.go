@@ -21,7 +21,7 @@ const gap = `(?:\s|//[^\n]*\n|/\*[^*]*\*/)*`
 
 var (
 	// jsonStart matches a mapping, or a list of them, up to the first key.
-	jsonStart = regexp.MustCompile(`^(?:\[` + gap + `)?\{\{?` + gap + `(["'“]|(findings|issues|comments|summary|decision|verdict):)`)
+	jsonStart = regexp.MustCompile(`^(?:\[` + gap + `)?\{\{?` + gap + `(["'“]|(findings|issues|comments|summary|decision|verdict|approved|problems|suggestions|reviews?):)`)
 
 	nextKey = regexp.MustCompile(`^\s*"[\w -]+"\s*:`)
 
@@ -34,7 +34,7 @@ var (
 	// bareWord matches a word outside strings, with any colon that makes it a key.
 	bareWord = regexp.MustCompile(`^\w+:?`)
 
-	bareRange = regexp.MustCompile(`^\d+ ?- ?\d+`)
+	bareRange = regexp.MustCompile(`^(L?\d+ ?- ?L?|L)\d+`)
 
 	escapedApostrophe = regexp.MustCompile(`\pL\\'\pL`)
 
@@ -45,7 +45,7 @@ func ahead(text string) string { return text[:min(len(text), lookahead)] }
 
 func startsJSON(text string) bool {
 	inner := strings.TrimLeft(ahead(text[1:]), " \t\r\n")
-	return inner != "" && strings.IndexByte(`"'“{/ficsdv`, inner[0]) >= 0 && jsonStart.MatchString(ahead(text))
+	return inner != "" && strings.IndexByte(`"'“{/ficsdvapr`, inner[0]) >= 0 && jsonStart.MatchString(ahead(text))
 }
 
 // mendJSON reads the value that text starts with, and returns how much it has read.
@@ -75,7 +75,7 @@ func mendJSON(text string) (Piece, int) {
 			}
 			out, i = appendString(out, content), i+len(content)+len("“”")
 			continue
-		case '0' <= c && c <= '9' && bytes.HasSuffix(bytes.TrimRight(out[max(len(out)-4, 0):], " "), []byte(":")) && bareRange.MatchString(ahead(text[i:])):
+		case ('0' <= c && c <= '9' || c == 'L') && bytes.HasSuffix(bytes.TrimRight(out[max(len(out)-4, 0):], " "), []byte(":")) && bareRange.MatchString(ahead(text[i:])):
 			lines := bareRange.FindString(ahead(text[i:]))
 			out, i = appendString(out, lines), i+len(lines)
 			continue
@@ -131,15 +131,15 @@ func withComma(out []byte) []byte {
 	return append(out, ',')
 }
 
-// respell quotes a key as JavaScript leaves it, and translates Python's constants.
+// respell quotes a key as JavaScript leaves it, and translates the constants of both it and Python.
 func respell(word string) string {
 	if key, ok := strings.CutSuffix(word, ":"); ok {
 		return `"` + key + `":`
 	}
-	return cmp.Or(pythonWords[word], word)
+	return cmp.Or(constants[word], word)
 }
 
-var pythonWords = map[string]string{"None": "null", "True": "true", "False": "false"}
+var constants = map[string]string{"None": "null", "True": "true", "False": "false", "undefined": "null", "NaN": "null"}
 
 func standardize(text []byte) Piece {
 	if json.Valid(text) {

@@ -7,8 +7,8 @@ import (
 
 var entry = regexp.MustCompile(`^( *(?:- +)?)[\w-]+: +`)
 
-// quoteThenWords matches prose that only starts as a quoted string or a list does.
-var quoteThenWords = regexp.MustCompile(`^("[^"\\]*"|'[^']*'|\[\w+\]) +\pL`)
+// quoteThenWords matches prose that only starts as a quoted string, a list or an alias does.
+var quoteThenWords = regexp.MustCompile(`^("[^"\\]*"|'[^']*'|\[\w+\]|\*\w+) +\pL`)
 
 // sentence matches a line of prose that cannot be a key.
 var sentence = regexp.MustCompile(`^\p{Lu}[^\s:]*( [^\s:]+){2}`)

@@ -69,7 +69,7 @@ var (
 
 	innocent = anyOf(
 		`\b(error|failure|exception)[ -](handl\w+|paths?|messages?|cases?|codes?|types?|wrapping|branch\w*|modes?|responses?)\b`,
-		`\b(regression|race|leak) (tests?|detector)|\bdependency injection|\bbug[ -]?fix\w*|\b(issue|bug) #\d+`,
+		`\b(regression|race|leak) (tests?|detector)|\bdependency injection|\b(bug|typo)[ -]?fix\w*|\b(issue|bug) #\d+`,
 		`\b(non|not)[ -](breaking|blocking)|\bhigh[ -](level|quality|confidence)`,
 		`\b(can|may) (safely )?be (safely )?(merged|approved)|\bas (it|they) should`,
 		`\b(does|do|did|should) ?n[o']t (change|alter|affect|touch|break|modify)\b`,
@@ -139,7 +139,7 @@ var (
 		start+`(so |and )?`+reviewer+`(review|analy[sz]|examin|read|check|look|complet|finish|trac|ran\b|run\b|inspect|went through|gone through|compar|walk|test|start|begin|return|submit|provide|write|output)`,
 		start+`(now )?i( now)? have( (a|the) (full|complete|clear) \w+[\w ]*)?`+end,
 		// A line of a log.
-		start+`(t[\d:.,z+]+\PL*)?(info|debug)\b|^(loaded cached credentials|[$+] )`,
+		start+`(t[\d:.,z+]+\PL*)?(info|debug)\b|^(loaded cached credentials|review (finished|complete\w*|done) in \d|[$+] )`,
 		`^(reading|running|scanning|scanned|linting|analy[sz]ing|reviewing|checking|processing|compiling|downloading|starting|finished|done in)\b`,
 		// "Here is..." in another language.
 		start+`(hier (ist|sind|is)|aqu[ií] (est[aá]|tienes)|voici|segue|ecco|oto|вот) .{0,50}$|^.{0,15}(以下|如下|결과입니다).{0,15}$`,
@@ -147,7 +147,7 @@ var (
 		`^(\PL|`+wholeWords(
 			`the|my|a|an|of|for|in|as|is|was|and|this|that|s|your|you|i|me|it|all|from|to|with|on|by|what|here|now|again|below|above|follows`,
 			`code|pr|pull|request|requested|diff|changes?|files?|tests?|security|merge|review|reviewed|analysis|assessment|verification|checked|results?|findings`,
-			`verdict|decision|summary|overview|conclusion|note|final|overall|answer|output|response|report|json|yaml|format|structured|generated|automatically`,
+			`verdict|decision|summary|overview|conclusion|note|final|overall|answer|output|response|report|json|yaml|format|structured|generated|automatically|contains|full`,
 			`complete|completed|done|finished|end|sure|ok|okay|alright|certainly|understood|perfect|thanks|cheers|best|regards|codex|assistant|tokens|used`,
 		)+`)*$`,
 	)
@@ -161,7 +161,7 @@ var (
 
 	signOff = anyOf(
 		start+`(please )?(let me know|feel free|happy to|(i )?hope (this|that)|if you('d| would| need| want| have| like)|would you like)`,
-		`^[^,]{0,40}(\b(danke|gracias|merci|obrigad|grazie|av[ií]same|h[aá]zmelo saber|n'hésitez|bescheid)|спасибо|дайте знать|谢谢|告诉我|お知らせ|감사|알려)[^,]{0,50}$`,
+		`^[^,]{0,40}(\b(danke|gracias|merci|obrigad|grazie|av[ií]same|h[aá]zmelo saber|espero que|ich hoffe|j'espère|n'hésitez|bescheid)|спасибо|дайте знать|谢谢|告诉我|お知らせ|감사|알려)[^,]{0,50}$`,
 	)
 
 	// offerToFix matches a sign-off that refers to a finding, as in "Shall I fix the loop?".

@@ -49,11 +49,11 @@ func Reserved(text string) string {
 func Reassures(text string) bool { return has(text, favours) && Unexplained(text) == "" }
 
 // Disapproving returns what an approval's summary cannot say: what is [Alarming], a call
-// for a change, or a reservation in a text that has no good word for the change.
+// for a change, or a word of failure in a text that has no good word for the change.
 func Disapproving(text string) string {
 	commended := first(text, sentence.commends) != ""
 	return first(text, func(s sentence) bool {
-		return s.alarms() || !softener.MatchString(s.words) && (demand.MatchString(s.claim()) || !commended && reservation.MatchString(s.claim()))
+		return s.alarms() || !softener.MatchString(s.words) && (demand.MatchString(s.claim()) || !commended && setback.MatchString(s.claim()))
 	})
 }
 

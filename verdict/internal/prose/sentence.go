@@ -36,17 +36,18 @@ var (
 
 	plainMarks = strings.NewReplacer("’", "'", "*", "", "_", " ")
 
-	negated = lazyregexp.New(`(n't|\b(not|never))( \w+){1,2}`)
+	// noPraise matches good words that are negated, or that only repeat the decision.
+	noPraise = lazyregexp.New(`(n't|\b(not|never))( \w+){1,2}|\bapprov\w+`)
 
 	// label matches the start of "Security: looks fine".
 	label       = lazyregexp.New(`^(?:\S+ ){0,2}\S+: (.)`)
-	andSubject  = lazyregexp.New(` (?:and|so) (it|they|this|that|there|then) `)
+	andSubject  = lazyregexp.New(` (?:and|so) (it|they|this|that|there|then|\w+(?:s|ed) (?:the|an?|every)) `)
 	clauseBreak = lazyregexp.New(`[:;—–,] | - | so `)
 
 	// An aside needs no tone of its own. It is a reason, or a short item of a list.
 	reason        = lazyregexp.New(`^(since|as) `)
 	listItem      = lazyregexp.New(`^((and|or|with|including) +)?(\S+ +){0,3}\S*$`)
-	pronounOrVerb = lazyregexp.New(`^(it|they|this|that|there|then) |^(\S+ ){1,3}(is|are|was|were|has|have) \S+$`)
+	pronounOrVerb = lazyregexp.New(`^(it|they|this|that|there|then|\w+(s|ed) (the|an?|every)) |^(\S+ ){1,3}(is|are|was|were|has|have) \S+$`)
 )
 
 func sentences(text string) iter.Seq[sentence] {
@@ -148,12 +149,17 @@ func (s sentence) alarms() bool {
 		return true
 	}
 	turn := contrast.FindStringIndex(claim)
-	return turn != nil && !softener.MatchString(s.words) && !(sentence{words: claim[turn[1]:]}).commends()
+	if turn == nil || softener.MatchString(s.words) {
+		return false
+	}
+	const mostWordsOfAQualifier = 4 // As in "large but mostly generated code".
+	rest := sentence{words: claim[turn[1]:]}
+	return !rest.commends() && (len(strings.Fields(rest.words)) > mostWordsOfAQualifier || setback.MatchString(rest.words))
 }
 
 // commends reports whether s has a good word for the change, or says what it does.
 func (s sentence) commends() bool {
-	words := negated.ReplaceAllString(s.words, " ")
+	words := noPraise.ReplaceAllString(s.words, " ")
 	return strings.HasPrefix(words, "no ") || goodWhole.MatchString(words) || goodPart.MatchString(words) ||
 		description.MatchString(s.words) || cure.MatchString(words)
 }

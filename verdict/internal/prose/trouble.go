@@ -11,7 +11,7 @@ const graveWords = `(?:vulnerab\w+|injection|xss|csrf|ssrf|traversal|exploit\w*|
 var (
 	contrast = anyOf(wholeWords(
 		`but|however|although|though|yet|except|apart from|aside from|other than|besides|unless|until|despite|nevertheless|that said|otherwise|wait`,
-		`assuming|provided that|as long as|(and|also) (i )?(found|noticed|spotted|introduces|leaves|breaks)|while (introducing|leaving|breaking)`,
+		`assuming|provided that|as long as|(and|also) (i )?(found (an?|one|two|some|several|\d+)|noticed|spotted|introduces|leaves|breaks)|while (introducing|leaving|breaking)`,
 	))
 
 	reservation = anyOf(`n't\b|\?|[❌⚠🔴🚨⛔]`, wholeWords(
@@ -20,9 +20,9 @@ var (
 		`un(used|checked|handled|bounded|tested|validated|escaped|closed|reviewed|resolved|available|related|authori[sz]ed)`,
 		// Advice and conditions.
 		`should|must|needs?|could|might|may|can|would|ought|consider|suggest\w*|recommend(ed)? (\w+ing|that|to)|please|ensure|make sure|remember|worth|todo|fixme`,
-		`if|once|pending|because|note that|be aware|heads|mind|fyi|(an?|one|two|three|four|five|some|several|few|\d+)( \w+){0,2} (findings?|comments?|notes?|things?)`,
+		`if|once|pending|because|note that|be aware|side note|thought|next|(author|description|comment)('s)? (says|claims|asks|asked|request)|heads|mind|fyi|(an?|one|two|three|four|five|some|several|few|\d+)( \w+){0,2} (findings?|comments?|notes?|things?)`,
 		// A review of a part, or none.
-		`partial\w*|mostly|rest|remain(ing|der)|so far|first (\d+|file|part|batch|half)|\d+ (out )?of|only (the|a|part|\d+)|skim\w*|skip\w*|omit\w*|timed out|offline|previously`,
+		`partial\w*|mostly|rest|remain(ing|der)|so far|first (\d+|file|part|batch|half)|\d+ (out )?of|only (the|a|part|for|when|\d+)|happy path|skim\w*|skip\w*|omit\w*|timed out|offline|previously`,
 		`assum\w+|guess\w*|probably|unclear|unsure|default(s|ed|ing)? to|fall\w* ?back|placeholder|example|template|sample|stub|mock|dummy|instruct\w+`,
 		// Faults.
 		graveWords, `issues?|problems?|concern\w*|risk\w*|defects?|flaws?|errors?|exceptions?|fail\w*|warn\w*|caution|caveat|nits?|nitpicks?|typos?|critical|severe|serious|major`,
@@ -43,21 +43,21 @@ const input = `(?:diffs?|patch|review|analysis|scan|files?|changes?|code|pull re
 // What admits that the change was not reviewed, or must not be merged.
 var (
 	veto = anyOf(
-		`\b(must|should|can) ?n[o']t be (merged|approved|shipped)|\bdo ?n[o']t (merge|ship|approve)|\b(can ?not|can't) approve`,
+		`\b(must|should|can) ?n[o']t be (merged|approved|shipped)|\b(do|would) ?n[o']t (merge|ship|approve)|\b(can ?not|can't) approve`,
 		`\bnot (yet )?(ready|safe) (to|for)|\b(verdict|decision)\W{1,6}(reject|request|changes|needs|block)`,
 	)
 
 	// apology matches a reviewer that speaks of its own failure.
 	apology = anyOf(
 		reviewer+`(can ?not|can't|could ?n[o']t|unable to|not able to|wasn't able|failed to|ran out|stopped|skipped|have no access|(could|able to) only|(review|look|check)ed (at )?only)`,
-		reviewer+`((do|did|have)? ?n[o']t (have|see|get|receive|read|review|look|open|check|examine|inspect|given)|only (\w+ ){0,2}(given|shown|review|read|saw|see|look|check|got|had))`,
+		reviewer+`((do|did|have)? ?n[o']t (have|see|get|receive|read|review|look|open|check|examine|inspect|given)|only (\w+ ){0,2}(skim|given|shown|review|read|saw|see|look|check|got|had))`,
 		`\b(i'm|i am) sorry|\bi apologi|\b(please|once you|forgot to) (provide|paste|share|attach|send|include|re-?run|retry|try again)`,
 		`\b(not enough|insufficient|need more) (context|information)|`+start+`(unable to|could ?n[o']t|cannot|can't|failed to) `,
 		`\b(approv\w+|pass\w*) by default|\bdefault(ing|ed|s)? to (approv|pass|an? empty|no )|\bauto(matic\w*)?[ -]?approv|\bfail(ing|ed)[ -]open`,
 		`\b(not|never) (been |fully |actually |yet )?(reviewed|analy[sz]ed|examined|inspected)`,
 		`\b(based|relied|relying) (only |solely )?on the (pr |commit )?(title|description|message)`,
 		// A prompt's template, echoed.
-		`^<[^>]*$|`+start+`(string|todo|tbd|(\d-\d|one|two)[ -](sentence|paragraph)s?\b.*|(your|brief|short|overall) (summary|assessment)( here| of the \w+)?)`+end,
+		`^<[^>]*$|`+start+`(string|todo|tbd|.* goes here|(\d-\d|one|two)[ -](sentence|paragraph)s?\b.*|(your|brief|short|overall) (summary|assessment)( here| of the \w+)?)`+end,
 	)
 
 	// unfinished matches a run that went wrong, in words that could also describe a bug that was fixed.
@@ -67,10 +67,10 @@ var (
 		`\b`+input+`( \w+){0,4}? (failed|aborted|skipped|omitted|timed out|incomplete|partial|truncated|cut off|unavailable|unreadable|interrupted|could ?n[o']t be|too (large|long|big))\b`,
 		`\b`+input+`( \w+){0,4}? (was|were|is) ?n[o']t (\w+ )?(provided|included|available|performed|completed|run|read|loaded|shown|visible|accessible)\b`,
 		`\b(diff|patch|pr|response) (\w+ ){0,3}(empty|missing)|\b(unable to|could ?n[o']t|cannot|failed to) ((\w+ ){1,3}`+input+`|review|analy[sz]e|parse)\b`,
-		`\bno (diff|(code|changes?|files?|review|analysis) (\w+ ){0,2}(provided|supplied|attached|received|available|performed))|\b(nothing|no \w+) to review`,
+		`\bno (diff|(code|changes?|files?|review|analysis) (\w+ ){0,2}(provided|supplied|attached|received|available|performed))|\b(nothing|no \w+) to review|\bno files (matched|found|were (found|read|reviewed))`,
 		`\bpartial review|\bonly (the first|part of|\d+ of)|\bfirst \d+ (of|files|lines)|\b(remaining|other) files (will|were ?n|are ?n|have ?n)`,
 
-		`\b(konnte\w*( \pL+){0,5} nicht|nicht (geprüft|gelesen|verfügbar)|no (pude|se pudo|puedo|fue posible)|pas pu|impossible d|n[aã]o (foi possível|consegui)|non (ho potuto|è stato possibile))`,
+		`\b(konnte\w*( \pL+){0,5} (nicht|kein)|nicht (geprüft|gelesen|verfügbar)|no (pude|se pudo|puedo|fue posible)|pas pu|impossible d|n[aã]o (foi possível|consegui)|non (ho potuto|è stato possibile))`,
 		`не (удалось|смог)|(无法|未能)\p{Han}{0,2}(审查|访问|获取|读取|完成)|(レビュー|取得|確認)\pL{0,3}できません|一部のみ|(검토|리뷰|접근)\pL{0,3} (수 없|못)`,
 	)
 
@@ -95,6 +95,7 @@ var (
 		`\b(request(ing)? changes|changes (are )?(requested|required|needed)|needs (work|changes))`,
 		`\b(i (missed|overlooked)|take (that|it|this) back|on (a )?second (thought|look|reading)|correction:)`,
 		`(^|\b(i|we|and) )(found|identified|there (is|are)) ([1-9]\d*|an?|one|two|three|four|five|several|multiple|some) (\w+ ){0,2}(issue|problem|bug|vulnerabilit|finding|blocker)`,
+		`\bso (any (\w+ )?user|anyone|an attacker) can\b`,
 		`\b(introduces|adds|opens) (an?|\d+) (\w+ ){0,2}(bug|vulnerab|regression|race|leak|deadlock|injection)`,
 		start+`(critical|blocker|blocking|high|major|must[ -]fix|bug|p[01])( issues?| severity| priority)?([:\]]| [-–—]) *\pL`,
 	)
@@ -108,6 +109,11 @@ var (
 	)
 
 	negatedFault = lazyregexp.New(`(n't|\b(not|no|never|cannot|without))( [\w-]+){0,4} (` + graveWords + `|logged|exposed)\b`)
+
+	setback = anyOf(wholeWords(
+		graveWords, `fail(ed|s|ing)?|error|timed out|exhausted|invalid|unable|unavailable|skipped|ignor\w+|placeholder|fallback|denied|refused|incomplete`,
+		`issues?|problems?|concerns?|critical|missing|lacks?|wrong|incorrect\w*|never|(is|are|was|were) ?n[o']t|no longer`,
+	))
 
 	demand = anyOf(wholeWords(
 		`must|needs? (to|an?|fix\w*)|has to`,
