@@ -63,7 +63,7 @@ func (s scene) endingOf(r rewrite, isProse bool) (ending, bool) {
 	}
 	e.spaced = endsInBlank(line) && !endsInBlank(oldLine) && (s.kind != prose || !strings.HasSuffix(line, "  "))
 	from, to := countBrackets(r.from, asIs), countBrackets(r.to, asIs)
-	e.opens = to[0] > max(from[0], 0) || to[1] > max(from[1], 0) || !isFence(line) && countAll(r.to, "`")%2 > countAll(r.from, "`")%2
+	e.opens = to[0] > max(from[0], 0) || to[1] > max(from[1], 0) || e.inProse && to[2] > max(from[2], 0) || !isFence(line) && countAll(r.to, "`")%2 > countAll(r.from, "`")%2
 	return e, true
 }
 
@@ -87,7 +87,9 @@ func lostEnd(old, now string) (lost string, ok bool) {
 			continue
 		}
 		if end := at + len(now) - start; (end-at > 2 || isWord(old[end:])) && likeness(old[:end], now) >= alike {
-			return old[end:], true
+			// What now has elsewhere was moved, not lost.
+			isGone := func(word string) bool { return !slices.Contains(all, word) }
+			return old[end:], slices.ContainsFunc(words(old[end:]), isGone) || end == len(old)
 		}
 	}
 	return "", false
@@ -135,8 +137,8 @@ var (
 	// unfinished matches the ends that an English sentence hardly ever has.
 	unfinished = regexp.MustCompile(`(?:,| (?:the|an?|of|and|or|but|with|if|because|than))$`)
 
-	// aside matches what may be dropped from the end of a line: more of a list or of a version, or a remark.
-	aside = regexp.MustCompile(`^(?:,|\.\d+$| +(?:[#(]|//|- ))`)
+	// aside matches what may be dropped from the end of a line: more of a list, a version or an address, or a remark.
+	aside = regexp.MustCompile(`^(?:,|[^\w\s]\S*$| +(?:[#(]|//|- ))`)
 
 	// continuing matches a line of prose or of a comment that goes on with a sentence.
 	continuing = regexp.MustCompile("^[/#*:\\s]*[a-z(`]")
@@ -182,9 +184,10 @@ func (e ending) dropsEnd() bool {
 	last := e.now[len(e.now)-1:]
 	asksForMore := dangling.MatchString(e.now) && !strings.ContainsAny(last, ",([{") && !strings.HasSuffix(e.old, last) && !wildcard.MatchString(e.now)
 	lostValue := last == ":" && !e.opensBlock || onlyNames.MatchString(e.now) && strings.HasPrefix(strings.TrimLeft(e.lost, " :"), "=")
-	lostArguments := endsInWord(e.now) && e.lost[0] == '(' && e.lost[1] != ')'
+	lostArguments := endsInWord(e.now) && e.lost[0] == '(' && e.lost[1] != ')' && !strings.HasPrefix(e.now, "def ")
+	lostOperand := len(words(e.now)) == 1 && !wholeWord.MatchString(e.now) && isWord(e.now) && strings.IndexAny(strings.TrimPrefix(e.lost, " "), `"'`) == 0
 	lostMember := e.lost[0] == '.' && receiver.MatchString(e.now)
-	return e.opens || asksForMore || lostValue || lostArguments || lostMember
+	return e.opens || asksForMore || lostValue || lostArguments || lostOperand || lostMember
 }
 
 var receiver = regexp.MustCompile(`\b(?:self|this|super\(.*\))$`)

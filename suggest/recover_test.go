@@ -30,6 +30,7 @@ var files = map[string]string{
 	"a.sql":     "SELECT id\nFROM users\nWHERE age > 1\nORDER BY id;\n",
 	"a.html":    "<div>\n  <p>Hello there</p>\n</div>\n",
 	"a.ipynb":   "{\n \"source\": [\n  \"print(a)\"\n ]\n}\n",
+	"b.c":       "int f(void) {\n  return n;\n}\n",
 	"broken.py": "print('a'\nx = 1\n",
 }
 
@@ -226,6 +227,9 @@ func TestTextThatIsCutShort(t *testing.T) {
 		"in a literal":                 {"a.js", 3, 3, `  3: fal`, "incomplete"},
 		"in a query":                   {"a.sql", 3, 3, "WHERE age > 2 AND", "incomplete"},
 		"before a closing tag":         {"a.html", 2, 2, "  <p>Good day", "incomplete"},
+		"before a returned value":      {"b.c", 2, 2, "  return", "incomplete"},
+		"before a string":              {"b.rb", 3, 3, "    warn", "incomplete"},
+		"an argument that moved":       {"b.rb", 5, 5, "  item.save", asIs},
 		"a whole command":              {"b.sh", 4, 4, `  rm -- "$f"`, asIs},
 		"a block's value":              {"a.rs", 3, 3, "    name", asIs},
 		"a call less":                  {"b.py", 6, 6, "    total = self.counter", asIs},

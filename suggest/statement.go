@@ -9,12 +9,12 @@ import (
 var (
 	// dangling matches code that must go on in the next line.
 	dangling = regexp.MustCompile(`(?:[,=({\[\\]|[\w)\]"] ?(?:[+%|&^]|&&|\|\||::|=~)|\w-|[\w)\]"] +[-*/<>?]|[=,] [&*-]| (?:!|<-|&\^|<<|>>|\.\.)|\|>|\w@|(?:[A-Za-z_]\w*|[)\]"])\.|=>|->|` +
-		`(?:^| )(?:and|or|not|in|is|as|if|import|new|await|const|def|class|extends|instanceof|throw|unless|implements|function|AND|OR|WHERE|FROM|JOIN|ON|SET|BY))$`)
+		`(?:^| )(?:and|or|not|in|is|as|if|import|new|await|const|def|class|extends|instanceof|throw|unless|elsif|elif|implements|function|AND|OR|WHERE|FROM|JOIN|ON|SET|BY))$`)
 
 	wildcard = regexp.MustCompile(`(?i)\b(?:import|select|returning) \*$`)
 
 	// halfStatement matches the start of a statement whose second half is not optional.
-	halfStatement = regexp.MustCompile(`^(?:const \w+|from [\w.]+(?: \w{1,5})?|func (?:\(.*\) )?\w+|# *(?:define|include|if|ifn?def|pragma))$`)
+	halfStatement = regexp.MustCompile(`^(?:const \w+|use [\w:]+|import (?:type )?\{.*\}|from [\w.]+(?: \w{1,5})?|func (?:\(.*\) )?\w+|# *(?:define|include|if|ifn?def|pragma))$`)
 
 	// onlyNames matches what an assignment or a call starts with.
 	onlyNames = regexp.MustCompile(`^[A-Za-z_$][\w.$#\[\]"]*(?:, [\w.]+)*$`)
@@ -91,7 +91,8 @@ func (l lastStatement) isHalfCommand() bool {
 
 // mayBeValue reports whether an expression alone may stand where now does.
 func (l lastStatement) mayBeValue() bool {
-	return l.endsInValue || dangling.MatchString(l.previous) && !strings.HasSuffix(l.previous, "{") || strings.IndexAny(l.next, ")].") == 0
+	isMember := strings.Contains(l.old, ": ") && !strings.HasSuffix(l.old, ";")
+	return l.endsInValue || dangling.MatchString(l.previous) && (isMember || !strings.HasSuffix(l.previous, "{")) || strings.IndexAny(l.next, ")].-") == 0
 }
 
 func endsInWord(text string) bool { return text != "" && isWord(text[len(text)-1:]) }
@@ -129,7 +130,7 @@ func (l lastStatement) lostItsEnd() bool {
 	case oldEnd == newEnd, newEnd == ':', dangling.MatchString(l.now), wildcard.MatchString(l.now), wildcard.MatchString(l.old):
 		return false
 	case oldEnd == ';':
-		endsList := onlyNames.MatchString(l.now) && closesBlock(l.next)
+		endsList := onlyNames.MatchString(l.now) && !wholeWord.MatchString(l.now) && closesBlock(l.next)
 		lostMore := l.now+";" != l.old && (strings.HasPrefix(l.old, l.now) || endsInWord(l.now) && strings.HasSuffix(l.next, ";"))
 		return newEnd != '}' && !endsList && (l.semicolons || lostMore)
 	case oldEnd == '}':
