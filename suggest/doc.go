@@ -36,11 +36,13 @@
 //   - lost indentation is restored, and spaces become tabs or tabs spaces, as
 //     the code has them; otherwise [LostIndentation]
 //
+// Text with a label, a prompt or typeset characters in its code is [Markup] too.
 // Text that is cut short or unbalances the brackets is [Incomplete]. Text that may
 // be meant for a part of its line is [Inexact], which [Fix.Quote] helps to tell.
 // What the file could well hold stays as it is: a fence in Markdown, the marks of
 // a patch or a YAML list, `\n` in a string.
 //
 // The file's name tells its language, and nothing is compiled. So text that is
-// cut where a statement or a comment could end is still offered.
+// cut where a statement or a comment could end, or inside a name that the diff
+// does not show, is still offered.
 package suggest
