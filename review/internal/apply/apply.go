@@ -111,3 +111,10 @@ func look(ctx context.Context, job Job) error {
 	}
 	return err
 }
+
+// standsStill looks, and reports whether the pull request is as the last plan took it to be.
+func standsStill(ctx context.Context, job Job) (bool, error) {
+	planned := job.Feedback.Base
+	err := look(ctx, job)
+	return err == nil && job.Feedback.Interrupted == nil && job.Feedback.Base == planned, err
+}

@@ -69,9 +69,26 @@ func (s *sender) sendPhase(ctx context.Context, p *plan.Plan) (fatal error) {
 	case sub.vote != nil && sub.vote.Kind == step.KindApprove:
 		return s.approve(ctx, sub, p)
 	case len(sub.steps()) > 0:
-		_, fatal = s.sendReview(ctx, sub, p)
+		return s.sendReviews(ctx, sub, p)
 	}
-	return fatal
+	return nil
+}
+
+// sendReviews sends comments that fill several reviews with only a look at the head
+// between them, as planning again costs as much as all of them. The last review waits
+// for the next plan, since the summary or the vote may go with it.
+func (s *sender) sendReviews(ctx context.Context, sub submission, p *plan.Plan) error {
+	most := p.Ledger.Capabilities.MaxBatch
+	for {
+		ok, err := s.sendReview(ctx, sub, p)
+		if !ok || s.retries.splitter.testing || len(sub.comments) <= 2*most {
+			return err
+		}
+		if same, err := standsStill(ctx, s.job); !same {
+			return err
+		}
+		sub.comments = sub.comments[most:]
+	}
 }
 
 // sendInWaves sends the steps that are no part of a review.
@@ -111,8 +128,7 @@ func (s *sender) sendWave(ctx context.Context, w wave) (ok bool, fatal error) {
 // tie one to a commit. When it is the call's first write, the recheck has just looked.
 func (s *sender) approve(ctx context.Context, sub submission, p *plan.Plan) error {
 	if len(s.retries.attempts) > 0 {
-		planned := s.job.Feedback.Base
-		if err := look(ctx, s.job); err != nil || s.job.Feedback.Interrupted != nil || s.job.Feedback.Base != planned {
+		if same, err := standsStill(ctx, s.job); !same {
 			return err
 		}
 	}

@@ -11,25 +11,35 @@ import (
 // every later snapshot, so that a read which lags cannot cause a second write.
 type journal struct {
 	mu     sync.Mutex // for writes that overlap
-	writes []func(*provider.Snapshot)
+	writes []func(*replayed)
 
 	// claimed holds new threads that show findings, as the forge's replies gave them.
 	// They are not replayed, since such a thread is believed only once a read shows it.
 	claimed []provider.Thread
 }
 
+// replayed is a snapshot that is being changed, with the index of each thread by its id.
+type replayed struct {
+	provider.Snapshot
+	at map[string]int
+}
+
 // replay returns a copy of snap with the writes in it. Each does nothing when the
 // snapshot shows it already.
 func (j *journal) replay(snap *provider.Snapshot) *provider.Snapshot {
-	c := *snap
+	c := replayed{*snap, make(map[string]int, len(snap.Threads))}
+	for i, t := range snap.Threads {
+		c.at[t.ID] = i
+	}
 	c.Threads, c.Reviews = slices.Clone(snap.Threads), slices.Clone(snap.Reviews)
 	for _, write := range j.writes {
 		write(&c)
 	}
-	return &c
+	c.Threads = slices.DeleteFunc(c.Threads, func(t provider.Thread) bool { return t.Comments == nil })
+	return &c.Snapshot
 }
 
-func (j *journal) add(write func(*provider.Snapshot)) {
+func (j *journal) add(write func(*replayed)) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.writes = append(j.writes, write)
@@ -41,21 +51,17 @@ func (j *journal) claim(t provider.Thread) {
 	j.claimed = append(j.claimed, t)
 }
 
-func threadIndex(snap *provider.Snapshot, id string) int {
-	return slices.IndexFunc(snap.Threads, func(t provider.Thread) bool { return t.ID == id })
-}
-
 func (j *journal) addThread(t provider.Thread) {
-	j.add(func(snap *provider.Snapshot) {
-		if threadIndex(snap, t.ID) < 0 {
-			snap.Threads = append(snap.Threads, t)
+	j.add(func(snap *replayed) {
+		if _, ok := snap.at[t.ID]; !ok {
+			snap.at[t.ID], snap.Threads = len(snap.Threads), append(snap.Threads, t)
 		}
 	})
 }
 
 func (j *journal) changeThread(id string, change func(*provider.Thread)) {
-	j.add(func(snap *provider.Snapshot) {
-		if i := threadIndex(snap, id); i >= 0 {
+	j.add(func(snap *replayed) {
+		if i, ok := snap.at[id]; ok {
 			t := &snap.Threads[i]
 			t.Comments = slices.Clone(t.Comments)
 			change(t)
@@ -64,8 +70,11 @@ func (j *journal) changeThread(id string, change func(*provider.Thread)) {
 }
 
 func (j *journal) removeThread(id string) {
-	j.add(func(snap *provider.Snapshot) {
-		snap.Threads = slices.DeleteFunc(snap.Threads, func(t provider.Thread) bool { return t.ID == id })
+	j.add(func(snap *replayed) {
+		if i, ok := snap.at[id]; ok {
+			snap.Threads[i].Comments = nil // dropped at the end, so that the indexes hold
+			delete(snap.at, id)
+		}
 	})
 }
 
@@ -81,7 +90,7 @@ func (j *journal) putComment(threadID string, c provider.Comment, overwrite bool
 }
 
 func (j *journal) putReview(r provider.Review, overwrite bool) {
-	j.add(func(snap *provider.Snapshot) {
+	j.add(func(snap *replayed) {
 		if i := slices.IndexFunc(snap.Reviews, func(old provider.Review) bool { return old.ID == r.ID }); i < 0 {
 			snap.Reviews = append(snap.Reviews, r)
 		} else if overwrite {
@@ -91,5 +100,5 @@ func (j *journal) putReview(r provider.Review, overwrite bool) {
 }
 
 func (j *journal) setVote(v provider.Vote) {
-	j.add(func(snap *provider.Snapshot) { snap.Vote = v })
+	j.add(func(snap *replayed) { snap.Vote = v })
 }

@@ -33,7 +33,7 @@ func (pr *PR) Write(ctx context.Context, s *step.Step) error {
 		}
 	case step.KindStatus:
 		if err = pr.SetStatus(ctx, pr.Code.Head, s.Status); err == nil {
-			pr.journal.add(func(snap *provider.Snapshot) { snap.Status = &s.Status })
+			pr.journal.add(func(snap *replayed) { snap.Status = &s.Status })
 		}
 	case step.KindLike:
 		if err = pr.Like(ctx, *s.Thread); err == nil {
