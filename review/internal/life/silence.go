@@ -168,12 +168,21 @@ func changedSince(e *match.Earlier, code *source.Code) source.Difference {
 	case at.Side == source.OldSide:
 		return removalChangedSince(e, code)
 	}
-	near := code.NearSince(e.LastFile(), at, reach)
-	if near == source.Unknown && linesAreGone(e, code) {
-		// The old commit is lost. Unless the base has taken the lines over, they were edited.
-		if file := code.File(code.Head, e.File); file.State == source.FilePresent && !file.Keys().Holds(e.Key) {
-			return source.Different
+	// Unless the base has taken the lines over, those that are gone were edited.
+	gone := func() bool {
+		if !linesAreGone(e, code) {
+			return false
 		}
+		file := code.File(code.Head, e.File)
+		return file.State == source.FilePresent && !file.Keys().Holds(e.Key)
+	}
+	// One line was the pull request's own. In a range, the base may have changed another.
+	if at.Start == at.End && gone() {
+		return source.Different
+	}
+	near := code.NearSince(e.LastFile(), at, reach)
+	if near == source.Unknown && gone() {
+		return source.Different // The old commit is lost.
 	}
 	return near
 }
