@@ -32,7 +32,7 @@ func (s *session) buildDiff(ctx context.Context, from, to string, want func(stri
 	if err != nil {
 		return nil, err
 	}
-	touched := map[string]bool{}
+	touched, start := map[string]bool{}, from
 	if len(commits) > 0 {
 		if from, err = s.mergeBase(ctx, from, commits); err != nil {
 			return nil, err
@@ -45,10 +45,19 @@ func (s *session) buildDiff(ctx context.Context, from, to string, want func(stri
 		return want != nil && !want(path) && !touched[path]
 	})
 	whole := len(paths) == len(touched)
-	if slices.ContainsFunc(commits, func(c commit) bool { return len(c.Parents) > 1 }) {
-		// A merge lists all that one side brought, which from may have had already.
-		if paths, err = s.dropUnchanged(ctx, from, to, paths); err != nil {
+	var buf bytes.Buffer
+	if len(paths) > fewPaths {
+		pr, err := s.knownPull(ctx)
+		if err != nil {
 			return nil, err
+		}
+		// A merge lists all that one side brought, which from may have had already. And
+		// an earlier head changes most files as the pull request still does.
+		merges := slices.ContainsFunc(commits, func(c commit) bool { return len(c.Parents) > 1 })
+		if merges || provider.SameCommit(start, pr.Base.SHA) || provider.SameCommit(from, pr.MergeBase) {
+			if paths, err = s.spareReading(ctx, &buf, from, to, paths); err != nil {
+				return nil, err
+			}
 		}
 	}
 	if len(paths) > maxComparedFiles {
@@ -74,7 +83,6 @@ func (s *session) buildDiff(ctx context.Context, from, to string, want func(stri
 		return nil, err
 	}
 
-	var buf bytes.Buffer
 	for _, change := range patch.PairRenames(changes) {
 		patch.Write(&buf, change)
 	}

@@ -1,8 +1,6 @@
 package giteatest
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
@@ -66,7 +64,7 @@ func (x *exchange) getTree() {
 	var entries []map[string]string
 	for _, path := range paths[start:min(start+pageSize, len(paths))] {
 		content, _ := x.repo.ReadFile(sha, path)
-		entries = append(entries, map[string]string{"path": path, "type": "blob", "sha": fmt.Sprintf("%x", sha256.Sum256(content))})
+		entries = append(entries, map[string]string{"path": path, "type": "blob", "sha": fakeforge.BlobID(content)})
 	}
 	x.reply(http.StatusOK, map[string]any{"total_count": len(paths), "tree": entries})
 }

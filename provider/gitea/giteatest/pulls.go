@@ -50,7 +50,26 @@ func (x *exchange) getPull() {
 		return
 	}
 	diff, err := x.repo.Diff(p.MergeBase, p.Head.SHA)
-	x.replyText(diff.Patch, err)
+	x.replyText(withIndexLines(diff), err)
+}
+
+// withIndexLines names the two blobs of each file whose content is known, as git does.
+func withIndexLines(diff fakeforge.Diff) (text []byte) {
+	hash := func(path string, content []byte) string {
+		if path == "" {
+			return "0000000"
+		}
+		return fakeforge.BlobID(content)[:7]
+	}
+	for _, c := range diff.Changes {
+		header, hunks, changed := strings.Cut(c.Patch, "\n--- ")
+		if !changed || c.Old == nil && c.New == nil || strings.Contains(header, "\nindex ") {
+			text = append(text, c.Patch...)
+			continue
+		}
+		text = fmt.Appendf(text, "%s\nindex %s..%s\n--- %s", header, hash(c.OldPath, c.Old), hash(c.NewPath, c.New), hunks)
+	}
+	return text
 }
 
 func (x *exchange) replyText(text []byte, err error) {
