@@ -6,9 +6,10 @@ import (
 )
 
 // A Quota is a limit that the forge documents on the requests of one token in any
-// minute. Unlike a [Fault], it is always in force.
+// span of time. Unlike a [Fault], it is always in force.
 type Quota struct {
-	PerMinute int
+	Most int
+	Per  time.Duration
 
 	// Counts reports whether a request draws on the quota.
 	Counts func(Request) bool
@@ -25,7 +26,7 @@ type quotaKey struct {
 
 // withinQuotas passes on the requests that every quota has room for.
 func (s *Server) withinQuotas(next http.Handler) http.Handler {
-	// spent holds the times of the last minute's requests. Handlers run one at a time.
+	// spent holds the times of the requests that still count. Handlers run one at a time.
 	spent := map[quotaKey][]time.Time{}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var drawn []quotaKey
@@ -34,11 +35,11 @@ func (s *Server) withinQuotas(next http.Handler) http.Handler {
 				continue
 			}
 			key := quotaKey{i, tokenOf(r)}
-			for len(spent[key]) > 0 && time.Since(spent[key][0]) >= time.Minute {
+			for len(spent[key]) > 0 && time.Since(spent[key][0]) >= q.Per {
 				spent[key] = spent[key][1:]
 			}
-			if len(spent[key]) >= q.PerMinute {
-				wait := time.Minute - time.Since(spent[key][0]).Truncate(time.Second)
+			if len(spent[key]) >= q.Most {
+				wait := q.Per - time.Since(spent[key][0]).Truncate(time.Second)
 				q.Refuse(w, r, wait)
 				return
 			}

@@ -3,7 +3,9 @@ package bitbuckettest
 import (
 	"net/http"
 	"strconv"
+	"strings"
 	"sync"
+	"time"
 
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
@@ -34,6 +36,9 @@ type Settings struct {
 
 	// MergePolls queues each merge, to end at that poll of its task.
 	MergePolls int
+
+	// HourlyLimit allows a token 1,000 requests in any hour, as most plans do.
+	HourlyLimit bool
 }
 
 // A Server is a fake Bitbucket Cloud.
@@ -65,6 +70,15 @@ func New() *Server {
 				next.ServeHTTP(w, r)
 			}},
 		},
+		Quotas: []fakeforge.Quota{{
+			Most: 1000, Per: time.Hour,
+			Counts: func(r fakeforge.Request) bool {
+				s.mu.Lock()
+				defer s.mu.Unlock()
+				return s.settings.HourlyLimit && strings.HasPrefix(r.URL.Path, apiRoot+"/repositories/")
+			},
+			Refuse: func(w http.ResponseWriter, r *http.Request, _ time.Duration) { tooManyRequests(w, r, nil) },
+		}},
 	})
 	return s
 }

@@ -79,19 +79,21 @@ var rateLimits = []fakeforge.RateLimit{
 // quotas are the secondary limits on writes: on requests that create content, and
 // on the points of each API, of which a write takes five.
 var quotas = []fakeforge.Quota{
-	writeQuota(80, createsContent),
-	writeQuota(900/5, func(r fakeforge.Request) bool { return !isGraphQLPath(r.URL.Path) }),
-	writeQuota(2000/5, func(r fakeforge.Request) bool { return isGraphQLPath(r.URL.Path) }),
+	writeQuota(80, time.Minute, createsContent),
+	writeQuota(500, time.Hour, createsContent),
+	writeQuota(900/5, time.Minute, func(r fakeforge.Request) bool { return !isGraphQLPath(r.URL.Path) }),
+	writeQuota(2000/5, time.Minute, func(r fakeforge.Request) bool { return isGraphQLPath(r.URL.Path) }),
 }
 
 func createsContent(r fakeforge.Request) bool {
 	return r.Method == http.MethodPost && (!isGraphQLPath(r.URL.Path) || bytes.Contains(r.Body, []byte("addPullRequest")))
 }
 
-func writeQuota(perMinute int, counts func(fakeforge.Request) bool) fakeforge.Quota {
+func writeQuota(most int, per time.Duration, counts func(fakeforge.Request) bool) fakeforge.Quota {
 	return fakeforge.Quota{
-		PerMinute: perMinute,
-		Counts:    func(r fakeforge.Request) bool { return r.Write && counts(r) },
+		Most:   most,
+		Per:    per,
+		Counts: func(r fakeforge.Request) bool { return r.Write && counts(r) },
 		Refuse: func(w http.ResponseWriter, r *http.Request, wait time.Duration) {
 			secondaryLimit(http.StatusForbidden, wait)(w, r, nil)
 		},

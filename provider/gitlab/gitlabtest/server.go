@@ -157,7 +157,7 @@ func rateLimits() []fakeforge.RateLimit {
 
 // noteQuota is the limit on new notes at gitlab.com, or at any other host.
 func noteQuota(perMinute int, hosted bool) fakeforge.Quota {
-	return fakeforge.Quota{PerMinute: perMinute, Refuse: refuseNote, Counts: func(r fakeforge.Request) bool {
+	return fakeforge.Quota{Most: perMinute, Per: time.Minute, Refuse: refuseNote, Counts: func(r fakeforge.Request) bool {
 		return r.Method == http.MethodPost && strings.HasSuffix(r.URL.Path, "/notes") && hosted == (r.URL.Host == "gitlab.com")
 	}}
 }
