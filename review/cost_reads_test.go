@@ -28,7 +28,7 @@ func TestCostOfHistory(t *testing.T) {
 	t.Run("after a push to ten of 100 files", func(t *testing.T) {
 		budgets{
 			"github":      {5, 2, 0},
-			"gitea":       {230, 13, 0},
+			"gitea":       {53, 5, 0},
 			"bitbucket":   {7, 3, 0},
 			"gitlab":      {10, 4, 0},
 			"azuredevops": {13, 5, 0},
@@ -69,11 +69,11 @@ func TestCostOfTheStatus(t *testing.T) {
 	})
 	t.Run("with a first post", func(t *testing.T) {
 		budgets{
-			"github":      {7, 6, 3},
-			"gitea":       {16, 7, 3},
-			"bitbucket":   {30, 9, 22},
-			"gitlab":      {33, 11, 22},
-			"azuredevops": {35, 11, 22},
+			"github":      {7, 5, 3},
+			"gitea":       {16, 6, 3},
+			"bitbucket":   {30, 8, 22},
+			"gitlab":      {33, 10, 22},
+			"azuredevops": {35, 10, 22},
 		}.check(t, 0, func(m *meter) cost { return m.costOf(20, withStatus) })
 	})
 	t.Run("with the same run again", func(t *testing.T) {

@@ -179,22 +179,22 @@ func (b budgets) check(t *testing.T, uncited int, work func(*meter) cost) {
 
 func TestCostOfAFirstPost(t *testing.T) {
 	budgets{
-		"github":      {5, 4, 2},
+		"github":      {5, 3, 2},
 		"gitea":       {14, 5, 2},
-		"bitbucket":   {28, 8, 21},
-		"gitlab":      {29, 7, 21},
-		"azuredevops": {31, 9, 21},
+		"bitbucket":   {28, 7, 21},
+		"gitlab":      {29, 6, 21},
+		"azuredevops": {31, 8, 21},
 	}.check(t, 0, func(m *meter) cost { return m.costOf(20) })
 }
 
 // Threads wait for the more severe ones, and only for those.
 func TestCostOfAFirstPostWithEverySeverity(t *testing.T) {
 	budgets{
-		"github":      {5, 4, 2},
+		"github":      {5, 3, 2},
 		"gitea":       {14, 5, 2},
-		"bitbucket":   {28, 9, 21},
-		"gitlab":      {29, 8, 21},
-		"azuredevops": {31, 10, 21},
+		"bitbucket":   {28, 8, 21},
+		"gitlab":      {29, 7, 21},
+		"azuredevops": {31, 9, 21},
 	}.check(t, 0, func(m *meter) cost {
 		m.severities = []verdict.Severity{verdict.Low, verdict.Critical, verdict.High, verdict.Medium}
 		spent := m.costOf(20)
@@ -228,32 +228,24 @@ func TestCostWhenAllAreFixed(t *testing.T) {
 	t.Run("a linter's", func(t *testing.T) {
 		budgets{
 			"github":      {11, 4, 9},
-			"gitea":       {30, 7, 21},
+			"gitea":       {30, 5, 21},
 			"bitbucket":   {46, 10, 41},
 			"gitlab":      {49, 10, 41},
 			"azuredevops": {50, 12, 41},
 		}.check(t, 0, allFixed(false, "mended"))
 	})
 	// A model's silence counts only where both versions of the file show a change.
-	t.Run("a model's", func(t *testing.T) {
-		budgets{
-			"github":      {31, 5, 9},
-			"gitea":       {50, 8, 21},
-			"bitbucket":   {66, 11, 41},
-			"gitlab":      {69, 11, 41},
-			"azuredevops": {90, 14, 41},
-		}.check(t, 0, allFixed(true, "mended"))
-	})
-	// A removal may have come with the base, so the earlier diff is read too.
-	t.Run("a model's, by removing the lines", func(t *testing.T) {
-		budgets{
-			"github":      {32, 6, 9},
-			"gitea":       {73, 9, 21},
-			"bitbucket":   {67, 12, 41},
-			"gitlab":      {70, 12, 41},
-			"azuredevops": {92, 16, 41},
-		}.check(t, 0, allFixed(true, ""))
-	})
+	for name, text := range map[string]string{"a model's": "mended", "a model's, by removing the lines": ""} {
+		t.Run(name, func(t *testing.T) {
+			budgets{
+				"github":      {31, 5, 9},
+				"gitea":       {50, 6, 21},
+				"bitbucket":   {66, 11, 41},
+				"gitlab":      {69, 11, 41},
+				"azuredevops": {90, 14, 41},
+			}.check(t, 0, allFixed(true, text))
+		})
+	}
 }
 
 // Since 1.26, Gitea has a resolve to go with each edit.
@@ -264,7 +256,7 @@ func TestCostWhenAllAreFixedOnANewerGitea(t *testing.T) {
 		server.SetVersion(giteatest.Version126)
 		return server.Server
 	}
-	on(t, newer, func(s *scene) { cost{50, 10, 41}.check(s, allFixed(false, "mended")(metered(s, 0))) })
+	on(t, newer, func(s *scene) { cost{50, 7, 41}.check(s, allFixed(false, "mended")(metered(s, 0))) })
 }
 
 func TestCostWhenAllAreBack(t *testing.T) {
@@ -272,7 +264,7 @@ func TestCostWhenAllAreBack(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			budgets{
 				"github":      {11, 4, 9},
-				"gitea":       {30, 7, 21},
+				"gitea":       {30, 5, 21},
 				"bitbucket":   {46, 10, 41},
 				"gitlab":      {47, 9, 41},
 				"azuredevops": {48, 10, 41},
@@ -296,11 +288,11 @@ func TestCostWhenAllAreBack(t *testing.T) {
 // With a hundred times the files, only the paging of their list may cost more.
 func TestCostFollowsTheCitedFiles(t *testing.T) {
 	budgets{
-		"github":      {17, 8, 2},
+		"github":      {17, 7, 2},
 		"gitea":       {14, 5, 2},
-		"bitbucket":   {28, 8, 21},
-		"gitlab":      {30, 8, 21},
-		"azuredevops": {31, 9, 21},
+		"bitbucket":   {28, 7, 21},
+		"gitlab":      {30, 7, 21},
+		"azuredevops": {31, 8, 21},
 	}.check(t, 990, func(m *meter) cost { return m.costOf(20) })
 }
 
@@ -324,7 +316,7 @@ func TestCostOfTheSameRunAgain(t *testing.T) {
 func TestCostAfterAPushThatShiftsLines(t *testing.T) {
 	budgets{
 		"github": {3, 2, 1},
-		"gitea":  {10, 4, 1},
+		"gitea":  {10, 3, 1},
 	}.check(t, 0, func(m *meter) cost {
 		m.costOf(20)
 		m.pushLinesDown()
@@ -359,7 +351,7 @@ func TestCostOfAPullRequestsLife(t *testing.T) {
 	for name, opts := range map[string][]review.Option{"partial runs": nil, "complete runs": {review.WithComplete()}} {
 		t.Run(name, func(t *testing.T) {
 			budgets{
-				"github": {22, 17, 8},
+				"github": {22, 13, 8},
 				"gitea":  {71, 22, 8},
 			}.check(t, 0, func(m *meter) cost {
 				total := m.costOf(20, opts...).plus(m.costOf(20, opts...))
@@ -381,7 +373,7 @@ func TestCostAmongAThousandComments(t *testing.T) {
 	}{
 		{
 			"everyone's threads", nil,
-			budgets{"github": {15, 8, 2}, "gitea": {216, 30, 2}},
+			budgets{"github": {15, 7, 2}, "gitea": {216, 30, 2}},
 			budgets{"github": {14, 6, 0}, "gitea": {209, 27, 0}},
 		},
 		{"own threads", []review.Option{review.WithOwnThreadsOnly()}, budgets{"gitea": {14, 5, 2}}, budgets{"gitea": {9, 2, 0}}},
