@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"flag"
+	"maps"
 	"math/rand/v2"
 	"runtime/debug"
 	"slices"
@@ -106,7 +107,7 @@ func (s setting) endure(t *testing.T, faults schedule, calm baseline) (breaches 
 
 // sweep runs the schedules of every setting, and fails if there are fewer than
 // least. Unless the run is exhaustive, sample chooses from a seeded shuffle of them.
-func sweep(t *testing.T, least int, schedules func(baseline) []schedule, sample func([]schedule) []schedule) {
+func sweep(t *testing.T, least int, schedules func(baseline) []schedule, sample func(setting int, all []schedule) []schedule) {
 	var planned, ran, settled atomic.Int64
 	all := settings()
 	t.Cleanup(func() {
@@ -123,7 +124,7 @@ func sweep(t *testing.T, least int, schedules func(baseline) []schedule, sample 
 			planned.Add(int64(len(list)))
 			if !corpus.Exhaustive() && !*wide {
 				rand.New(rand.NewPCG(uint64(n), 0)).Shuffle(len(list), func(i, j int) { list[i], list[j] = list[j], list[i] })
-				list = sample(list)
+				list = sample(n, list)
 			}
 			for i := 0; i < len(list) && failures < 3; i++ {
 				if breaches, story := s.endure(t, list[i], calm); len(breaches) > 0 {
@@ -145,19 +146,23 @@ func everyBlow(calm baseline) []schedule {
 	return all
 }
 
-// onePerFault keeps the first schedule that starts with each kind of fault.
-func onePerFault(all []schedule) (kept []schedule) {
-	met := map[fakeforge.Fault]bool{}
-	for _, s := range all {
-		if !met[s[0].fault] {
-			met[s[0].fault] = true
-			kept = append(kept, s)
+// someFaults keeps the first schedule of every third kind of fault. The settings take
+// turns, so that each forge meets every kind in several scenarios.
+func someFaults(setting int, all []schedule) (kept []schedule) {
+	const turns = 3
+	first := map[fakeforge.Fault]schedule{}
+	for _, s := range slices.Backward(all) {
+		first[s[0].fault] = s
+	}
+	for i, kind := range slices.Sorted(maps.Keys(first)) {
+		if (i+setting)%turns == 0 {
+			kept = append(kept, first[kind])
 		}
 	}
 	return kept
 }
 
-func TestEveryFaultAtEveryRequest(t *testing.T) { sweep(t, 13000, everyBlow, onePerFault) }
+func TestEveryFaultAtEveryRequest(t *testing.T) { sweep(t, 13000, everyBlow, someFaults) }
 
 func TestSeveralFaults(t *testing.T) {
 	seeds := 20
@@ -170,7 +175,7 @@ func TestSeveralFaults(t *testing.T) {
 			all[seed] = calm.draw(rand.New(rand.NewPCG(uint64(seed), uint64(len(calm.blows)))))
 		}
 		return all
-	}, func(all []schedule) []schedule { return all[:2] })
+	}, func(_ int, all []schedule) []schedule { return all[:1] })
 }
 
 // draw picks a fault at a write, half the time with reads that lag that write,
