@@ -9,6 +9,7 @@ import (
 
 	"github.com/reviewpost/reviewpost/internal/everyforge"
 	"github.com/reviewpost/reviewpost/provider"
+	"github.com/reviewpost/reviewpost/provider/fakeforge"
 )
 
 // TestTheSweepCanFail breaks what reconciliation rests on, from outside, and
@@ -18,17 +19,18 @@ func TestTheSweepCanFail(t *testing.T) {
 		forge    everyforge.Forge
 		scenario scenario
 		spoil    func(provider.Session) provider.Session
+		fault    fakeforge.Fault
 		breach   string
 	}{
-		"earlier threads are hidden": {everyforge.GitLab, firstRequests, func(s provider.Session) provider.Session { return &forgetful{Session: s} }, "duplicated"},
-		"a review is resent blindly": {everyforge.GitHub, firstRequests, func(s provider.Session) provider.Session { return impatient{s} }, "duplicated"},
-		"a failed write is believed": {everyforge.GitLab, firstRequests, func(s provider.Session) provider.Session { return credulous{s} }, "result"},
-		"a push goes unnoticed":      {everyforge.Bitbucket, firstRequests, func(s provider.Session) provider.Session { return &oblivious{Session: s} }, "misplaced"},
-		"an approval stays":          {everyforge.AzureDevOps, firstApproves, func(s provider.Session) provider.Session { return stubborn{s} }, "unreviewed"},
-		"any draft passes for ours":  {everyforge.Gitea, besideDraft, func(s provider.Session) provider.Session { return careless{s} }, "draft"},
-		"a batch skips its edits":    {everyforge.GitHub, retiring, func(s provider.Session) provider.Session { return hasty{s} }, "unmarked"},
-		"a pass is left standing":    {everyforge.Bitbucket, revoking, func(s provider.Session) provider.Session { return lenient{s} }, "status"},
-		"a write is swallowed":       {everyforge.GitHub, firstRequests, func(s provider.Session) provider.Session { return mute{s} }, "lost"},
+		"earlier threads are hidden": {everyforge.GitLab, firstRequests, func(s provider.Session) provider.Session { return &forgetful{Session: s} }, fakeforge.Refused, "duplicated"},
+		"a review is resent blindly": {everyforge.GitHub, firstRequests, func(s provider.Session) provider.Session { return impatient{s} }, fakeforge.LostReply, "duplicated"},
+		"a failed write is believed": {everyforge.GitLab, firstRequests, func(s provider.Session) provider.Session { return credulous{s} }, fakeforge.HangBefore, "result"},
+		"a push goes unnoticed":      {everyforge.Bitbucket, firstRequests, func(s provider.Session) provider.Session { return &oblivious{Session: s} }, pushed, "misplaced"},
+		"an approval stays":          {everyforge.AzureDevOps, firstApproves, func(s provider.Session) provider.Session { return stubborn{s} }, pushed, "unreviewed"},
+		"any draft passes for ours":  {everyforge.Gitea, besideDraft, func(s provider.Session) provider.Session { return careless{s} }, fakeforge.Refused, "draft"},
+		"a batch skips its edits":    {everyforge.GitHub, retiring, func(s provider.Session) provider.Session { return hasty{s} }, fakeforge.Refused, "unmarked"},
+		"a pass is left standing":    {everyforge.Bitbucket, revoking, func(s provider.Session) provider.Session { return lenient{s} }, fakeforge.Refused, "status"},
+		"a write is swallowed":       {everyforge.GitHub, firstRequests, func(s provider.Session) provider.Session { return mute{s} }, fakeforge.Refused, "lost"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -39,6 +41,9 @@ func TestTheSweepCanFail(t *testing.T) {
 				return everyforge.Spoiled{Provider: p, Spoil: tc.spoil}, err
 			}
 			for _, s := range slices.Backward(everyBlow(calm)) {
+				if !s.has(tc.fault) {
+					continue
+				}
 				breaches, _ := broken.endure(t, s, calm)
 				if slices.ContainsFunc(breaches, func(b string) bool { return strings.HasPrefix(b, tc.breach+":") }) {
 					return
