@@ -29,7 +29,7 @@ func readCodeClimate(d *document) {
 			Place:   codeClimatePlace(o.Get("location").Required()),
 			Level:   o.Get("severity").Name(),
 			Rule:    rule,
-			Message: strings.TrimPrefix(o.Get("description").Required().Text(), rule+": "),
+			Message: strings.TrimPrefix(o.Get("description").Text(), rule+": "),
 		}
 		if o.Get("fingerprint").Scalar() == r.Path+"::"+rule { // Spectral's, which counts lines from 0.
 			r.Line, r.EndLine = r.Line+1, r.EndLine+1

@@ -172,3 +172,12 @@ func TestAllFormatsRankTheSameWords(t *testing.T) {
 		}
 	}
 }
+
+func TestSnyksUpgradeIsAdviceAndNoEdit(t *testing.T) {
+	const manifest = `artifactLocation: {uri: package.json}`
+	f := parse(t, sarifRun(`tool: {driver: {name: Snyk Open Source}}, results: [{message: {text: Vulnerable.},
+		locations: [{physicalLocation: {`+manifest+`, region: {startLine: 1}}}],
+		fixes: [{description: {text: Upgrade to x@2}, artifactChanges: [{`+manifest+`,
+			replacements: [{deletedRegion: {startLine: 1}, insertedContent: {text: x@2}}]}]}]}]`)).Findings[0]
+	equal(t, []any{f.Advice, len(f.Edits)}, []any{"Upgrade to x@2", 0})
+}

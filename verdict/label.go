@@ -24,6 +24,9 @@ const (
 	// LabelRequiredOutcome and LabelDoneWhen say what lifts a [Graded] blocker.
 	LabelRequiredOutcome Label = "required_outcome"
 	LabelDoneWhen        Label = "done_when"
+	// LabelIntroducedThrough lists the direct dependencies that bring in a vulnerable
+	// package, each as a code span of name@version, with ", " between them.
+	LabelIntroducedThrough Label = "introduced_through"
 	// LabelRelated lists the other places that a linter cites. It is kept out of
 	// the body, which must not change when lines shift.
 	LabelRelated Label = "related"
@@ -63,6 +66,9 @@ func (f *Finding) Sections() []Section {
 	}
 	if text := f.Labels[LabelDoneWhen]; text != "" {
 		sections = append(sections, Section{Caption: "Done when", Text: text})
+	}
+	if text := f.Labels[LabelIntroducedThrough]; text != "" {
+		sections = append(sections, Section{Caption: "Introduced through", Text: text})
 	}
 	return sections
 }

@@ -141,6 +141,7 @@ func (r *sarifRun) finding(o *tree.Object) Finding {
 		f.Severity = severity
 		f.setLabel(LabelSeverity, string(severity))
 	}
+	f.setLabel(LabelIntroducedThrough, rule.through)
 	links := r.place(&f, o)
 	message := o.Get("message").Object()
 	f.Body = r.body(message, rule, id, links)

@@ -19,7 +19,8 @@ func (r *sarifRun) setFixes(f *Finding, fixes tree.Value) {
 		}
 		fix := item.Object()
 		description := escapeText(fix.Get("description").Get("text").Text())
-		if f.Edits == nil {
+		// Snyk's upgrade would put "name@version" in place of a manifest's first line.
+		if f.Edits == nil && !strings.HasPrefix(r.tool, "Snyk") {
 			if edits := r.edits(fix, f.Path); usable(edits) {
 				f.Edits, taken = edits, description
 				continue

@@ -2,9 +2,11 @@ package verdict
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
 
@@ -14,6 +16,9 @@ type sarifRule struct {
 
 	// severity is from the rule's security-severity, if it has one.
 	severity Severity
+
+	// through is the value of [LabelIntroducedThrough].
+	through string
 
 	// secret says that the rule is tagged as finding credentials.
 	secret bool
@@ -72,6 +77,7 @@ func (r *sarifRules) addComponent(o *tree.Object) {
 			messages:    sarifTemplates(entry.Get("messageStrings")),
 			shared:      shared,
 			severity:    securitySeverity(item),
+			through:     directDependencies(item.Peek("help").Peek("markdown").Scalar()),
 			secret:      hasSecretTag(item),
 		}
 		c.rules = append(c.rules, rule)
@@ -97,6 +103,23 @@ func securitySeverity(v tree.Value) Severity {
 		return Low
 	}
 	return ""
+}
+
+// dependencyPath matches the start of a path to a vulnerable package in Snyk's help: the
+// project, and its direct dependency. Snyk's results name only the path's end.
+var dependencyPath = lazyregexp.New(`(?m)^\* _Introduced through_: [^›\n]+ › ([\w@./:+-]{1,200})(?: |$)`)
+
+func directDependencies(help string) string {
+	if !strings.Contains(help, "_Introduced through_") {
+		return ""
+	}
+	var direct []string
+	for _, m := range dependencyPath.FindAllStringSubmatch(help, -1) {
+		if span := "`" + m[1] + "`"; len(direct) < mostListed && !slices.Contains(direct, span) {
+			direct = append(direct, span)
+		}
+	}
+	return strings.Join(direct, ", ")
 }
 
 // hasSecretTag looks in the properties of a rule or a result. They are free-form,

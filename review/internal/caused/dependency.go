@@ -30,16 +30,20 @@ var (
 	// "x@1.0" (OSV-Scanner, npm) and "x==1.0".
 	nameAndVersion = regexp.MustCompile(packageName + `['"` + "`" + `]?(?:@|==|,?\s+(?:at |Installed )?[Vv]ersion:? )(v?\d[\w.+-]*)`)
 
-	// nameAlone reads the likes of "Prototype Pollution in x" and "x <1.2".
-	nameAlone = regexp.MustCompile(`(?m)(?:\b(?:in|[Pp]ackage|[Dd]ependency|[Mm]odule|[Ll]ibrary):? +|['"` + "`" + `]|^)` + packageName)
+	// goPackages reads govulncheck's "2 packages (x/y and z)".
+	goPackages = regexp.MustCompile(`\d (?:vulnerable )?(?:package|module)s? \(([^()]+)`)
+
+	// nameAlone reads the likes of "Prototype Pollution in x", "a vulnerable x package" (Snyk) and "x <1.2".
+	nameAlone = regexp.MustCompile(`(?m)(?:\b(?:in|vulnerable|[Pp]ackage|[Dd]ependency|[Mm]odule|[Ll]ibrary):? +|['"` + "`" + `]|^)` + packageName)
 
 	advisoryWords = []string{"ulnerab", "dvisor", "CVE-", "GHSA-", "PYSEC-", "RUSTSEC-", "GO-20", "OSV-", "SNYK-", "audit"}
 	manifestFile  = regexp.MustCompile(`(?i)lock|\.(?:txt|in|json|toml|mod|sum|xml|gradle|kts|csproj|props|cfg|ya?ml|gemspec)$|^(?:gemfile|pipfile|setup\.py)$`)
 	lockFile      = regexp.MustCompile(`(?i)[.-]lock|shrinkwrap|^go\.sum$`)
 )
 
-// dependenciesOf returns what a scanner's finding may be about: one package with
-// its version, or else the words that may be a package's name.
+// dependenciesOf returns what a scanner's finding may be about: the direct dependencies
+// that bring a package in, or one package with its version, or else the words that may
+// be a package's name.
 func dependenciesOf(f *verdict.Finding) []dependency {
 	const most = 400
 	text := f.Title[:min(len(f.Title), most)] + "\n" + f.Body[:min(len(f.Body), most)]
@@ -47,6 +51,15 @@ func dependenciesOf(f *verdict.Finding) []dependency {
 		return nil
 	}
 	var named []dependency
+	for _, m := range nameAndVersion.FindAllStringSubmatch(f.Labels[verdict.LabelIntroducedThrough], -1) {
+		named = append(named, newDependency(m[1], m[2]))
+	}
+	if named != nil {
+		return named
+	}
+	if m := goPackages.FindStringSubmatch(text); m != nil {
+		return modulesOf(m[1])
+	}
 	for _, m := range nameAndVersion.FindAllStringSubmatch(text, -1) {
 		if d := newDependency(m[1], m[2]); !slices.Contains([]string{"in", "to", "before", "fixed", "installed"}, d.name) {
 			return []dependency{d}
@@ -56,6 +69,16 @@ func dependenciesOf(f *verdict.Finding) []dependency {
 		named = append(named, newDependency(m[1], ""))
 	}
 	return named
+}
+
+// modulesOf returns the Go modules that a list of import paths may lie in, longest first.
+func modulesOf(list string) (modules []dependency) {
+	for name := range strings.FieldsSeq(strings.ReplaceAll(list, ",", " ")) {
+		for ; strings.Contains(name, ".") && name != path.Dir(name); name = path.Dir(name) {
+			modules = append(modules, newDependency(name, ""))
+		}
+	}
+	return modules
 }
 
 // dependencyChanges is what a pull request added to one manifest or lock file.
@@ -120,8 +143,9 @@ func (c *dependencyChanges) find(d dependency) (line int, added bool) {
 	if d.version != "" && (c.locked || c.before[d] > 0) {
 		return 0, false
 	}
-	if len(lines) == 1 {
-		line = lines[0]
+	// An entry may have its name on one line and its version on the next.
+	if n := len(lines); n == 1 || n == 2 && slices.Max(lines) == slices.Min(lines)+1 {
+		line = slices.Min(lines)
 	}
 	return line, len(lines) > 0
 }
