@@ -2,6 +2,8 @@ package main
 
 import (
 	"encoding/json"
+	"io"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -162,5 +164,34 @@ func TestWhatWasLeftOutOfTheInputIsTold(t *testing.T) {
 	s := shell{T: t, stdin: `{"findings": [{"path": "shop/cart.go", "line": 20, "body": "Skips an item."}, {"body": "Odd.", "severity": "dire"}]}`}
 	if _, stderr := s.run(0, "-diff", sampleDiff, "-"); !strings.Contains(stderr, "post: in the input: ") {
 		t.Errorf("stderr = %q", stderr)
+	}
+}
+
+// noStatuses refuses to set a commit status, as GitHub does without "statuses: write".
+type noStatuses struct{ http.RoundTripper }
+
+func (n noStatuses) RoundTrip(r *http.Request) (*http.Response, error) {
+	if r.Method != http.MethodPost || !strings.Contains(r.URL.Path, "/statuses/") {
+		return n.RoundTripper.RoundTrip(r)
+	}
+	body := io.NopCloser(strings.NewReader(`{"message": "Resource not accessible by integration"}`))
+	return &http.Response{StatusCode: http.StatusForbidden, Header: http.Header{}, Body: body, Request: r}, nil
+}
+
+func TestATokenWithoutStatusesIsToldSo(t *testing.T) {
+	s, _, pr, url := openSample(t, everyforge.GitHub)
+	s.client, s.stdin = &http.Client{Transport: noStatuses{s.client.Transport}}, oneWarning
+	s.env["GITHUB_ACTIONS"] = "true"
+	on := []string{"-forge", "github", "-head", corpus.SampleHead, "-name", "lint", url}
+	for _, call := range []struct {
+		exit int
+		args []string
+	}{{0, []string{"-pending"}}, {1, []string{"-status", "-"}}, {0, []string{"-status", "-"}}} {
+		if _, stderr := s.run(call.exit, append(on, call.args...)...); !strings.Contains(strings.ReplaceAll(stderr, "=", ": "), "statuses: write") || strings.Contains(stderr, "cannot write") {
+			t.Errorf("%v says:\n%s", call.args, stderr)
+		}
+	}
+	if !strings.Contains(pr.String(), "the loop skips an item") {
+		t.Errorf("the finding was not posted:\n%s", pr)
 	}
 }

@@ -24,6 +24,7 @@ import (
 	"net/http"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/reviewpost/reviewpost/provider/connect"
@@ -120,7 +121,11 @@ func post(ctx context.Context, p process, f *flags) (*review.Result, error) {
 		if planErr != nil {
 			return res, err
 		}
-		fmt.Fprintf(p.stderr, "post: %v\nThe token cannot write, so the findings are in this job's annotations and summary.\n", err)
+		cause := "The token cannot write, so the findings are in this job's annotations and summary."
+		if !slices.ContainsFunc(plan.Steps, func(s review.Step) bool { return s.Kind != review.StepStatus }) {
+			cause = statusDenied + " The exit status stands in for it."
+		}
+		fmt.Fprintf(p.stderr, "post: %v\n%s\n", err, cause)
 		res.Gate, res.Open = plan.Result.Gate, plan.Result.Open
 		return res, job.Show(plan, annotationLog(p, f))
 	}

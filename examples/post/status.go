@@ -10,6 +10,8 @@ import (
 	"github.com/reviewpost/reviewpost/review"
 )
 
+const statusDenied = "The token may not set a commit status. That takes \"statuses: write\" among the workflow's permissions, and a fork's token never has it."
+
 func markPending(ctx context.Context, p process, f *flags) (*review.Result, error) {
 	poster, to, err := newPoster(p, f, nil)
 	if err == nil && !f.dryRun {
@@ -17,7 +19,7 @@ func markPending(ctx context.Context, p process, f *flags) (*review.Result, erro
 	}
 	res := review.Refused(nil, err)
 	if _, ok := connect.FallbackFor(res, p.getenv); ok {
-		fmt.Fprintf(p.stderr, "post: %v\nThe token cannot write, so no status is pending.\n", err)
+		fmt.Fprintf(p.stderr, "post: %v\n%s No status is pending.\n", err, statusDenied)
 		return res, nil
 	}
 	return res, err
