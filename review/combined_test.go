@@ -116,3 +116,54 @@ func TestOneToolsPathsDoNotVouchForAnothers(t *testing.T) {
 		equal(s, "state", s.posted(overflow, asLinters).State, "open")
 	})
 }
+
+// unnamed is the output of a tool that does not name itself.
+func (s *scene) unnamed(source string, all ...finding) *verdict.Verdict {
+	return &verdict.Verdict{Format: verdict.Lines, Source: source, HeadSHA: s.pr.Head(), Findings: all}
+}
+
+func TestANamelessPartSpeaksOnlyForItsSource(t *testing.T) {
+	for _, threads := range []int{10, 0} {
+		onEveryForge(t, func(s *scene) {
+			limit := review.WithMaxThreads(threads)
+			s.post(s.combined(s.lintedBy("vet", at(11, leak)), s.unnamed("flake8.txt", at(40, overflow))), limit)
+			s.shift(2)
+			s.opens(s.post(s.combined(s.unnamed("mypy.txt"), s.unnamed("")), complete, limit), 2, 0)
+			s.opens(s.post(s.unnamed("mypy.txt"), complete, limit, asLinters), 2, 0)
+			s.opens(s.post(s.combined(s.unnamed("mypy.txt"), s.unnamed("flake8.txt")), complete, limit), 1, 0)
+			equal(s, "state", s.posted(overflow, asLinters).State, "fixed")
+		})
+	}
+}
+
+func TestThreadsFollowTheirToolsBetweenOneFileAndSeveral(t *testing.T) {
+	onEveryForge(t, func(s *scene) {
+		vet, gosec := s.lintedBy("vet", at(11, leak)), s.lintedBy("gosec", at(40, overflow))
+		s.post(vet)
+		s.post(gosec)
+
+		res := s.post(s.combined(vet, gosec), complete)
+		s.expect(res, "duplicate:has_thread", "duplicate:has_thread")
+		s.opens(res, 2, 0)
+		s.holds(s.summary(), "linters: 2 open findings")
+
+		// While gosec's finding is open under the shared name, vet takes only its own.
+		s.opens(s.post(vet, complete), 1, 0)
+		equal(s, "state", s.posted(overflow, asLinters).State, "open")
+		s.shift(2)
+		s.opens(s.post(s.lintedBy("gosec"), complete), 0, 0)
+		equal(s, "state", s.posted(overflow, review.WithBotName("gosec")).State, "fixed")
+		equal(s, "threads", len(s.threads(true)), 2)
+		equal(s, "bodies under the shared name", botsOf(s.pr)["linters"], 0)
+	})
+}
+
+func TestOtherJobsKeepTheirThreads(t *testing.T) {
+	onEveryForge(t, func(s *scene) {
+		s.post(s.unnamed("flake8.txt", at(11, leak)))
+		s.post(s.lintedBy("vet", at(40, overflow)), review.WithBotName("strict"))
+		s.shift(2)
+		s.post(s.combined(s.lintedBy("vet"), s.unnamed("flake8.txt")), complete)
+		equal(s, "ended", s.ended(leak) || s.ended(overflow), false)
+	})
+}

@@ -13,7 +13,8 @@ import (
 //
 // Each finding keeps its reviewer in [Finding.Tool] and [Finding.Linter]. The tool of
 // the whole is "linters" if all are, and else "reviewers": a clean tool's output often
-// does not name it, and must not change the name of the bot.
+// does not name it, and must not change the name of the bot. Give each part that may
+// lack a tool a [Verdict.Source], or those of one format stand for each other.
 // The whole has failed, or is summary-only, if any part is; it approves, or is a
 // linter's, only if all do or are; and it requests changes if any does. The details
 // in Dual, Graded and ADK are left out.
@@ -42,12 +43,14 @@ func Combine(verdicts ...*Verdict) (*Verdict, error) {
 		all.include(v)
 		addAll(tools, v.Tools, v.Tool)
 		addAll(analyses, v.Analyses, "")
+		all.Sources = append(all.Sources, v.NamelessSources()...)
 		summaries, runIDs = append(summaries, v.Summary), append(runIDs, v.RunID)
 		if v.Failure != "" {
 			failures = append(failures, strings.TrimPrefix(v.Tool+": "+v.Failure, ": "))
 		}
 	}
 	all.Summary, all.Failure = paragraphs(summaries...), strings.Join(failures, "; ")
+	all.Sources = slices.Compact(slices.Sorted(slices.Values(all.Sources)))
 	all.Tools = slices.Sorted(maps.Keys(tools))
 	if all.Tool = "reviewers"; all.Linter {
 		all.Tool = "linters"
@@ -72,7 +75,7 @@ func (v *Verdict) include(part *Verdict) {
 	}
 	for _, f := range part.Findings {
 		if part.Tools == nil { // Otherwise an earlier call has named it.
-			f.Tool, f.Linter = cmp.Or(f.Tool, part.Tool), f.Linter || linter
+			f.Tool, f.Linter, f.Source = cmp.Or(f.Tool, part.Tool), f.Linter || linter, part.source()
 		}
 		v.Findings = append(v.Findings, f)
 	}

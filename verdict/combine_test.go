@@ -30,11 +30,11 @@ func TestCombineKeepsWhoSaidWhat(t *testing.T) {
 		"a.go:3:1: undefined: b",
 		`{head_sha: 717e465b51, summary: Slow., findings: []}`)
 	equal(t, got, &verdict.Verdict{
-		Tool: "reviewers", Tools: []string{"", "model", "vet"}, Analyses: []string{"", "go"}, HeadSHA: "717e465b51",
+		Tool: "reviewers", Tools: []string{"", "model", "vet"}, Sources: []string{"lines", "native"}, Analyses: []string{"", "go"}, HeadSHA: "717e465b51",
 		Failure: "a syntax or compile error stopped the analysis", Decision: verdict.Comment, Summary: "Risky.\n\nSlow.",
 		Findings: []verdict.Finding{
-			{Tool: "model", Body: "a", Kind: verdict.Issue, Severity: verdict.Medium},
-			{Linter: true, Fatal: true, Path: "a.go", Line: 3, Body: "undefined: b", Kind: verdict.Issue, Severity: verdict.Medium},
+			{Tool: "model", Source: "native", Body: "a", Kind: verdict.Issue, Severity: verdict.Medium},
+			{Source: "lines", Linter: true, Fatal: true, Path: "a.go", Line: 3, Body: "undefined: b", Kind: verdict.Issue, Severity: verdict.Medium},
 		},
 		Actions: []verdict.Action{{Thread: "1", Do: verdict.Leave}},
 	})

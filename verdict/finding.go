@@ -23,9 +23,10 @@ type Finding struct {
 	SameAs string `json:"same_as,omitempty"`
 
 	// Tool names the reviewer of a finding in a verdict made by [Combine], and
-	// Linter is that reviewer's [Verdict.Linter].
+	// Linter and Source are that reviewer's [Verdict.Linter] and [Verdict.Source].
 	Tool   string `json:"tool,omitempty"`
 	Linter bool   `json:"linter,omitempty"`
+	Source string `json:"source,omitempty"`
 
 	// Quote is the code that the finding is about. It outranks the line numbers.
 	Quote string `json:"quote,omitempty"`

@@ -29,7 +29,7 @@ func decodeSchema(t *testing.T, data []byte) (root, finding, action *schemaNode)
 
 func TestSchemaMatchesTheGoTypes(t *testing.T) {
 	notInput := []string{
-		"format", "linter", "summary_only", "tools", "notes", "analyses", "dual", "graded", "adk",
+		"format", "linter", "summary_only", "tools", "source", "sources", "notes", "analyses", "dual", "graded", "adk",
 		"snippet", "fatal", "secret", "analysis", "edits", "suppressed", "labels",
 	}
 	names := map[reflect.Kind]string{

@@ -111,6 +111,8 @@ func (c *checker) verdict(v *Verdict) {
 	c.text("summary", v.Summary)
 	c.text("failure", v.Failure)
 	c.text("tools", v.Tools...)
+	c.text("source", v.Source)
+	c.text("sources", v.Sources...)
 	c.text("notes", v.Notes...)
 	c.text("analyses", v.Analyses...)
 	c.commit("head_sha", v.HeadSHA)
@@ -126,7 +128,7 @@ func (c *checker) finding(f *Finding) {
 		{"id", f.ID}, {"path", f.Path}, {"quote", f.Quote}, {"title", f.Title}, {"impact", f.Impact},
 		{"advice", f.Advice}, {"category", f.Category}, {"group", f.Group}, {"rule", f.Rule},
 		{"help_url", f.HelpURL}, {"fingerprint", f.Fingerprint}, {"suppressed", f.Suppressed},
-		{"snippet", f.Snippet}, {"analysis", f.Analysis}, {"same_as", f.SameAs}, {"tool", f.Tool},
+		{"snippet", f.Snippet}, {"analysis", f.Analysis}, {"same_as", f.SameAs}, {"tool", f.Tool}, {"source", f.Source},
 	} {
 		c.text(t.name, t.text)
 	}

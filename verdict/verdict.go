@@ -1,5 +1,7 @@
 package verdict
 
+import "cmp"
+
 // A Verdict is everything that a reviewer has to say about one commit. It is
 // data and carries no authority: only the host's options can approve or merge.
 //
@@ -15,6 +17,12 @@ type Verdict struct {
 	// Tools are the reviewers that took part in a verdict made by [Combine], sorted,
 	// with "" for one that has no name.
 	Tools []string `json:"tools,omitempty"`
+
+	// Source stands for a reviewer whose output does not name it, as a clean run's often
+	// does not. It must be the same on every run, as a file's name is. The default is the
+	// format. Sources are those of the nameless parts of a verdict made by [Combine].
+	Source  string   `json:"source,omitempty"`
+	Sources []string `json:"sources,omitempty"`
 
 	// Linter says that the reviewer reports the same about the same code every
 	// time, and reports on the whole repository. The readers of linters' formats
@@ -66,6 +74,17 @@ type Verdict struct {
 	Graded *GradedDetails `json:"graded,omitempty"`
 	ADK    *ADKDetails    `json:"adk,omitempty"`
 }
+
+// NamelessSources returns the [Verdict.Source] of each part that names no tool, or of
+// the verdict itself. Such a part speaks only for findings of the same source.
+func (v *Verdict) NamelessSources() []string {
+	if v.Tools != nil || v.Tool != "" {
+		return v.Sources
+	}
+	return []string{v.source()}
+}
+
+func (v *Verdict) source() string { return cmp.Or(v.Source, string(v.Format), string(Native)) }
 
 // A Decision is what the reviewer thinks should happen to the change.
 type Decision string

@@ -58,6 +58,7 @@ func readVerdict(p process, f *flags) (*verdict.Verdict, error) {
 		if err != nil {
 			return nil, err
 		}
+		v.Source = filepath.Base(name)
 		if len(f.files) > 1 {
 			nameAfterFile(v, name)
 		}
@@ -67,7 +68,7 @@ func readVerdict(p process, f *flags) (*verdict.Verdict, error) {
 }
 
 // nameAfterFile credits gofmt.diff's findings to gofmt, as its format names no tool.
-// The verdict stays unnamed, so renaming the file strands no finding.
+// The verdict stays unnamed, so the file's name is never taken for a bot's.
 func nameAfterFile(v *verdict.Verdict, file string) {
 	stem, _, hasExtension := strings.Cut(filepath.Base(file), ".")
 	if v.Tool != "" || !hasExtension {

@@ -33,7 +33,7 @@ func TestSeveralFilesMakeOneReview(t *testing.T) {
 func TestAFileNamesTheToolThatItsFormatDoesNot(t *testing.T) {
 	s, _, pr, url := openSample(t, everyforge.GitHub)
 	t.Chdir(t.TempDir())
-	for name, text := range map[string]string{"vet.out.txt": oneWarning, "spell.txt": "", "renamed.txt": ""} {
+	for name, text := range map[string]string{"vet.out.txt": oneWarning, "spell.txt": "", "other.txt": ""} {
 		check(t, os.WriteFile(name, []byte(text), 0o600))
 	}
 	args := []string{"-forge", "github", "-head", corpus.SampleHead, "-complete", "-format", "lines", url, "spell.txt"}
@@ -41,7 +41,11 @@ func TestAFileNamesTheToolThatItsFormatDoesNot(t *testing.T) {
 	if !strings.Contains(pr.String(), "**Medium** · vet\n") {
 		t.Errorf("the thread does not name vet:\n%s", pr)
 	}
-	if res := s.result(0, "", append(args, "renamed.txt")...); res.Retired != 1 {
+	if res := s.result(0, review.ReasonAlreadyPosted, append(args, "other.txt")...); res.Open.Findings != 1 {
+		t.Errorf("another tool's clean file gives %s", res)
+	}
+	check(t, os.WriteFile("vet.out.txt", nil, 0o600))
+	if res := s.result(0, "", append(args, "vet.out.txt")...); res.Retired != 1 {
 		t.Errorf("result = %s", res)
 	}
 	check(t, os.WriteFile("vet.txt", []byte(oneWarning+crash), 0o600))

@@ -47,6 +47,25 @@ func (n Namer) Former(tool string) ledger.Former {
 	return ledger.Former{Bot: Namer{}.For(tool), Folder: n.Roots.Work.Folder, Holds: n.Roots.Work.Holds}
 }
 
+// Predecessors returns the other default names that a verdict's linters may have posted
+// under: each one's own, and those of [verdict.Combine].
+func (n Namer) Predecessors(v *verdict.Verdict) []ledger.Predecessor {
+	if n.Given != "" || !v.Linter && v.Tools == nil {
+		return nil
+	}
+	tools := v.Tools
+	if tools == nil {
+		tools = []string{v.Tool}
+	}
+	all := []ledger.Predecessor{{Bot: n.For("linters"), Tools: tools}, {Bot: n.For("reviewers"), Tools: tools}}
+	for _, tool := range v.Tools {
+		if tool != "" { // Any job may be behind the name of a tool that has none.
+			all = append(all, ledger.Predecessor{Bot: n.For(tool), Tool: tool, Tools: tools})
+		}
+	}
+	return slices.DeleteFunc(all, func(p ledger.Predecessor) bool { return p.Bot == n.For(v.Tool) })
+}
+
 // PossibleAuthors returns the bots that a linter's clean run could be from, when it
 // cannot say whose it is, as SARIF without runs and an empty rdjsonl file cannot. They
 // are those that go by a tool in the same folder, and have posted from the same format.

@@ -138,8 +138,9 @@ func (in *Input) normalise() {
 func contentID(v *verdict.Verdict) string {
 	content := *v
 	content.Linter, content.SummaryOnly, content.Findings = false, false, nil
+	content.Source, content.Sources = "", nil
 	for _, f := range v.Findings {
-		f.Snippet, f.Secret = "", false
+		f.Snippet, f.Secret, f.Source = "", false, ""
 		content.Findings = append(content.Findings, f)
 	}
 	var text strings.Builder

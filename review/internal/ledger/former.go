@@ -82,11 +82,17 @@ func (l *Ledger) Reclaim(f *Former) {
 		return !outside && (b.Role != RoleSummary || !pages[b.Page])
 	}
 
+	l.takeOver(func(b *Body) bool { return b.Bot == f.Bot && reclaims(b) }, func(p *Parsed) { p.Records = f.inFolder(p.Records) })
+}
+
+// takeOver makes ours the bodies that wanted picks, and lets adjust change a copy of each.
+func (l *Ledger) takeOver(wanted func(*Body) bool, adjust func(*Parsed)) {
 	l.Ours = nil
 	for _, b := range l.All {
-		if b.Bot == f.Bot && reclaims(b) {
+		if wanted(b) {
 			b.Parsed = new(*b.Parsed) // other snapshots share the original
-			b.Bot, b.Records, l.markers[MarkerLine(b.Raw)] = l.Bot, f.inFolder(b.Records), true
+			b.Bot, l.markers[MarkerLine(b.Raw)] = l.Bot, true
+			adjust(b.Parsed)
 		}
 		if b.Bot == l.Bot {
 			l.Ours = append(l.Ours, b)

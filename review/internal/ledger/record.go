@@ -29,8 +29,10 @@ type Record struct {
 	Reviewer Reviewer `json:"reviewer,omitempty"`
 	Analysis string   `json:"analysis,omitempty"`
 
-	// Tool is set for a finding of a verdict that several tools made.
-	Tool string `json:"tool,omitempty"`
+	// Tool and Source are set for a finding of a verdict that several tools made.
+	// Source is a fingerprint of [verdict.Finding.Source].
+	Tool   string `json:"tool,omitempty"`
+	Source string `json:"source,omitempty"`
 
 	// Variant tells apart the findings of one verdict that share a key and a line.
 	Variant string `json:"variant,omitempty"`
@@ -188,4 +190,13 @@ func Weight(kind verdict.Kind, severity verdict.Severity, blocks bool) int {
 		return w + 10
 	}
 	return w + 20
+}
+
+// SourceName returns what a [Record] keeps of a [verdict.Verdict.Source], which may be
+// a long or private name.
+func SourceName(name string) string {
+	if name == "" {
+		return ""
+	}
+	return source.Fingerprint(name)[:6]
 }

@@ -51,6 +51,7 @@ type Counted struct {
 	Kind     verdict.Kind     `json:"kind"`
 	Severity verdict.Severity `json:"severity,omitempty"`
 	Tool     string           `json:"tool,omitempty"`
+	Source   string           `json:"source,omitempty"`
 	Blocks   bool             `json:"blocks,omitempty"`
 	Reviewer Reviewer         `json:"reviewer,omitempty"`
 	Analysis string           `json:"analysis,omitempty"`

@@ -248,7 +248,7 @@ func (l *Life) isStale(next ledger.Record, summaryRemembers bool) bool {
 	// Without a fix, a thread reads the same on edited lines, and the summary can note the edit.
 	readsTheSame := summaryRemembers && l.Home == match.InThread && l.By.Fix == nil
 	switch {
-	case next.Weight() != stored.Weight(), next.Path != stored.Path, next.Analysis != stored.Analysis, next.Side != stored.Side, next.Tool != stored.Tool,
+	case next.Weight() != stored.Weight(), next.Path != stored.Path, next.Analysis != stored.Analysis, next.Side != stored.Side, next.Tool != stored.Tool, next.Source != stored.Source,
 		next.Flagged != stored.Flagged, stored.Key.Code != 0 && next.Key.Code != stored.Key.Code && !readsTheSame:
 		return true
 	case next.Key.Twins && !stored.Key.Twins:

@@ -77,13 +77,14 @@ func (r Run) IsReview() bool { return r.Failure == "" && !r.AnswersOnly && !r.Ve
 // IsIncremental reports whether the host says that only the latest change was reviewed.
 func (r Run) IsIncremental() bool { return r.declared.Incremental }
 
-// tookPart reports whether a tool is, or may be, among those that made the verdict.
-func (r Run) tookPart(tool string) bool {
-	tools := r.Verdict.Tools
-	if tools == nil {
-		tools = []string{r.Verdict.Tool}
+// tookPart reports whether the tool that found e is among those that made the verdict.
+// A part that names no tool is known by its source.
+func (r Run) tookPart(e *match.Earlier) bool {
+	v := r.Verdict
+	if e.Tool == "" && e.Source == "" || e.Tool != "" && (e.Tool == v.Tool || slices.Contains(v.Tools, e.Tool)) {
+		return true
 	}
-	return tool == "" || slices.Contains(tools, tool) || slices.Contains(tools, "")
+	return slices.ContainsFunc(v.NamelessSources(), func(name string) bool { return ledger.SourceName(name) == e.Source })
 }
 
 // Covers reports whether the run is the last word on a file.
@@ -93,7 +94,7 @@ func (r Run) Covers(file string) bool {
 
 // coversFinding is Covers, and also asks that the analysis which found e has run.
 func (r Run) coversFinding(e *match.Earlier, code *source.Code) bool {
-	if !r.tookPart(e.Tool) {
+	if !r.tookPart(e) {
 		return false
 	}
 	ran := slices.Contains(r.Verdict.Analyses, e.Analysis) || len(r.Verdict.Analyses) == 0 && e.Analysis == ""

@@ -89,7 +89,7 @@ func counted(front *ledger.Body) []*Earlier {
 		g := &groups[i]
 		for n := range g.Count {
 			e := &Earlier{Home: OnlyCounted, In: front, Group: g}
-			e.Record = ledger.Record{Path: g.Path, Head: g.Head, Since: g.Head, Kind: g.Kind, Severity: g.Severity, Tool: g.Tool, Blocks: g.Blocks, Reviewer: g.Reviewer, Analysis: g.Analysis}
+			e.Record = ledger.Record{Path: g.Path, Head: g.Head, Since: g.Head, Kind: g.Kind, Severity: g.Severity, Tool: g.Tool, Source: g.Source, Blocks: g.Blocks, Reviewer: g.Reviewer, Analysis: g.Analysis}
 			if e.Stored = &e.Record; n < min(len(g.Lines), len(g.Tags)) {
 				e.Line, e.Tag = g.Lines[n], g.Tags[n]
 			}

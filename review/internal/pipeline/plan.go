@@ -71,6 +71,9 @@ func read(ctx context.Context, req Request) (*remote.PR, remote.Admitted, error)
 		names := req.namer().PossibleAuthors(req.In.Verdict, l.All)
 		return strings.Join(names, ""), len(names) == 1
 	}
+	if !answering {
+		settings.Predecessors = req.namer().Predecessors(req.In.Verdict)
+	}
 	if answering && req.Bot == "" {
 		settings.Adopt = botname.OwnerOf(req.In.Actions[0].Thread)
 	}

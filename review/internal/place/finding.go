@@ -128,7 +128,7 @@ func (f *Finding) MergeInto(kept *Finding) {
 func (f *Finding) Record(head string) ledger.Record {
 	at := f.Place()
 	rec := ledger.Record{
-		Shape: f.Shape, Content: f.Content, Rule: ledger.RuleName(f.Rule), Reviewer: ledger.Model, Analysis: f.Analysis, Tool: f.Tool,
+		Shape: f.Shape, Content: f.Content, Rule: ledger.RuleName(f.Rule), Reviewer: ledger.Model, Analysis: f.Analysis, Tool: f.Tool, Source: ledger.SourceName(f.Source),
 		Key: f.Key, Variant: f.Variant, Path: at.Path, Side: at.Side, Line: at.End, Head: f.Commit, Since: head, Added: f.Added,
 		Kind: f.Kind, Severity: f.Severity, Blocks: f.Blocks(), Tags: f.Tags,
 		Flagged: f.Blocker && f.Blocks() && f.Severity == verdict.High,

@@ -27,6 +27,9 @@ type Settings struct {
 	// Former, if set, is a name that some of the bot's bodies may still bear.
 	Former ledger.Former
 
+	// Predecessors are other names that the run's tools may have posted under.
+	Predecessors []ledger.Predecessor
+
 	// Diff is the host's copy of the diff, or nil to ask the forge.
 	Diff []byte
 
@@ -268,6 +271,9 @@ func (pr *PR) readLedger(snap *provider.Snapshot) error {
 	if err == nil {
 		pr.Ledger, l.ForeignMarker = l, pr.settings.ForeignMarker
 		l.Reclaim(&pr.settings.Former)
+		for i := range pr.settings.Predecessors {
+			l.Succeed(&pr.settings.Predecessors[i])
+		}
 	}
 	return err
 }

@@ -167,7 +167,9 @@ func (pr *PR) Call(v verdict.Verdict, declared life.Declared) *Call {
 	c := &Call{Remote: read, Ledger: read.Ledger, Feedback: step.NewFeedback(read.Ledger, map[step.ID]bool{}), pr: pr}
 	c.Settings = plan.Settings{Declared: declared, Threads: threads.Settings{MaxThreads: 30}, Summary: summary.New(summary.InPlace, 1)}
 	c.Wanted, c.Code, c.Cache = pr.Place(read, v, place.Settings{}), read.Code, threads.Cache{}
-	c.Board = WithFiles(pr.t, read, func() *match.Board { return plan.NewSurvey(c.Wanted.Findings, c.Ledger, c.Code, c.Feedback, c.Settings).Board })
+	c.Board = WithFiles(pr.t, read, func() *match.Board {
+		return plan.NewSurvey(c.Wanted.Findings, c.Ledger, c.Code, c.Feedback, c.Settings).Board
+	})
 	forge := render.Forge{Permalink: read.Permalink, Redact: unmasked, HTML: c.Ledger.Capabilities.HTML}
 	var err error
 	c.Renderer, err = render.New(render.Layout{Templates: render.DefaultTemplates}, forge, ledger.NewWriter(c.Ledger, c.Code.Head, c.Wanted.RunID), nil)

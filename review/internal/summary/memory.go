@@ -89,7 +89,7 @@ type tallyMark struct {
 }
 
 func markOf(rec *ledger.Record, offDiff bool, tag uint32) tallyMark {
-	g := ledger.Counted{Path: rec.Path, Head: rec.Head, Kind: rec.Kind, Severity: rec.Severity, Tool: rec.Tool, Blocks: rec.Blocks, Reviewer: rec.Reviewer, Analysis: rec.Analysis, OffDiff: offDiff}
+	g := ledger.Counted{Path: rec.Path, Head: rec.Head, Kind: rec.Kind, Severity: rec.Severity, Tool: rec.Tool, Source: rec.Source, Blocks: rec.Blocks, Reviewer: rec.Reviewer, Analysis: rec.Analysis, OffDiff: offDiff}
 	return tallyMark{g, rec.Line, tag}
 }
 
@@ -166,7 +166,7 @@ func group(marks []tallyMark, detailed bool) []ledger.Counted {
 		if c := cmp.Compare(a.Path, b.Path); c != 0 {
 			return c
 		}
-		return cmp.Or(cmp.Compare(a.Head, b.Head), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Tool, b.Tool),
+		return cmp.Or(cmp.Compare(a.Head, b.Head), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Tool, b.Tool), cmp.Compare(a.Source, b.Source),
 			cmp.Compare(a.Reviewer, b.Reviewer), cmp.Compare(a.Analysis, b.Analysis), cmp.Compare(flags(a), flags(b)))
 	}
 	order := make([]*tallyMark, len(marks))
