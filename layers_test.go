@@ -15,7 +15,7 @@ const module = "github.com/reviewpost/reviewpost/"
 var layers = [][]string{
 	{"internal/lazyregexp"},
 	{"internal/dialect", "internal/keylock", "internal/markdown", "internal/patch", "internal/terminal", "internal/repopath", "internal/secret", "internal/snippet", "dedup/internal/texthash", "verdict/internal/console"},
-	{"encoding", "anchor", "verdict/internal/tree", "verdict/internal/fmtdiff", "verdict/internal/answer", "dedup/internal/similar"},
+	{"encoding", "anchor", "verdict/internal/tree", "verdict/internal/fmtdiff", "verdict/internal/answer", "verdict/internal/prose", "dedup/internal/similar"},
 	{"verdict", "internal/notebook"},
 	{"suggest", "dedup"},
 	{"provider", "internal/pause"},

@@ -8,6 +8,7 @@ import (
 
 	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 	"github.com/reviewpost/reviewpost/verdict/internal/answer"
+	"github.com/reviewpost/reviewpost/verdict/internal/console"
 	"github.com/reviewpost/reviewpost/verdict/internal/prose"
 	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
@@ -23,7 +24,7 @@ var (
 // readAnswer reads the one verdict that stands in a model's text. It returns
 // neither a verdict nor an error if there is none.
 func readAnswer(text string, s settings) (*Verdict, *Error) {
-	parts := answer.Split(text, yamlOpening.MatchString)
+	parts := answer.Split(console.Plain(text), yamlOpening.MatchString)
 	if parts.CutOff {
 		return nil, incomplete("the answer seems cut off: it ends inside its reasoning")
 	}

@@ -26,9 +26,8 @@ type document struct {
 	// doubt says why the input cannot be taken for a clean review or an approval.
 	doubt string
 
-	// complains says that a finding so far is no praise, and reassures that the decision
-	// or the summary speaks for the change.
-	complains, reassures bool
+	// complains says that a finding so far is no praise.
+	complains bool
 
 	// inNativeKeys says that the findings stand where the native format has them.
 	inNativeKeys bool
@@ -36,10 +35,8 @@ type document struct {
 	// around is the prose around a verdict that stands in a model's answer.
 	around string
 
-	// unread holds the values that the native reader has left. Audited counts the
-	// values that the audit has seen, and judged the bytes of their remarks.
-	unread          []tree.Value
-	audited, judged int
+	// unread holds the values that the native reader has left.
+	unread []tree.Value
 
 	// refusal is an error that only a reader can word, such as [Incomplete].
 	refusal *Error

@@ -15,22 +15,6 @@ var priorityTag = lazyregexp.New(`^\[(P[0-3])\]\s*`)
 // blockingLabel matches the start of a conventional comment that blocks.
 var blockingLabel = lazyregexp.New(`^\W*\w+ \((\w+, ?)?blocking[,)]`)
 
-// hasText reports whether o has a key for a finding's words.
-func hasText(o *tree.Object) bool {
-	for _, keys := range [...][]string{bodyKeys, everyday.body, {"title", "suggestion"}} {
-		if slices.ContainsFunc(keys, func(key string) bool { return o.Has(key) && o.Look(key).Kind == tree.Text }) {
-			return true
-		}
-	}
-	return false
-}
-
-// isLoneFinding reports whether o is a finding with no verdict around it.
-func isLoneFinding(o *tree.Object) bool {
-	placed := hasLines(o) || o.Has("lines", "location", "severity")
-	return o.Has(pathKeys...) && placed && hasText(o) && !o.Has("findings", "comments", "issues", "error") && !o.Has(decisionKeys...)
-}
-
 // nativeFinding reads a finding. A field that cannot be read is noted and left out.
 func (d *document) nativeFinding(o *tree.Object, shared Finding) Finding {
 	var f Finding

@@ -28,12 +28,6 @@ func (d *document) addNativeLists(o *tree.Object, outer Finding) {
 	}
 }
 
-// speaksNative reports whether o has this package's own keys, beside which others are
-// its writer's extras.
-func speaksNative(o *tree.Object) bool {
-	return o.Has("findings") && (o.Has("decision") || !o.Has(decisionKeys...))
-}
-
 // within fills in what a list's or a file's findings share from the one around it.
 func (f Finding) within(outer Finding) Finding {
 	if f.Path == "" && f.Line == 0 {
@@ -93,24 +87,6 @@ func (d *document) addEncodedList(text tree.Value, shared Finding) {
 	d.addNativeList(list, shared)
 }
 
-// isKeyedByPlace reports whether o starts like {"a.py:3": "text"} or {"3": "text"}.
-func isKeyedByPlace(o *tree.Object) bool {
-	for key, v := range o.All() {
-		return v.Kind == tree.Text && (hasExtension(splitPlace(key).path) || rangeText.MatchString(key) && isRemark(v))
-	}
-	return false
-}
-
-func holdsOnlyLists(o *tree.Object) bool {
-	lists := 0
-	for _, v := range o.All() {
-		if lists++; v.Kind != tree.List {
-			return false
-		}
-	}
-	return lists > 0
-}
-
 // addNative adds an item of a list: a finding, a sentence, or a file with its findings.
 func (d *document) addNative(item tree.Value, shared Finding) {
 	if item.Kind == tree.Text {
@@ -151,52 +127,6 @@ func (d *document) readSummaryItem(o *tree.Object) {
 	d.readNativeHeader(o)
 	d.verdict.Summary = cmp.Or(d.verdict.Summary, proseOf(firstOf(o, "text", "content")))
 	d.leaveUnread(o)
-}
-
-// isNoFinding reports whether an item of a list is a finding that has been dealt with, a
-// check that passed, or a "LGTM" with no other words.
-func isNoFinding(o *tree.Object) bool {
-	status := bareWord(cmp.Or(o.Look("status").Scalar(), o.Look("result").Scalar()))
-	if endedKey.matches(status) || (status == "pass" || status == "passed" || status == "ok") && !o.Has("severity") {
-		return true
-	}
-	for _, key := range [...]string{"comment", "review_comment", "message", "description", "issue", "feedback"} {
-		if text := o.Look(key).Scalar(); text != "" {
-			return !isPlaceholder(text) && saysNothing(text) && !hasOwnRemark(o)
-		}
-	}
-	return false
-}
-
-// isGroup reports whether o is a file, or a heading, with a list of findings. If it
-// could be a finding itself, the items must have places of their own.
-func isGroup(o *tree.Object) bool {
-	if hasLines(o) {
-		return false
-	}
-	for key, v := range o.All() {
-		if v.Kind != tree.List {
-			continue
-		}
-		first := v.First()
-		_, named := findingList(key)
-		placed := hasLines(first.PeekObject()) && hasText(first.PeekObject())
-		mayBeFinding := o.Has(bodyKeys...) || (o.Has("severity") || first.Kind == tree.Text || adviceKey.matches(key)) && (hasText(o) || hasOwnRemark(o))
-		if placed && (named || !o.Has(bodyKeys...) && !hasOwnRemark(o)) || named && !mayBeFinding {
-			return true
-		}
-	}
-	return false
-}
-
-// hasOwnRemark reports whether o says something outside its lists.
-func hasOwnRemark(o *tree.Object) bool {
-	for _, v := range o.All() {
-		if isRemark(v) {
-			return true
-		}
-	}
-	return false
 }
 
 // addSecurityConcerns keeps the prose in which pr-agent reports a vulnerability.

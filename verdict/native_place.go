@@ -33,8 +33,6 @@ func isFileName(s string) bool { return fileName.MatchString(s) }
 
 func hasExtension(s string) bool { return isFileName(s) && path.Ext(s) != "" && !isWebURL(s) }
 
-func hasLines(o *tree.Object) bool { return o.Has(lineKeys...) || o.Has(firstLineKeys...) }
-
 // or fills in what p lacks from q.
 func (p place) or(q place) place {
 	p.path = cmp.Or(p.path, q.path)

@@ -90,6 +90,9 @@ func mendJSON(text string) (Piece, int) {
 			word := bareWord.FindString(ahead(text[i:]))
 			out, i = append(out, respell(word)...), i+len(word)
 			continue
+		case strings.HasPrefix(text[i:], "\u00a0"):
+			out, i = append(out, ' '), i+len("\u00a0")
+			continue
 		case c == '{' || c == '[':
 			open = append(open, c)
 		case c == '}' || c == ']':
@@ -139,7 +142,7 @@ func respell(word string) string {
 	return cmp.Or(constants[word], word)
 }
 
-var constants = map[string]string{"None": "null", "True": "true", "False": "false", "undefined": "null", "NaN": "null"}
+var constants = map[string]string{"None": "null", "True": "true", "False": "false", "undefined": "null", "NaN": "null", "Infinity": "null"}
 
 func standardize(text []byte) Piece {
 	if json.Valid(text) {

@@ -49,18 +49,6 @@ var holdsVerdict = lazyregexp.New(`"(\w*findings|\w*issues|\w*comments|reviews)"
 // normalStops are the reasons for stopping that mean a whole answer, folded.
 var normalStops = []string{"", "stop", "endturn", "stopsequence", "tooluse", "toolcalls", "functioncall", "complete", "completed", "eos", "true", "0"}
 
-// streams are the tools that print events, by the types of their first one.
-var streams = []struct {
-	types []string
-	open  opener
-}{
-	{[]string{"result", "system", "assistant"}, openClaude},
-	{[]string{"thread.started", "turn.started", "item.started", "item.completed", "turn.failed"}, openCodex},
-	{[]string{"init"}, openGemini},
-	{[]string{"step_start"}, openOpenCode},
-	{[]string{"review_context", "status", "finding", "complete"}, openCodeRabbit},
-}
-
 // envelope returns the opener of a tool's or an API's reply, or nil for anything else.
 func (d *document) envelope() opener {
 	first := d.firstRecord()
@@ -79,19 +67,21 @@ func (d *document) envelope() opener {
 	if len(d.Roots) > 1 || first.Has(decisionKeys...) || first.Has("issues", "comments") {
 		return nil
 	}
-	if r := replyOf(d.header()); r != nil && d.header().Look("response").Kind != tree.Mapping {
-		return r.open
+	known := replyOf(d.header())
+	if (known == nil || first.Look("response").Kind == tree.Mapping) && d.mayBeWrapper() {
+		if path := pathToAnswer(first, 3); path != nil {
+			return wrapper(path).open
+		}
 	}
-	if d.Root().Kind == tree.List && !isListOfOne(d.Root()) {
+	if known == nil {
 		return nil
 	}
-	if path := pathToAnswer(first, 3); path != nil {
-		return wrapper(path).open
-	}
-	if r := replyOf(d.header()); r != nil {
-		return r.open
-	}
-	return nil
+	return known.open
+}
+
+// mayBeWrapper reports whether d is one mapping, in none of the formats that have keys of their own.
+func (d *document) mayBeWrapper() bool {
+	return (d.Root().Kind == tree.Mapping || isListOfOne(d.Root())) && d.recognise().format == Native && !d.firstRecord().Has("summary", "actions")
 }
 
 // replyOf returns the API's reply whose marks o has, or nil.
@@ -139,18 +129,8 @@ func (path wrapper) open(d *document) (text, failure string) {
 	return text, failure
 }
 
-// streamOf returns the opener of the stream that starts with an event, or nil.
-func streamOf(event *tree.Object) opener {
-	for _, stream := range streams {
-		if slices.Contains(stream.types, event.Look("type").Scalar()) && !event.Has("body", "line") {
-			return stream.open
-		}
-	}
-	return nil
-}
-
 func (r reply) open(d *document) (text, failure string) {
-	d.auditGaps(d.header())
+	d.auditReply(d.header())
 	return strings.Join(textsAt(d.Root(), r.texts), "\n"), cmp.Or(stoppedEarly(d.Root(), r.stop), nativeFailure(d.header()))
 }
 
@@ -201,126 +181,4 @@ func answerText(v tree.Value) string {
 		return v.JSON()
 	}
 	return v.Scalar()
-}
-
-const noLastEvent = "the events end before the run does"
-
-var (
-	deniedDiff    = lazyregexp.New(`\b(git|gh pr) diff\b|"Read"`)
-	listsFindings = lazyregexp.New(`"(findings|issues|comments)"\s*:\s*\[\s*\{`)
-)
-
-func openClaude(d *document) (text, failure string) {
-	failure = noLastEvent
-	for event := range d.records() {
-		o := event.PeekObject()
-		if o.Get("type").Scalar() != "result" {
-			continue
-		}
-		result, subtype := o.Get("result"), o.Get("subtype").Scalar()
-		text, failure = cmp.Or(o.Get("structured_output").JSON(), "null"), ""
-		if text == "null" {
-			text = answerText(result)
-		} else if !strings.Contains(result.Scalar(), "{") { // Words beside the structured output, and no copy of it.
-			text = result.Scalar() + "\n" + text
-		}
-		if deniedDiff.MatchString(o.Get("permission_denials").JSON()) {
-			d.recordDoubt("it was not allowed to read the change")
-		}
-		switch {
-		case strings.HasPrefix(subtype, "error"):
-			failure = "the run ended with " + excerpt(subtype)
-		case o.Get("is_error").Bool():
-			failure = cmp.Or(excerpt(result.Scalar()), unexplainedFailure)
-		default:
-			failure = stoppedEarly(event, []string{"stop_reason"})
-		}
-	}
-	return text, failure
-}
-
-func openCodex(d *document) (text, failure string) {
-	ending := noLastEvent
-	for event := range d.records() {
-		switch o := event.PeekObject(); o.Get("type").Scalar() {
-		case "item.completed":
-			if item := o.Get("item"); item.Peek("type").Scalar() == "agent_message" {
-				earlier := text
-				if text = item.Peek("text").Scalar(); listsFindings.MatchString(earlier) && !listsFindings.MatchString(text) {
-					d.recordDoubt("an earlier message lists some")
-				}
-			}
-		case "turn.started":
-			ending = noLastEvent
-		case "turn.completed":
-			ending = ""
-		case "turn.failed", "error":
-			failure = cmp.Or(failure, eventFailure(o))
-		}
-	}
-	return text, cmp.Or(failure, ending)
-}
-
-func openGemini(d *document) (text, failure string) {
-	var last strings.Builder // The model's words since it last used a tool.
-	failure = noLastEvent
-	for event := range d.records() {
-		switch o := event.PeekObject(); o.Get("type").Scalar() {
-		case "message":
-			if o.Get("role").Scalar() == "assistant" {
-				last.WriteString(o.Get("content").Scalar())
-			}
-		case "tool_use":
-			last.Reset()
-		case "result":
-			failure = nativeFailure(o)
-		}
-	}
-	return last.String(), failure
-}
-
-func openOpenCode(d *document) (text, failure string) {
-	ending := noLastEvent
-	for event := range d.records() {
-		switch o := event.PeekObject(); o.Get("type").Scalar() {
-		case "step_start":
-			text, ending = "", noLastEvent
-		case "text":
-			text = o.Get("part").Peek("text").Scalar()
-		case "step_finish":
-			ending = stoppedEarly(event, []string{"part.reason"})
-		case "error":
-			failure = cmp.Or(failure, eventFailure(o))
-		}
-	}
-	return text, cmp.Or(failure, ending)
-}
-
-func openOllamaStream(d *document) (text, failure string) {
-	var parts []string
-	for _, chunk := range d.Roots {
-		parts = append(parts, textsAt(chunk, []string{"response", "message.content"})...)
-		failure = cmp.Or(nativeFailure(chunk.PeekObject()), stoppedEarly(chunk, []string{"done_reason", "done"}))
-	}
-	return strings.Join(parts, ""), failure
-}
-
-func openCodeRabbit(d *document) (text, failure string) {
-	var findings []string
-	ending := noLastEvent
-	for event := range d.records() {
-		switch o := event.PeekObject(); o.Get("type").Scalar() {
-		case "finding":
-			findings = append(findings, event.JSON())
-		case "complete":
-			ending = nativeFailure(o)
-		case "error":
-			failure = cmp.Or(failure, eventFailure(o))
-		}
-	}
-	return `{"findings": [` + strings.Join(findings, ",") + "]}", cmp.Or(failure, ending)
-}
-
-func eventFailure(o *tree.Object) string {
-	return cmp.Or(nativeFailure(o), excerpt(o.Get("message").Scalar()), unexplainedFailure)
 }

@@ -2,8 +2,10 @@ package verdict
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/reviewpost/reviewpost/verdict/internal/prose"
+	"github.com/reviewpost/reviewpost/verdict/internal/tree"
 )
 
 // A clean review resolves threads and may approve. So an answer with no findings is
@@ -98,4 +100,51 @@ func (d *document) discountIf(test func(string) string) {
 func (d *document) isPlainNative() bool {
 	o := d.header()
 	return !d.unwrapped && (speaksNative(o) || o.Has("decision", "head_sha", "actions") && d.verdict.Findings == nil)
+}
+
+// auditValues goes over all of an answer that has no findings, and over the unread values of one that has.
+func (d *document) auditValues() {
+	v := &d.verdict
+	a := &audit{summary: strings.TrimSpace(v.Summary), approves: v.Decision == Approve, complains: d.complains, native: d.isPlainNative()}
+	a.reassures = a.approves || !a.complains && len(v.Summary) < mostProse && prose.Reassures(v.Summary)
+	values := d.unread
+	if len(v.Findings) == 0 {
+		values = d.Roots
+	}
+	for _, value := range values {
+		if d.doubtValue(a, value, aboutAnything) && d.complains {
+			d.Forgive(func() { value.Fail("unknown key that may hold findings, or tell of a gap in the review") })
+		}
+	}
+}
+
+// auditReply goes over what an API's reply says, beside the answer, about gaps in the run.
+func (d *document) auditReply(reply *tree.Object) {
+	var a audit
+	for key, v := range reply.All() {
+		if gapKey.matches(key) || runKey.matches(key) {
+			d.doubtValue(&a, v, aboutRun)
+		}
+	}
+}
+
+// auditWrapper goes over all that a home-grown reply says beside the answer.
+func (d *document) auditWrapper(wrapper *tree.Object, answerKey string) {
+	var a audit
+	for key, v := range wrapper.All() {
+		if tree.Fold(key) == "stderr" {
+			d.around += "\n" + v.Scalar()
+		} else if key != answerKey && !promptKey.matches(key) {
+			d.doubtValue(&a, v, aboutRun)
+		}
+	}
+}
+
+// doubtValue records a doubt about v unless it is harmless, and reports whether it did.
+func (d *document) doubtValue(a *audit, v tree.Value, about subject) bool {
+	culprit, found := a.unexplained(v.Key(), v, about)
+	if found {
+		d.recordDoubt(culprit.Path() + " is not understood as harmless: " + excerpt(cmp.Or(culprit.Scalar(), culprit.Describe())))
+	}
+	return found
 }

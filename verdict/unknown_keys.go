@@ -39,50 +39,10 @@ func (d *document) refuseStrayFindings(o *tree.Object) {
 	}
 }
 
-func isPlainlyFinding(o *tree.Object) bool {
-	says := o.Has("message", "comment", "description", "issue", "title", "text")
-	return o.Has("body") || says && o.Has("line", "start_line", "line_start", "line_number", "location", "severity")
-}
-
-// holdsFindings reports whether v holds a mapping that reads like a finding of any shape.
-func holdsFindings(v tree.Value) bool {
-	return holds(v, 4, func(o *tree.Object) bool {
-		lines := o.Has(lineKeys...) || o.Has("start_line", "line_start") || hasLines(o) && o.Has(pathKeys...)
-		return o.Has("body") || (lines || o.Has(placeKeys...) || o.Has("severity")) && hasText(o) ||
-			lines && o.Has(pathKeys...) && hasRemark(o)
-	})
-}
-
-// holds reports whether a mapping that passes the test lies within the given number
-// of levels of v.
-func holds(v tree.Value, levels int, test func(*tree.Object) bool) bool {
-	switch {
-	case levels == 0:
-	case v.Kind == tree.List:
-		for item := range v.Items() {
-			if holds(item, levels-1, test) {
-				return true
-			}
-		}
-	case v.Kind == tree.Mapping:
-		o := v.Object()
-		if test(o) {
-			return true
-		}
-		for key, child := range o.Unused() {
-			if holds(child, levels-1, test) && !setAsideKey.matches(key) {
-				return true
-			}
-		}
+// leaveUnread keeps what the reader has left of o for the audit.
+func (d *document) leaveUnread(o *tree.Object) {
+	d.refuseStrayFindings(o)
+	for _, v := range o.Unused() {
+		d.unread = append(d.unread, v)
 	}
-	return false
-}
-
-func hasRemark(o *tree.Object) bool {
-	for key, v := range o.All() {
-		if isRemark(v) && !backstageKey.matches(key) || v.Kind == tree.List && isRemark(v.First()) {
-			return true
-		}
-	}
-	return false
 }

@@ -34,7 +34,10 @@ func keyWords(key string) string {
 // A keyPattern matches the keys whose words match its first expression, and not its second.
 type keyPattern struct{ like, unlike *lazyregexp.Regexp }
 
-func keysLike(pattern string) keyPattern { return keyPattern{like: lazyregexp.New(pattern)} }
+// keysLike takes alternatives.
+func keysLike(patterns ...string) keyPattern {
+	return keyPattern{like: lazyregexp.New(strings.Join(patterns, "|"))}
+}
 
 func (p keyPattern) except(pattern string) keyPattern {
 	p.unlike = lazyregexp.New(pattern)

@@ -100,6 +100,9 @@ var (
 		"done finished reviewed good great excellent fine solid strong safe secure green passing allclear allgood met satisfied implemented " +
 		"verified compliant correct adequate sufficient acceptable unchanged improved ready positive na notapplicable stop endturn")
 
+	// wholeModes are the ways to review that leave nothing out.
+	wholeModes = strings.Fields("full standard normal default deep thorough high quick strict incremental diff pr security")
+
 	// fileStatuses say what a change does to a file.
 	fileStatuses = strings.Fields("added new modified changed updated renamed moved removed deleted")
 
