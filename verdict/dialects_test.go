@@ -59,6 +59,8 @@ func TestFormsOfPlaces(t *testing.T) {
 		"[a.proto:3:5] Bad":                           "a.proto:3-3 medium Bad",
 		"[/w/a.go:3] - G104 Bad":                      "/w/a.go:3-3 medium G104 Bad",
 		"[id].tsx:3:5: Bad":                           "[id].tsx:3-3 medium Bad",
+		"ERROR: (no-x) a.ts[3, 5]: Bad":               "a.ts:3-3 high no-x Bad",
+		"info E501 a.py:3: Bad":                       "a.py:3-3 low E501 Bad",
 		"a.ts[3, 5]: Bad":                             "a.ts:3-3 medium Bad",
 		`"a.c", line 3: warning #12-D: Bad`:           "a.c:3-3 medium 12-D Bad",
 		"a.hs:(3,1)-(5,2): Suggestion: Bad":           "a.hs:3-5 low Bad",
@@ -89,13 +91,15 @@ func TestFormsOfPlaces(t *testing.T) {
 func TestHabitsOfReports(t *testing.T) {
 	const issue = `{"description": "Bad", "check_name": "r", "fingerprint": "%s", "location": {"path": "a", "positions": {"begin": {"line": 3}}}}`
 	expectFindings(t, map[string]string{
-		fmt.Sprintf(issue+"\x00"+issue+"\x00", "1", "2"):                "a:3-3 medium r Bad\na:3-3 medium r Bad",
-		fmt.Sprintf(issue, "a::r"):                                      "a:4-4 medium r Bad",
-		fmt.Sprintf(issue, "1") + "\nlint ━━━━\n":                       "a:3-3 medium r Bad",
-		"::warning file=a,line=1::x\n::INFO file=a,line=3::Bad":         "a:1-1 medium x\na:3-3 low Bad",
-		"::error::a.py:3:1: E501 Bad":                                   "a.py:3-3 high E501 Bad",
-		"##[warning]a.ts(3,5): Bad":                                     "a.ts:3-3 medium Bad",
-		"a.tf\n--- old/a.tf\n+++ new/a.tf\n@@ -1 +1 @@\n-a=1\n+a = 1\n": "a.tf:1-1 medium format The formatter changes the spacing here.",
+		fmt.Sprintf(issue+"\x00"+issue+"\x00", "1", "2"):                                                      "a:3-3 medium r Bad\na:3-3 medium r Bad",
+		fmt.Sprintf(issue, "a::r"):                                                                            "a:4-4 medium r Bad",
+		fmt.Sprintf(issue, "1") + "\nlint ━━━━\n":                                                             "a:3-3 medium r Bad",
+		"::warning file=a,line=1::x\n::INFO file=a,line=3::Bad":                                               "a:1-1 medium x\na:3-3 low Bad",
+		"::error file=a,line=3,title=Lint [no-x]::Bad | 3:1":                                                  "a:3-3 high no-x Bad",
+		`{"version": "0.4.0", "runs": [{"tool": {"driver": {}}, "results": []}]}`:                             "",
+		"::error::a.py:3:1: E501 Bad":                                                                         "a.py:3-3 high E501 Bad",
+		"##[warning]a.ts(3,5): Bad":                                                                           "a.ts:3-3 medium Bad",
+		"a.tf\n--- old/a.tf\n+++ new/a.tf\n@@ -1 +1 @@\n-a=1\n+a = 1\n":                                       "a.tf:1-1 medium format The formatter changes the spacing here.",
 		"<checkstyle><file name='a'><error line='3' message='Expected } but found EOF'/></file></checkstyle>": "!a:3-3 medium Expected } but found EOF",
 
 		"lint-cli v0.2.1 (lint v0.4.0)\nSummary: 0 error(s)": "",

@@ -16,10 +16,10 @@ var (
 	githubDataEscapes = strings.NewReplacer("%0D", "\r", "%0A", "\n", "%25", "%")
 
 	// titleRule matches a title that is a rule, alone or after its tool: "ruff (E401)".
-	titleRule = lazyregexp.New(`^(?:[\w-]+ (?:\((\S+)\)|([a-z]+(?:-[a-z]+)+))|(\S+))$`)
+	titleRule = lazyregexp.New(`^(?:[\w-]+ (?:[(\[](\S+)[)\]]|([a-z]+(?:-[a-z]+)+))|(\S+))$`)
 
-	// lineAndColumn is how yamllint starts its messages.
-	lineAndColumn = lazyregexp.New(`^\d+:\d+ `)
+	// lineAndColumn is how yamllint starts its messages, and textlint ends them.
+	lineAndColumn = lazyregexp.New(`^\d+:\d+ | \| \d+:\d+$`)
 )
 
 func isGitHub(text string) bool {

@@ -43,11 +43,12 @@ func isSARIF(d *document) bool {
 func readSARIF(d *document) {
 	o := d.root().Object()
 	version := o.Get("version")
-	if version.Present() && !strings.HasPrefix(version.Scalar(), "2.1") {
+	runs := o.Get("runs")
+	// A tool may give its own version here. No SARIF before 2.1 has a driver.
+	if version.Present() && !strings.HasPrefix(version.Scalar(), "2.1") && !runs.First().Peek("tool").Peek("driver").Present() {
 		version.Want("SARIF 2.1.0")
 		return
 	}
-	runs := o.Get("runs")
 	if version.Present() && o.Has("runs") && !runs.Present() {
 		d.refuseAsIncomplete("the log has no runs, which means that the tool failed")
 	}

@@ -39,7 +39,7 @@ var (
 	allClear = anyOf(
 		`^All checks passed!$|^Success: no issues found|^No lint errors|^Total errors found: 0$|^All matched files use Prettier`,
 		`^Your code has been rated at 10\.00/10|^\d+ files? (already formatted|(would be )?left unchanged)\.?$`,
-		`^Audit done\.$|: Lint Free!$| source OK$|^Checked [1-9]\d* files? in \w+\. No fixes applied\.$|^Total \w* ?errors ?[:=] 0$|\berrors: 0, warnings: 0$|^(?i:no problems|all good|all clear)\b`,
+		`^Audit done\.$|: Lint Free!$| source OK$|^Syntax OK$|^Checked [1-9]\d* files? in \w+\. No fixes applied\.$|^Total \w* ?errors ?[:=] 0$|\berrors: 0, warnings: 0$|^(?i:no problems|all good|all clear)\b`,
 		`(?i)^[^"{}<>]{0,60}\b(0|no) (lint )?`+problemWords+`( (were )?(found|detected|identified|reported|to report)|[.!,]|$| in | and )|Issues found: 0 `,
 	)
 

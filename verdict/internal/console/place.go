@@ -29,7 +29,10 @@ var placeForms = []*lazyregexp.Regexp{
 var (
 	// lead is what build tools and loggers put before a place: a task's name, a level, or both.
 	lead = lazyregexp.New(`^(?:\[[\w:-]+\] +|\d+>)??(?:(?:##)?\[(` + levelWords + `)\]:? *|(?:%|\*\* )?(` + plainLevels + `|[ew]|vet)(?:-([A-Z\d]+))?(?::| [-•]) +|` +
-		`(ERROR|WARNING|WARN) +|\[[\w-]+:?[A-Za-z]*\] +|\d+>)`)
+		`((?i:error|warning|warn|info)) +|\[[\w-]+:?[A-Za-z]*\] +|\d+>)`)
+
+	// leadingRule matches a rule before a place, which would pass for a part of the path.
+	leadingRule = lazyregexp.New(`^(?:\(([\w/-]+)\)|([A-Z]{1,4}\d{3,4})) +`)
 
 	// lineLast matches a message that ends in its line, as Perl::Critic's and puppet-lint's do.
 	lineLast = lazyregexp.New(`^` + pathPattern + `(?:: (.+) at line (\d{1,9}), column \d+\..*| - ((?:ERROR|WARNING): .+) on line (\d{1,9})(.*))$`)
@@ -106,6 +109,9 @@ func ParseLine(line string) (Diagnostic, bool) {
 	text, level, rule := strings.TrimLeft(line, " \t"), "", ""
 	if m := lead.FindStringSubmatch(text); m != nil {
 		text, level, rule = text[len(m[0]):], strings.ToLower(m[1]+m[2]+m[4]), m[3]
+	}
+	if m := leadingRule.FindStringSubmatch(text); m != nil {
+		text, rule = text[len(m[0]):], m[1]+m[2]
 	}
 	place, rest, ok := cutPlace(text)
 	if onlyColumn := strings.TrimSpace(strings.TrimLeft(rest, "0123456789:")) == ""; !ok || onlyColumn || stackFrame.MatchString(rest) {
