@@ -48,7 +48,7 @@ func openClaude(d *document) (text, failure string) {
 			continue
 		}
 		result, subtype := o.Get("result"), o.Get("subtype").Scalar()
-		text, failure = cmp.Or(o.Get("structured_output").JSON(), "null"), ""
+		text = cmp.Or(o.Get("structured_output").JSON(), "null")
 		if text == "null" {
 			text = answerText(result)
 		} else if !strings.Contains(result.Scalar(), "{") { // Words beside the structured output, and no copy of it.

@@ -47,7 +47,11 @@ func (d *document) weighDoubts() {
 	case v.Decision != RequestChanges:
 		d.weighSummary()
 		d.doubtWords("the text around the verdict", prose.Unexplained, d.around)
-		d.doubtWords("a comment in the YAML", prose.Alarming, d.Comments())
+		if v.Format == Native && !d.isPlainNative() {
+			d.doubtWords("a comment in the YAML", prose.Unexplained, d.Comments())
+		} else {
+			d.doubtWords("a comment in the YAML", prose.Admission, d.Comments())
+		}
 		if d.doubt != "" {
 			d.recordFailure("the reviewer lists no findings, but " + d.doubt)
 		}

@@ -23,7 +23,7 @@ const (
 	aboutScores           // Any number is harmless beside an approval, and otherwise a high one.
 	aboutChange           // Descriptions and praise: so is any sentence that is not alarming.
 	aboutFaults           // Only "none" is harmless.
-	aboutGaps             // What was skipped or went wrong in the run. Only "none" is harmless.
+	aboutGaps             // What was skipped or went wrong in the run. Only "none" is harmless, even beside findings.
 )
 
 // An audit judges values by what is known of the verdict that they stand beside.
@@ -75,7 +75,7 @@ func (a *audit) unexplainedIn(key string, o *tree.Object, about subject) (culpri
 		return o.Value, true
 	case key != "" && about < aboutChange && passes(o) && !o.Has(decisionKeys...) && !o.Has("approved", "findings", "issues", "comments"):
 		about = aboutChange
-	case about == aboutChange && !praiseKey.matches(key) && !a.complains && o.Has("severity"):
+	case !praiseKey.matches(key) && !a.complains && (about == aboutChange && o.Has("severity") || hasLines(o) && o.Has(pathKeys...)):
 		about = aboutFaults
 	}
 	for inner, child := range o.All() {
@@ -111,7 +111,8 @@ func subjectOf(key string, outer subject) subject {
 func (a *audit) isHarmless(key string, v tree.Value, about subject) bool {
 	text := strings.TrimSpace(v.Scalar())
 	yes, isFlag := flagWords[bareWord(text)]
-	number, err := strconv.ParseFloat(strings.TrimSuffix(strings.Split(text, "/")[0], "%"), 64)
+	part, whole, isShare := strings.Cut(text, "/")
+	number, err := strconv.ParseFloat(strings.TrimSuffix(part, "%"), 64)
 	switch {
 	case isRemark(v):
 		return a.isHarmlessRemark(key, text, about)
@@ -119,6 +120,8 @@ func (a *audit) isHarmless(key string, v tree.Value, about subject) bool {
 		return true // It may well be about the findings.
 	case isFlag:
 		return isHarmlessFlag(key, yes, about)
+	case err == nil && isShare && partsReadKey.matches(key):
+		return part == whole
 	case err == nil:
 		return a.isHarmlessNumber(key, number, about)
 	}
@@ -152,7 +155,12 @@ func (a *audit) isHarmlessNumber(key string, n float64, about subject) bool {
 	case (scoreKey.matches(key) || about == aboutScores) && !a.approves:
 		return 0.5 <= n && n <= 1 || 4 <= n && n <= 10 || n >= 50
 	}
-	return about != aboutAnything || a.native
+	return a.isExpected(key, about)
+}
+
+// isExpected reports whether a key may hold a number or a word that means nothing here.
+func (a *audit) isExpected(key string, about subject) bool {
+	return about != aboutAnything || a.native && !tellingKey.matches(key)
 }
 
 func (a *audit) isHarmlessWord(key string, v tree.Value, about subject) bool {
@@ -176,14 +184,14 @@ func (a *audit) isHarmlessWord(key string, v tree.Value, about subject) bool {
 		return slices.Contains(wholeModes, word)
 	case scoreKey.matches(key):
 		return slices.Contains([]string{"a", "b", "high", "veryhigh"}, word)
-	case fileKey.matches(key), hasExtension(text) && about != aboutAnything, anyNameKey.matches(key):
+	case (fileKey.matches(key) || hasExtension(text)) && a.isExpected(key, about), anyNameKey.matches(key):
 		return true
 	case decisionOf(text) == RequestChanges, gapKey.matches(text):
 		return false
 	case nameKey.matches(key), about == aboutChange && v.Key() == "", prose.Reassures(text):
 		return true
 	}
-	return (about != aboutAnything || a.native || rank == Low) && prose.Reserved(keyWords(text)) == ""
+	return (a.isExpected(key, about) || rank == Low) && prose.Reserved(keyWords(text)) == ""
 }
 
 func (a *audit) isHarmlessRemark(key, text string, about subject) bool {
@@ -200,7 +208,7 @@ func (a *audit) isHarmlessRemark(key, text string, about subject) bool {
 		return prose.Reassures(text)
 	case a.complains && (isSummary || about != aboutAnything):
 		return !a.approves || prose.Admission(text) == ""
-	case about == aboutChange && !a.reassures && (summaryKey.matches(key) || keyWords(key) == "description"):
+	case about == aboutChange && !a.reassures && (summaryKey.matches(key) || keyWords(key) == "description" || keyWords(key) == "title"):
 		return prose.Unsettled(text) == ""
 	case about == aboutChange, about == aboutRun && (nameKey.matches(key) || unicode.IsDigit(rune(text[0]))):
 		return prose.Alarming(text) == ""

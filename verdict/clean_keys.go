@@ -1,5 +1,7 @@
 package verdict
 
+import "strings"
+
 // What the words of a key tell the audit about its value. A harmless key that is
 // missing here costs a refusal.
 
@@ -8,7 +10,7 @@ var (
 	faultKey = keysLike(
 		`\b(`+faultWords+`|concern|problem|bug|vulnerability|risks|threats|warnings?|todos?|caveats?|conditions?)\b`,
 		`\b(blocker|blocking|critical|high|major|medium|minor|low|must|should fix|before merge)\b`,
-		`\b(missing|not compliant|unmet|unresolved|outstanding|remaining)\b|^(issue|finding|comment) count$`,
+		`\b(missing|not compliant|unmet|unresolved|outstanding|remaining)\b|^(issue|finding|comment) (count|type)$`,
 	).except(`\b(no|free|score|rating|checked|id|url|original|linked|related|level|bug fix|low risk)\b|^fixes issue`)
 
 	gapKey = keysLike(
@@ -20,20 +22,20 @@ var (
 
 	descriptionKey = keysLike(
 		`\b(walkthrough|overview|summaries|description|changes?|changed|title|intent|purpose|takeaways|changelog|release notes)\b|\bkey points$`,
-		`\b(checked|checks|verified|performed|tested|areas|scope|ticket|requirements|commands?|context|confidence)\b`,
+		`\b(checked|checks|verified|performed|tested|areas|ticket|requirements|commands?|confidence)\b`,
 		`^(files|(reviewed|analy[sz]ed) \w+|\w+ (reviewed|analy[sz]ed|run))$`,
 	)
 
 	scoresKey = keysLike(`^(scores|ratings)$`)
 
-	metadataKey = keysLike(
-		`\b(meta|metadata|stats|statistics|metrics|usage|tokens?|cost|usd|turns|round|iteration|attempt|temperature|seed)\b`,
-		`\b(time|timings?|timestamp|date|at|duration|elapsed|latency|ms|seconds)\b`,
-		`\b(scores?|ratings?|grade|effort|complexity|quality|coverage|readability|maintainability|size|impact)\b`,
-		`\b(files?|lines?|loc|additions|deletions|insertions|hunks|chunks|commits|tests?|passed|original)\b`,
-		`\b(pr|mr|pull request|number|version|schema|format|mode|depth)\b`,
-		nameWords,
-	)
+	// metadataKey matches a key made only of such words, so "suspicious_files" is none.
+	metadataKey = keysLike(`^((`+strings.Join([]string{
+		`meta|metadata|info|stats|statistics|metrics|usage|tokens?|cost|usd|turns|round|iteration|attempt|temperature|seed|input|output|prompt|completion|cached?|llm|api`,
+		`time|timings?|timestamp|date|at|on|duration|elapsed|latency|ms|s|secs?|seconds|minutes|created|generated|started|finished|completed|spent|taken|processing|execution`,
+		`scores?|ratings?|grade|effort|complexity|quality|coverage|readability|maintainability|size|impact|performance|security|correctness|overall|estimated?|contribution`,
+		`files?|paths?|lines?|loc|additions|deletions|insertions|added|removed|deleted|modified|affected|hunks|chunks|commits|tests?|passed|rules|applied|jobs|ci|build`,
+		`pr|mr|pull|request|review|reviewed|scan|scanned|processed|analy[sz]ed|analysis|read|run|code|diff|number|version|schema|format|mode|depth|scope|total|num|count|new|original|of|to|in|[0-9]+`,
+	}, "|")+`)( |$))+$`, nameWords).except(`^(total|count|num)$`)
 
 	// What stands under these is not the reviewer's word on the change.
 	settingsKey = keysLike(
@@ -44,7 +46,7 @@ var (
 )
 
 const nameWords = `\b(ids?|name|models?|provider|agent|reviewers?|bot|by|author|repo|repository|project|branch|ref|sha|commit|head|base|hash|url|` +
-	`languages?|framework|files?|paths?|filename|modules|components|labels?( to add)?|tags?|type|kind|category|categories|rules?|schema|version|ticket|issue)$`
+	`tools( used)?|scanner|languages?|framework|filename|modules|components|labels?( to add)?|tags?|type|kind|category|categories|rules?|schema|version|ticket|issue)$`
 
 // The keys of words and remarks.
 var (
@@ -53,10 +55,13 @@ var (
 	anyNameKey = keysLike(`\b(branch|ref|base|head|repo|repository|url|id|rules?|modules|components)$`)
 
 	reasoningKey = keysLike(`\b(reasoning|rationale|justification|explanation|analysis|assessment|thinking|thoughts?|tl ?dr|conclusion)$|^text$`)
-	statusKey    = keysLike(`\b(status|state|outcome|conclusion|result)$`)
+	statusKey    = keysLike(`\b(status|state|outcome|conclusion|result|finish)$`)
 	modeKey      = keysLike(`^review (scope|mode|depth)$|^(depth|coverage)$`)
 	riskKey      = keysLike(`\b(risk|severity)\b`)
 	scoreKey     = keysLike(`^((overall|quality|review|security|code quality) )?(score|rating|grade)$|^(code )?quality$`)
+
+	// tellingKey matches the unknown keys that even a native file cannot fill as it likes.
+	tellingKey = keysLike(`\b(count|total|num|reason|cause|why|exit|stop|limit|retry|level|verdict|decision)\b`)
 
 	// endedKey matches a flag, or a status, of an earlier finding that has been dealt with.
 	endedKey = keysLike(`^(is |now )?(resolved|fixed|addressed|withdrawn|outdated|obsolete|dismissed|false positive)$`)
@@ -74,7 +79,7 @@ var (
 
 	// These say how much of the change was read, and how much there is.
 	shareReadKey = keysLike(`^(diff|review|files?) coverage\b|\b(percent|fraction) reviewed`)
-	partsReadKey = keysLike(`\b`+partWords+` `+readWords+`$`, `^`+readWords+` `+partWords+`$`, `^(reviewed|chunk|part|batch)$`)
+	partsReadKey = keysLike(`\b`+partWords+` `+readWords+`$`, `^`+readWords+` `+partWords+`$`, `^(reviewed|chunk|part|batch|passed)$`)
 	partsKey     = keysLike(`^(total|changed) `+partWords+`( changed)?$`, `^`+partWords+` (total|changed|in (pr|diff))$`, `^(of|total)$`)
 )
 
@@ -100,6 +105,6 @@ var (
 
 	neutralFlagKey = keysLike(
 		`\b(tests?|tested|docs?|documentation|changelog|breaking|trivial|split|insights|migrations?|dependenc\w+|bug fix|low risk)\b`,
-		`\b(cached?|draft|incremental|stream|linter|auto merge|re ?review)\b`,
+		`\b(author|cached?|draft|incremental|stream|linter|auto merge|re ?review)\b`,
 	)
 )

@@ -109,3 +109,16 @@ func outline(v *verdict.Verdict) string {
 	}
 	return strings.Join(lines, "\n")
 }
+
+func TestANativeSummaryThatMayReportAFaultProvesNothingFixed(t *testing.T) {
+	for input, want := range map[string]bool{
+		`{"findings": [], "summary": "The endpoint has no authentication."}`:           true,
+		`{"findings": [], "summary": "Consider a cache."}`:                             true,
+		`{"findings": [], "summary": "Consider a cache.", "tool": "a"}`:                false,
+		`{"findings": [], "summary": "The endpoint is unauthenticated.", "tool": "a"}`: true,
+		`{"findings": [], "summary": "Nachtlauf über 12 Dateien.", "shard": 3}`:        false,
+	} {
+		v := parse(t, input)
+		equal(t, []any{input, v.SummaryOnly, len(v.Notes) == 1, v.Failure}, []any{input, want, want, ""})
+	}
+}

@@ -107,7 +107,7 @@ func holdsFindings(v tree.Value) bool {
 	return holds(v, 4, func(o *tree.Object) bool {
 		lines := o.Has(lineKeys...) || o.Has("start_line", "line_start") || hasLines(o) && o.Has(pathKeys...)
 		return o.Has("body") || (lines || o.Has(placeKeys...) || o.Has("severity")) && hasText(o) ||
-			lines && o.Has(pathKeys...) && hasRemark(o)
+			(lines || o.Has(placeKeys...)) && o.Has(pathKeys...) && (hasRemark(o) || bodyKey.take(o).Kind == tree.Text)
 	})
 }
 

@@ -138,7 +138,8 @@ func (s *splitter) readLine() {
 	line := firstLine(s.rest)
 	if fence, language := markdown.OpeningFence(strings.TrimSpace(line)); fence != "" && !strings.ContainsAny(language, "{[") {
 		s.skip(len(line))
-		s.readFence(line[:strings.Index(line, fence)], fence, language)
+		indent, _, _ := strings.Cut(line, fence)
+		s.readFence(indent, fence, language)
 	} else {
 		s.readUnfenced()
 	}

@@ -153,7 +153,7 @@ var (
 	)
 
 	// heading matches a few words that only introduce what follows, which is judged in turn.
-	heading = lazyregexp.New(`^#+( \S+){1,5}$|^(\S{1,30} ){0,2}\S{1,60}[:：]\**$|\bthe following:$`)
+	heading = lazyregexp.New(`^#+(( \S+){1,2}$|( \S+)? (?i:review|summary|verdict|analysis|results?|overview|assessment)\b)|^(\S{1,30} ){0,2}\S{1,60}[:：]\**$|\bthe following:$`)
 
 	// A few words before a colon are a heading too, if they are in a language that is not known here.
 	beforeColon = lazyregexp.New(`^(\S{1,30} ){0,7}\S{1,60} ?[:：]$`)

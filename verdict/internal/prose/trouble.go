@@ -11,10 +11,11 @@ const graveWords = `(?:vulnerab\w+|injection|xss|csrf|ssrf|traversal|exploit\w*|
 var (
 	contrast = anyOf(wholeWords(
 		`but|however|although|though|yet|except|apart from|aside from|other than|besides|unless|until|despite|nevertheless|that said|otherwise|wait`,
+		`(the|my) (only|one|main) (thing|issue|concern|problem|catch)`,
 		`assuming|provided that|as long as|(and|also) (i )?(found (an?|one|two|some|several|\d+)|noticed|spotted|introduces|leaves|breaks)|while (introducing|leaving|breaking)`,
 	))
 
-	reservation = anyOf(`n't\b|\?|[❌⚠🔴🚨⛔]`, wholeWords(
+	reservation = anyOf(`n't\b|\?|~~|[❌⚠🔴🚨⛔]`, wholeWords(
 		// Denial.
 		`no|not|nothing|never|cannot|without|neither|nor|unable|nobody|lack\w*|miss(es|ed|ing)|forg[eo]t\w*|ignor\w+`,
 		`un(used|checked|handled|bounded|tested|validated|escaped|closed|reviewed|resolved|available|related|authori[sz]ed)`,
@@ -22,11 +23,11 @@ var (
 		`should|must|needs?|could|might|may|can|would|ought|consider|suggest\w*|recommend(ed)? (\w+ing|that|to)|please|ensure|make sure|remember|worth|todo|fixme`,
 		`if|once|pending|because|note that|be aware|side note|thought|next|(author|description|comment)('s)? (says|claims|asks|asked|request)|heads|mind|fyi|(an?|one|two|three|four|five|some|several|few|\d+)( \w+){0,2} (findings?|comments?|notes?|things?)`,
 		// A review of a part, or none.
-		`partial\w*|mostly|rest|remain(ing|der)|so far|first (\d+|file|part|batch|half)|\d+ (out )?of|only (the|a|part|for|when|\d+)|happy path|skim\w*|skip\w*|omit\w*|timed out|offline|previously`,
-		`assum\w+|guess\w*|probably|unclear|unsure|default(s|ed|ing)? to|fall\w* ?back|placeholder|example|template|sample|stub|mock|dummy|instruct\w+`,
+		`partial\w*|mostly|rest|remain(ing|der)|so far|first (\d+|file|part|batch|half)|\d+ (out )?of|only (the|a|part|for|when|\d+)|happy path|skim\w*|skip\w*|omit\w*|timed out|offline|previously|limited|degraded|shallow|max tokens`,
+		`assum\w+|guess\w*|probably|unclear|unsure|default(s|ed|ing)? to|fall\w* ?back|placeholder|example|template|sample|stub|mock|dummy|instruct\w+|(respond|reply) with`,
 		// Faults.
 		graveWords, `issues?|problems?|concern\w*|risk\w*|defects?|flaws?|errors?|exceptions?|fail\w*|warn\w*|caution|caveat|nits?|nitpicks?|typos?|critical|severe|serious|major`,
-		`wrong\w*|incorrect\w*|invalid|bad|poor|weak\w*|slow\w*|stale|dead|dangerous|suspicious|too|twice|instead of|still (open|\w+s)|off[ -]by[ -]one`,
+		`wrong\w*|incorrect\w*|invalid|bad|red|poor|weak\w*|slow\w*|stale|dead|dangerous|suspicious|too|twice|instead of|still (open|\w+s)|off[ -]by[ -]one`,
 		`breaks?|throws?|hangs?|los(es|t)|swallow\w*|silently|expos\w+|disabl\w+|den(y|ied)|reject\w*|block\w*|logged|logs|concatenat\w+|interpolat\w+`,
 		`any(one|body)|every(one|body)|any (\w+ )?(user|caller)|attacker\w*|passwords?|secrets?|api keys?|credentials? (is|are)`,
 		`(remov|drop|delet)\w+ [\w ]*(checks?|validation|auth\w*|guard|lock|limit|tests?)`,
@@ -54,7 +55,7 @@ var (
 		`\b(i'm|i am) sorry|\bi apologi|\b(please|once you|forgot to) (provide|paste|share|attach|send|include|re-?run|retry|try again)`,
 		`\b(not enough|insufficient|need more) (context|information)|`+start+`(unable to|could ?n[o']t|cannot|can't|failed to) `,
 		`\b(approv\w+|pass\w*) by default|\bdefault(ing|ed|s)? to (approv|pass|an? empty|no )|\bauto(matic\w*)?[ -]?approv|\bfail(ing|ed)[ -]open`,
-		`\b(not|never) (been |fully |actually |yet )?(reviewed|analy[sz]ed|examined|inspected)`,
+		`\b(not|never) (been |fully |actually |yet )?(reviewed|analy[sz]ed|examined|inspected)|\bcached (review|verdict|result from)`,
 		`\b(based|relied|relying) (only |solely )?on the (pr |commit )?(title|description|message)`,
 		// A prompt's template, echoed.
 		`^<[^>]*$|`+start+`(string|todo|tbd|.* goes here|(\d-\d|one|two)[ -](sentence|paragraph)s?\b.*|(your|brief|short|overall) (summary|assessment)( here| of the \w+)?)`+end,
@@ -70,7 +71,7 @@ var (
 		`\bno (diff|(code|changes?|files?|review|analysis) (\w+ ){0,2}(provided|supplied|attached|received|available|performed))|\b(nothing|no \w+) to review|\bno files (matched|found|were (found|read|reviewed))`,
 		`\bpartial review|\bonly (the first|part of|\d+ of)|\bfirst \d+ (of|files|lines)|\b(remaining|other) files (will|were ?n|are ?n|have ?n)`,
 
-		`\b(konnte\w*( \pL+){0,5} (nicht|kein)|nicht (geprüft|gelesen|verfügbar)|no (pude|se pudo|puedo|fue posible)|pas pu|impossible d|n[aã]o (foi possível|consegui)|non (ho potuto|è stato possibile))`,
+		`\b(konnte\w*( \pL+){0,5} (nicht|kein)|nicht (geprüft|gelesen|verfügbar)|no (pude|se pudo|puedo|fue posible)|pas pu|impossible d|n[aã]o (foi possível|consegui)|non (ho potuto|è stato poss))`,
 		`не (удалось|смог)|(无法|未能)\p{Han}{0,2}(审查|访问|获取|读取|完成)|(レビュー|取得|確認)\pL{0,3}できません|一部のみ|(검토|리뷰|접근)\pL{0,3} (수 없|못)`,
 	)
 
@@ -95,6 +96,7 @@ var (
 		`\b(request(ing)? changes|changes (are )?(requested|required|needed)|needs (work|changes))`,
 		`\b(i (missed|overlooked)|take (that|it|this) back|on (a )?second (thought|look|reading)|correction:)`,
 		`(^|\b(i|we|and) )(found|identified|there (is|are)) ([1-9]\d*|an?|one|two|three|four|five|several|multiple|some) (\w+ ){0,2}(issue|problem|bug|vulnerabilit|finding|blocker)`,
+		`vor dem merge|antes de(l| hacer| fazer)?( o)? (merge|fusionar|mezclar)|avant (le|de) (merge|fusion)|перед (мерж|слиян)|合并前|必须修复|マージ前|머지 전`,
 		`\bso (any (\w+ )?user|anyone|an attacker) can\b`,
 		`\b(introduces|adds|opens) (an?|\d+) (\w+ ){0,2}(bug|vulnerab|regression|race|leak|deadlock|injection)`,
 		start+`(critical|blocker|blocking|high|major|must[ -]fix|bug|p[01])( issues?| severity| priority)?([:\]]| [-–—]) *\pL`,
@@ -105,6 +107,7 @@ var (
 		wholeWords(`allow\w*|caus\w+|leads? to|(open|prone|susceptible) to|risk of|(has|contains|there's|there is) an?|is|are|remains?|still|will|can|could|may`)+`( [\w-]+){0,2} `+graveWords+`\b`,
 		`\b(leaks|crashes|panics|deadlocks|exposes|bypasses|corrupts|breaks) (the|an?|on|when|if|every|all)\b|\bwill (delete|drop|lose|break|fail)`,
 		`\bin plain ?text|\bno auth\w+ (on|for|check)|\b(has|have|with) no auth|\b(tests?|build|ci) (\w+ )?(fail\w*|red)\b`,
+		`(n't|\bnot|\bnever) (\w+ly )?(bound|verified|validated|checked|escaped|saniti[sz]ed|authenticated|authori[sz]ed|enforced|encrypted|hashed|closed|released)`,
 		`\b(keys?|secrets?|passwords?|tokens?|credentials) (is|are) (\w+ )?(logged|committed|exposed|printed)`,
 	)
 
