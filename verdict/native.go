@@ -19,7 +19,7 @@ func readNative(d *document) {
 		for item := range d.records() {
 			d.addNative(item, Finding{})
 		}
-	case d.root().Kind == tree.Mapping, isListOfOne(d.Root()) && first.Has(decisionKeys...) && !hasLines(first) && !first.Has(pathKeys...):
+	case d.root().Kind == tree.Mapping, isListOfOne(d.Root()) && first.Has(decisionKeys...) && first.Has("findings", "issues", "comments") && !hasLines(first) && !first.Has(pathKeys...):
 		d.readNativeMapping(first)
 	case d.Root().Kind == tree.List:
 		d.inNativeKeys = !d.unwrapped
