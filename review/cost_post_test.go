@@ -3,7 +3,9 @@ package review_test
 import (
 	"fmt"
 	"testing"
+	"time"
 
+	"github.com/reviewpost/reviewpost/internal/everyforge"
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
 	"github.com/reviewpost/reviewpost/review"
 )
@@ -42,4 +44,40 @@ func BenchmarkPostThreads(b *testing.B) {
 			}
 		})
 	}
+}
+
+// Reviews that are full follow one another without a new plan, but not past a push.
+func TestAPushBetweenReviewsStopsThem(t *testing.T) {
+	on(t, everyforge.GitHub, func(s *scene) {
+		m, most := metered(s, 0), s.caps().MaxBatch
+		v := m.verdict()
+		for i := range 3*most + 1 {
+			v.Findings = append(v.Findings, finding{Path: meteredPath(i), Line: 101 + i/meteredFiles, Rule: "unused", Body: fmt.Sprint("rate", i)})
+		}
+		s.server.OnRequest(func(r fakeforge.Request) fakeforge.Fault {
+			if r.Write && len(s.pr.Reviews()) == 1 && m.shift == 0 {
+				m.pushLinesDown()
+			}
+			return fakeforge.NoFault
+		})
+		res, err := s.try(v, review.WithMaxThreads(len(v.Findings)))
+		equal(s, "reason", review.ReasonOf(err), review.ReasonHeadAdvancedDuringPost)
+		equal(s, "on lines", res.Count(review.Inline), 2*most)
+		equal(s, "in the summary", res.Count(review.InSummary), most+1)
+	})
+}
+
+// On Gitea the second look starts during the read. It is made again if planning is slow.
+func TestAnEarlyLookDoesNotOutlastSlowPlanning(t *testing.T) {
+	on(t, everyforge.Gitea, func(s *scene) {
+		m := metered(s, 0)
+		v := m.verdict(finding{Path: meteredPath(0), Line: 101, Body: "It leaks."})
+		_, err := s.try(v, review.WithRule(func(*review.Proposal) error {
+			time.Sleep(200 * time.Millisecond)
+			m.pushLinesDown()
+			return nil
+		}))
+		equal(s, "reason", review.ReasonOf(err), review.ReasonHeadAdvanced)
+		equal(s, "writes", len(s.server.Writes()), 0)
+	})
 }
