@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"io"
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -42,6 +43,12 @@ func startProxy(origin string, delay time.Duration) (*proxy, error) {
 	p := &proxy{delay: delay, upstream: &http.Transport{MaxIdleConnsPerHost: 64, DisableCompression: true}}
 	p.Server = httptest.NewServer(&httputil.ReverseProxy{
 		Transport: p,
+		ErrorHandler: func(w http.ResponseWriter, r *http.Request, err error) {
+			if r.Context().Err() == nil { // a tool may drop a read that it no longer needs
+				log.Printf("proxy: %v", err)
+			}
+			w.WriteHeader(http.StatusBadGateway)
+		},
 		Rewrite: func(r *httputil.ProxyRequest) {
 			r.SetURL(target)
 			r.Out.Host = r.In.Host // so that links in replies lead back here
@@ -60,10 +67,10 @@ func (p *proxy) stop() {
 func (p *proxy) take() []exchange {
 	p.inFlight.Lock()
 	defer p.inFlight.Unlock()
-	log := p.log
+	taken := p.log
 	p.log = nil
-	slices.SortFunc(log, func(a, b exchange) int { return a.start.Compare(b.start) })
-	return log
+	slices.SortFunc(taken, func(a, b exchange) int { return a.start.Compare(b.start) })
+	return taken
 }
 
 func (p *proxy) RoundTrip(r *http.Request) (*http.Response, error) {
@@ -105,10 +112,10 @@ type cost struct {
 }
 
 // costOf counts as round trips the longest series of requests that do not overlap.
-func costOf(wall time.Duration, log []exchange) cost {
-	c := cost{wall: wall, requests: len(log)}
+func costOf(wall time.Duration, exchanges []exchange) cost {
+	c := cost{wall: wall, requests: len(exchanges)}
 	var free time.Time
-	for _, e := range slices.SortedFunc(slices.Values(log), func(a, b exchange) int { return a.end.Compare(b.end) }) {
+	for _, e := range slices.SortedFunc(slices.Values(exchanges), func(a, b exchange) int { return a.end.Compare(b.end) }) {
 		if !e.start.Before(free) {
 			c.roundTrips++
 			free = e.end
