@@ -19,6 +19,7 @@
 //   - Each reply and lone comment adds a review with no body.
 //   - A diff of more than 300 files or 20,000 lines is refused, and the list of
 //     files ends at 3,000. A file with 1 MiB of diff takes no comment on a line.
+//   - A token may create content with 80 requests a minute and 500 an hour.
 //   - A bot's login ends in "[bot]", except as a GraphQL author. As with App
 //     and Actions tokens, only GraphQL tells a bot who it is.
 //
