@@ -183,12 +183,15 @@ func TestAReviewIsRefusedOnlyByAnErrorOnTheMutationItself(t *testing.T) {
 		``: provider.ErrUnknownOutcome,
 	} {
 		f := setUp(t)
-		answer := f.server.Client().Transport.RoundTrip
 		f.connect(func(cfg *provider.Config) {
-			cfg.HTTPClient = &http.Client{Transport: roundTripper(func(r *http.Request) (*http.Response, error) { return answer(r) })}
+			cfg.HTTPClient = &http.Client{Transport: roundTripper(func(r *http.Request) (*http.Response, error) {
+				if len(f.server.Requests()) == 0 {
+					return f.server.Client().Transport.RoundTrip(r)
+				}
+				return canned(http.StatusOK, reply), nil
+			})}
 		})
 		f.snapshot(everything)
-		answer = func(*http.Request) (*http.Response, error) { return canned(http.StatusOK, reply), nil }
 		_, err := f.submit(provider.EventComment, 13)
 		f.fails(err, want)
 	}
