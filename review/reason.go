@@ -127,6 +127,7 @@ const (
 	ReasonUnknownThread = outcome.ReasonUnknownThread // it names nothing on the pull request
 	ReasonNothingNew    = outcome.ReasonNothingNew    // nobody has replied, and the code has not changed
 	ReasonLeft          = outcome.ReasonLeft          // it asks for nothing
+	ReasonStillReported = outcome.ReasonStillReported // it calls fixed what the same verdict reports
 )
 
 // What the forge or the token did not allow, in a call that succeeded. See [Result.Notes].

@@ -79,9 +79,15 @@ func Plan(all []verdict.Action, in Input) *Planned {
 			continue
 		}
 		row.URL = t.url
-		if a.Do.Effect().Decides && !planned.Decided[t.id] {
+		effect := a.Do.Effect()
+		if effect.Ends == verdict.EndedFixed && slices.ContainsFunc(t.findings, isStillAnIssue) {
+			row.Reason = outcome.ReasonStillReported
+			planned.Rows = append(planned.Rows, row)
+			continue
+		}
+		if effect.Decides && !planned.Decided[t.id] {
 			planned.Decided[t.id] = true
-			planned.rule(t, life.Ruling{})
+			planned.rule(t, life.Ruling{Spares: !effect.Resolves && !effect.Reopens})
 		}
 
 		key := keyOf(a, t, in)
@@ -104,6 +110,9 @@ func Plan(all []verdict.Action, in Input) *Planned {
 	}
 	return planned
 }
+
+// isStillAnIssue reports whether the verdict reports e, which outweighs its calling e fixed.
+func isStillAnIssue(e *match.Earlier) bool { return e.By != nil && e.By.Kind == verdict.Issue }
 
 // keyOf names an action. Words make it the same in any run. Without them, a later
 // run may well mean to resolve a thread again.

@@ -44,6 +44,10 @@ type Record struct {
 	Head  string      `json:"head"`
 	Since string      `json:"since"`
 
+	// Above counts the lines of a range that stand above those of Key, which has only
+	// the last when no hunk shows them all.
+	Above int `json:"above,omitempty"`
+
 	// Edited is true when the lines at Head are no longer those that Key was made from.
 	Edited bool `json:"edited,omitempty"`
 
@@ -79,8 +83,8 @@ type Record struct {
 
 	Closed *Ending `json:"closed,omitempty"`
 
-	// Rewords is set on an entry that rewords something: the ID of a finding of ours,
-	// or the address of someone else's thread. Rewording is true when it is folded.
+	// Rewords is set on an entry that ends with what it rewords: the ID of a finding of
+	// ours, or the address of someone else's thread. Rewording is true when it is folded.
 	Rewords   string `json:"rewords,omitempty"`
 	Rewording bool   `json:"rewording,omitempty"`
 

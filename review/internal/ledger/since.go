@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
+	"github.com/reviewpost/reviewpost/review/internal/source"
 	"github.com/reviewpost/reviewpost/verdict"
 )
 
@@ -26,18 +27,37 @@ type Update struct {
 
 	// Closed is set for an entry of a report that has ended.
 	Closed *Ending `json:"closed,omitempty"`
+
+	// Records is set when many entries end at once. ID is then the [Body.Fingerprint] of a
+	// page of a report, and there is a bit for each of its records that is Closed.
+	Records []byte `json:"records,omitempty"`
 }
 
 // Updates indexes the updates that the bodies hold by finding, taking the last of each.
 func (all Bodies) Updates() map[string]Update {
-	updates := map[string]Update{}
+	updates, pages := map[string]Update{}, map[string][]Record{}
+	for _, b := range all {
+		pages[b.Fingerprint()] = b.Records
+	}
 	for _, b := range all {
 		for _, u := range b.Updates {
-			updates[u.ID] = u
+			if u.Records == nil {
+				updates[u.ID] = u
+			}
+			for i, rec := range pages[u.ID] {
+				if i/8 < len(u.Records) && u.Records[i/8]>>(i%8)&1 == 1 {
+					ended := updates[rec.Identity()]
+					ended.Of, ended.Closed = source.ShortSHA(rec.Head), u.Closed
+					updates[rec.Identity()] = ended
+				}
+			}
 		}
 	}
 	return updates
 }
+
+// Fingerprint names a body that is never edited.
+func (b *Body) Fingerprint() string { return source.Fingerprint(MarkerLine(b.Raw)) }
 
 // A Counted is some open findings, alike in all of these fields, that a summary has
 // no room to show.

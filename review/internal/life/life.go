@@ -8,7 +8,6 @@ import (
 	"github.com/reviewpost/reviewpost/review/internal/ledger"
 	"github.com/reviewpost/reviewpost/review/internal/match"
 	"github.com/reviewpost/reviewpost/review/internal/place"
-	"github.com/reviewpost/reviewpost/review/internal/reword"
 	"github.com/reviewpost/reviewpost/review/internal/source"
 )
 
@@ -51,6 +50,10 @@ type Ruling struct {
 
 	// InMarker is true when the finding's marker is to record that.
 	InMarker bool
+
+	// Spares is true for an action that only keeps the run's silence from ending the
+	// finding. If the run reports it, the report counts as usual.
+	Spares bool
 }
 
 // A Life is the fate of one earlier finding in this run.
@@ -65,6 +68,10 @@ type Life struct {
 
 	// ByAction is true when an action decides the finding's state in this run.
 	ByAction bool
+
+	// MustNoteReport is true for a model's finding that is reported again after its code
+	// changed. Unless a marker says so, a later run that overlooks it would call it fixed.
+	MustNoteReport bool
 }
 
 // Lives holds one life for each of a board's threads and entries.
@@ -108,21 +115,17 @@ func Decide(board *match.Board, run Run, rulings map[*match.Earlier]Ruling, limi
 	silence := newSilence(run, code)
 	for i, e := range slices.Concat(board.Threads, board.Entries) {
 		l := AsLeft(e)
-		if e.By != nil || e.RewordedBy != nil {
-			l.sight(code)
+		ruling, ruled := rulings[e]
+		if e.IsReported() || ruling.State == Open {
+			l.moveToHead(code)
 		}
-		switch ruling, ruled := rulings[e]; {
-		case ruled:
+		if ruled && !(ruling.Spares && e.IsReported()) {
 			l.obey(ruling, code.Head)
-		case e.By != nil || e.RewordedBy != nil:
-			l.reportAgain(code.Head, limits.SummaryRemembers())
-			if l.Event != Unchanged && e.Resolved() && !limits.CanReopen(e) {
-				l.State = Settled
-			}
-			if l.Event == Unchanged && !limits.SummaryRemembers() && l.wouldPassForFixed(code) {
-				l.Event = Revised
-			}
-		case l.State == Open && (e.Home != match.InThread || limits.CanEnd(e)):
+		}
+		switch endedByAction := l.ByAction && l.State != Open; {
+		case e.IsReported() && !endedByAction:
+			l.reportAgain(limits, code)
+		case !ruled && l.State == Open && (e.Home != match.InThread || limits.CanEnd(e)):
 			if state := silence.judge(e); state != Open {
 				l.end(state, Ended, code.Head)
 			}
@@ -147,7 +150,7 @@ func AsLeft(e *match.Earlier) *Life {
 		l.State = NoLongerReported
 	case e.Retired():
 		l.State = Fixed
-	case e.Home == match.InReport && e.Stored.ID == "" && e.By == nil && e.Head == e.Stored.Head:
+	case e.Home == match.InReport && e.IsFromFirstRelease() && e.By == nil && e.Head == e.Stored.Head:
 		// The first markers say of a report's entries only which files still block, until
 		// a later run notes that one is reported again.
 		l.State, l.Next.Closed = NoLongerReported, &ledger.Ending{CodeUnchanged: true}
@@ -176,10 +179,13 @@ func (l *Life) obey(r Ruling, head string) {
 	}
 }
 
-// sight notes that the finding is reported at the head. Later runs measure from
-// there whether its code has changed.
-func (l *Life) sight(code *source.Code) {
-	f := l.By
+// moveToHead notes where a finding is that the run reports or reopens. Later runs
+// measure from there whether its code has changed.
+func (l *Life) moveToHead(code *source.Code) {
+	f, commit := l.By, code.Head
+	if f != nil {
+		commit = f.Commit
+	}
 	var at source.Place
 	switch {
 	case f != nil && f.Key.Code == 0 && l.Key.Code != 0:
@@ -191,22 +197,33 @@ func (l *Life) sight(code *source.Code) {
 		l.Next.Edited = l.Edited || f.Key.Code != 0 && l.Key.Code != 0 && f.Key.Code != l.Key.Code
 	default:
 		var edited bool
-		f = l.RewordedBy
 		at, edited = match.Locate(l.Earlier, code)
 		l.Next.Edited = l.Edited || edited && at.HasLines()
 	}
-	l.Next.Head, l.Next.Path, l.Next.Line = f.Commit, at.Path, at.End
+	l.Next.Head, l.Next.Path, l.Next.Line = commit, at.Path, at.End
 }
 
-// wouldPassForFixed reports whether a later run that overlooked the finding would take
-// it for fixed, unless it learnt that the finding was reported again after the change.
-func (l *Life) wouldPassForFixed(code *source.Code) bool {
-	return l.Home == match.InThread && l.State == Open && !cmp.Or(l.By, l.RewordedBy).Linter && changedSince(l.Earlier, code) == source.Different
+// reportAgain decides the life of a finding that this verdict repeats or rewords.
+func (l *Life) reportAgain(limits Limits, code *source.Code) {
+	l.revise(code.Head, limits.SummaryRemembers())
+	if l.Event != Unchanged && l.Resolved() && !limits.CanReopen(l.Earlier) {
+		l.State = Settled
+	}
+	byModel, rewrittenAnyway := !cmp.Or(l.By, l.RewordedBy).Linter, l.Home == match.InSummary || l.Home == match.OnlyCounted
+	if l.State != Open || !byModel || rewrittenAnyway || limits.SummaryRemembers() {
+		return
+	}
+	// Code that cannot be compared counts too: no later change could be measured from it.
+	change := changedSince(l.Earlier, code)
+	l.MustNoteReport = change == source.Different || change == source.Unknown && !l.IsFromFirstRelease()
+	if l.MustNoteReport && l.Event == Unchanged && l.Home == match.InThread {
+		l.Event = Revised
+	}
 }
 
-// reportAgain brings the record up to date with the finding of this verdict. One
-// that only moved needs no edit.
-func (l *Life) reportAgain(head string, summaryRemembers bool) {
+// revise brings the record up to date with the finding of this verdict. One that only
+// moved needs no edit.
+func (l *Life) revise(head string, summaryRemembers bool) {
 	f := l.By
 	if f == nil || !f.Live() {
 		if l.RewordedBy != nil && l.State.Retired() {
@@ -275,42 +292,4 @@ func showsFix(comment string, f *place.Finding) bool {
 		}
 	}
 	return true
-}
-
-// endRewordings ends each folded rewording that is not reported again, once its
-// original has ended or has a newer one.
-func (l *Lives) endRewordings(marks *ledger.Ledger, head string) {
-	if !slices.ContainsFunc(l.Entries, func(life *Life) bool { return life.Folded() }) {
-		return
-	}
-	// Originals are known by a finding's id, or by the address of a thread.
-	keeps := map[string]bool{}
-	for _, t := range reword.OthersThreads(marks) {
-		keeps[t.Comments[0].URL] = true
-	}
-	for _, life := range l.All() {
-		if keeps[life.ID] = life.State == Open; life.Home == match.InThread {
-			keeps[life.In.URL] = life.State == Open
-		}
-	}
-	for i, row := range l.board.Rows {
-		if o := row.Original; o != nil && row.Folded(l.run.Findings[i]) {
-			if keeps[o.URL] = false; o.Ours != nil {
-				keeps[o.Ours.ID] = false
-			}
-		}
-	}
-	for _, life := range l.Entries {
-		if !life.Folded() || life.By != nil || life.State != Open {
-			continue
-		}
-		original := life.Rewords
-		if original == "" && life.Entry != nil {
-			original = life.Entry.RepeatOf
-		}
-		if !keeps[original] {
-			life.end(NoLongerReported, Ended, head)
-		}
-		keeps[original] = false
-	}
 }

@@ -180,7 +180,7 @@ func changedSince(e *match.Earlier, code *source.Code) source.Difference {
 	if at.Start == at.End && gone() {
 		return source.Different
 	}
-	near := code.NearSince(e.LastFile(), at, reach)
+	near := code.NearSince(e.LastFile(), at.WithLines(at.Start-e.Above, at.End), reach)
 	if near == source.Unknown && gone() {
 		return source.Different // The old commit is lost.
 	}

@@ -53,7 +53,13 @@ func (r Row) Folded(f *place.Finding) bool {
 
 // MayBeRewording is false for a finding that is shown in its own right already.
 func (r Row) MayBeRewording() bool {
-	return r.Thread == nil && (r.Entry == nil || r.Entry.Home == OnlyCounted || r.Entry.Folded() || r.Entry.Rewords != "" || r.Entry.Stored.ID == "")
+	e := r.Entry
+	if r.Thread != nil || e == nil {
+		return r.Thread == nil
+	}
+	wasRewording := e.Rewords != "" || e.Entry != nil && e.Entry.RepeatOf != ""
+	markerCannotTell := e.Home == OnlyCounted || e.IsFromFirstRelease()
+	return wasRewording || markerCannotTell
 }
 
 // A Board is the findings of a verdict beside those of earlier runs.
@@ -77,6 +83,15 @@ func (b *Board) Record(f *place.Finding, head string) ledger.Record {
 		rec.ID = rec.Identity()
 	}
 	return rec
+}
+
+// IDOf returns the id by which later verdicts can name f. A rewording that is folded
+// into a finding of ours has that finding's.
+func (b *Board) IDOf(f *place.Finding, head string) string {
+	if row := b.Rows[f.Index]; row.Folded(f) && row.Original.Ours != nil {
+		return row.Original.Ours.ID
+	}
+	return b.Record(f, head).ID
 }
 
 // WithoutEnded returns the board without the findings that are neither open nor reported again.

@@ -19,7 +19,7 @@ func Collect(l *ledger.Ledger, openers ledger.Bodies, code *source.Code) (inThre
 	threaded := map[string]bool{}
 	for _, b := range openers {
 		for i := range b.Records {
-			e := newEarlier(&b.Records[i], b, InThread, updates)
+			e := newEarlier(b.Records, i, b, InThread, updates)
 			inThreads, threaded[e.ID] = append(inThreads, e), true
 		}
 	}
@@ -32,8 +32,9 @@ func Collect(l *ledger.Ledger, openers ledger.Bodies, code *source.Code) (inThre
 	return inThreads, others
 }
 
-func newEarlier(stored *ledger.Record, in *ledger.Body, home Home, updates map[string]ledger.Update) *Earlier {
-	e := &Earlier{Record: *stored, Home: home, Stored: stored, In: in}
+func newEarlier(records []ledger.Record, position int, in *ledger.Body, home Home, updates map[string]ledger.Update) *Earlier {
+	stored := &records[position]
+	e := &Earlier{Record: *stored, Home: home, Stored: stored, In: in, Position: position}
 	e.ID = stored.Identity()
 	if u, ok := updates[e.ID]; ok && u.Of == source.ShortSHA(stored.Head) {
 		if u.Head != "" {
@@ -56,7 +57,7 @@ func entries(ours ledger.Bodies, updates map[string]ledger.Update) []*Earlier {
 	seen := map[string]*ledger.Body{}
 	add := func(records []ledger.Record, b *ledger.Body, home Home) {
 		for i := range records {
-			e := newEarlier(&records[i], b, home, updates)
+			e := newEarlier(records, i, b, home, updates)
 			if page := seen[e.ID]; (page == nil || page == b) && (e.Entry != nil || home == InReport) {
 				found, seen[e.ID] = append(found, e), b
 			}
@@ -115,6 +116,21 @@ func withoutPromoted(counted, inThreads []*Earlier) []*Earlier {
 	return slices.DeleteFunc(counted, func(e *Earlier) bool { return promoted[mark{e.Head, e.Path, e.Line, e.Tag}] })
 }
 
+// wasInDiff reports whether the pull request changed the file of e when e was last
+// reported. It reads that diff only where the marker does not tell.
+func wasInDiff(e *Earlier, code *source.Code) bool {
+	switch {
+	case e.Key.Code != 0, e.Edited, e.Home == InThread && e.In.Thread.Path != "":
+		return true
+	case e.Group != nil:
+		return !e.Group.Folder && !e.OffDiff()
+	case e.Entry != nil:
+		return e.Entry.Reason != outcome.ReasonNotInDiff && !e.Entry.Unlinked
+	}
+	then, _ := code.DiffOf(source.Range{Base: code.Base, Commit: e.Head})
+	return then != nil && then.InDiff(e.Path)
+}
+
 // followFiles gives each finding the name that its file has at the head.
 func followFiles(all []*Earlier, code *source.Code) {
 	lost := map[string][]*Earlier{}
@@ -123,10 +139,10 @@ func followFiles(all []*Earlier, code *source.Code) {
 		if e.Home == InThread && e.In.Thread.Path != "" && !code.InDiff(e.File) && code.InDiff(e.In.Thread.Path) && !code.Removes(e.In.Thread.Path) {
 			e.File = code.NewName(e.In.Thread.Path) // The forge has followed the file.
 		}
-		wasInDiff := e.Key.Code != 0 || e.Edited || e.Home == InThread && e.In.Thread.Path != "" || e.Group != nil && !e.Group.Folder && !e.OffDiff() ||
-			e.Entry != nil && e.Entry.Reason != outcome.ReasonNotInDiff && !e.Entry.Unlinked
-		leftDiff := wasInDiff && !code.InDiff(e.File) && !code.Withholds(e.File)
-		if e.Path != "" && !code.IsHead(e.Head) && (leftDiff || code.Removes(e.File)) {
+		if e.Path == "" || code.IsHead(e.Head) {
+			continue
+		}
+		if code.Removes(e.File) || !code.InDiff(e.File) && !code.Withholds(e.File) && wasInDiff(e, code) {
 			lost[e.Head] = append(lost[e.Head], e)
 		}
 	}

@@ -31,9 +31,10 @@ type Earlier struct {
 	ledger.Record
 	Home Home
 
-	// Stored is the record as the comment In holds it.
-	Stored *ledger.Record
-	In     *ledger.Body
+	// Stored is the record as the comment In holds it, at that Position among its records.
+	Stored   *ledger.Record
+	In       *ledger.Body
+	Position int
 
 	// File is the name of its file at the head.
 	File string
@@ -53,6 +54,12 @@ type Earlier struct {
 	// Stuck is true for a finding that can never open again, as its thread cannot.
 	Stuck bool
 }
+
+// IsReported reports whether this verdict has the finding, in its own words or others.
+func (e *Earlier) IsReported() bool { return e.By != nil || e.RewordedBy != nil }
+
+// IsFromFirstRelease reports whether the finding's marker has no id, nor any field that came with ids.
+func (e *Earlier) IsFromFirstRelease() bool { return e.Stored.ID == "" }
 
 // Resolved reports whether the finding's thread is resolved.
 func (e *Earlier) Resolved() bool { return e.Home == InThread && e.In.Thread.Resolved }

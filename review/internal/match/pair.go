@@ -60,7 +60,7 @@ func Pair(findings []*place.Finding, l *ledger.Ledger, openers ledger.Bodies, ca
 
 	// Entries from before findings had ids can only be told by their keys to be left
 	// behind by a finding that has a thread now.
-	leftBehind := slices.DeleteFunc(slices.Clone(shown), func(e *Earlier) bool { return e.Home == InThread || e.Stored.ID != "" })
+	leftBehind := slices.DeleteFunc(slices.Clone(shown), func(e *Earlier) bool { return e.Home == InThread || !e.IsFromFirstRelease() })
 	pairs := pairUp(unpaired(func(r Row) bool { return r.Thread != nil }), leftBehind, code)
 	maps.DeleteFunc(pairs, func(f *place.Finding, e *Earlier) bool {
 		return !b.Rows[f.Index].Thread.Promoted && !code.IsHead(e.Head)
@@ -195,12 +195,13 @@ func pairUp(findings []*place.Finding, earlier []*Earlier, code *source.Code) ma
 	return p.pairs
 }
 
-// pairRewritten pairs a model's finding with the one that it made in the same words
-// on lines that have since been rewritten as more, or fewer.
+// pairRewritten pairs a finding with one in the same words, apart from numbers, whose
+// lines have since been rewritten as more, or fewer. A linter repeats itself too often
+// for that to prove anything, unless its message measures the code.
 func (p *pairing) pairRewritten(code *source.Code) {
 	bySaying := map[saying][]*place.Finding{}
 	for _, f := range p.single {
-		if s := (saying{f.Path, f.Key.Text}); !f.Linter && f.Line > 0 {
+		if s := (saying{f.Path, shapeOf(f).Text}); f.Line > 0 && (!f.Linter || f.Shape != 0) {
 			bySaying[s] = append(bySaying[s], f)
 		}
 	}
@@ -208,7 +209,7 @@ func (p *pairing) pairRewritten(code *source.Code) {
 		slices.SortFunc(alike, func(a, b *place.Finding) int { return cmp.Compare(a.Line, b.Line) })
 	}
 	for _, e := range p.free {
-		alike := bySaying[saying{e.File, e.Key.Text}]
+		alike := bySaying[saying{e.File, cmp.Or(e.Shape, e.Key.Text)}]
 		if len(alike) == 0 || e.Line == 0 || code.IsHead(e.Head) {
 			continue
 		}

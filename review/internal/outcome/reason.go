@@ -106,6 +106,7 @@ const (
 	ReasonUnknownThread  Reason = "unknown_thread"
 	ReasonNothingNew     Reason = "nothing_new"
 	ReasonLeft           Reason = "left"
+	ReasonStillReported  Reason = "still_reported"
 )
 
 // What a call could not do, though it succeeded.

@@ -38,7 +38,7 @@ func (p *Planning) Fates(last *plan.Plan, failure outcome.Reason) []Fate {
 			fates[i].Outcome, fates[i].Reason = outcome.Failed, failure
 		}
 		if last.Placements[i].Live() {
-			fates[i].Key = last.Board.Record(f, p.Call.Code.Head).ID
+			fates[i].Key = last.Board.IDOf(f, p.Call.Code.Head)
 		}
 	}
 	for i, f := range findings {

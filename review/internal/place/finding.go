@@ -130,7 +130,8 @@ func (f *Finding) Record(head string) ledger.Record {
 	rec := ledger.Record{
 		Shape: f.Shape, Content: f.Content, Rule: ledger.RuleName(f.Rule), Reviewer: ledger.Model, Analysis: f.Analysis, Tool: f.Tool, Source: ledger.SourceName(f.Source),
 		Key: f.Key, Variant: f.Variant, Path: at.Path, Side: at.Side, Line: at.End, Head: f.Commit, Since: head, Added: f.Added,
-		Kind: f.Kind, Severity: f.Severity, Blocks: f.Blocks(), Tags: f.Tags,
+		Above: at.End - at.Start - max(f.Key.Lines-1, 0),
+		Kind:  f.Kind, Severity: f.Severity, Blocks: f.Blocks(), Tags: f.Tags,
 		Flagged: f.Blocker && f.Blocks() && f.Severity == verdict.High,
 	}
 	if rec.ID = rec.Identity(); f.Linter {

@@ -53,7 +53,7 @@ func tellApart(findings []*Finding) {
 	}
 }
 
-var number = regexp.MustCompile(`\b\d+(?:[.,]\d+)*\b`)
+var number = regexp.MustCompile(`\b\d+(?:[.,]\d+)*`)
 
 // shapeOf hashes the words of a linter's finding without their numbers, as in "too
 // many returns (8 > 6)". It returns 0 for a finding that has none, or is a model's.

@@ -164,7 +164,17 @@ func (l locator) toSummary(f *Finding, why outcome.Reason) {
 // carry renumbers f from the analysed commit to the head, or says why it cannot.
 func (l locator) carry(f *Finding) outcome.Reason {
 	if !l.code.InDiff(f.Path) {
-		return outcome.ReasonNotInDiff
+		// A model's finding is fixed by a change since its commit, and a trial merge is
+		// none of the pull request's.
+		if l.code.Lineage != source.TrialMerge || f.Linter {
+			return outcome.ReasonNotInDiff
+		}
+		now, ok := changeToHead(f, l.code).Carry(f.Place())
+		if !ok {
+			return outcome.ReasonNotInDiff
+		}
+		f.moveTo(now)
+		return ""
 	}
 	at, change := f.Place(), changeToHead(f, l.code)
 	if change == nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/reviewpost/reviewpost/review/internal/match"
 	"github.com/reviewpost/reviewpost/review/internal/place"
 	"github.com/reviewpost/reviewpost/review/internal/source"
+	"github.com/reviewpost/reviewpost/verdict"
 )
 
 // Fold returns the board with those of the matcher's answers that the
@@ -22,6 +23,18 @@ func Fold(answers Answers, b *match.Board, want *place.Wanted, l *ledger.Ledger,
 	ours, threads := map[string]*match.Earlier{}, ledger.ThreadsByID(l.Threads)
 	for _, e := range slices.Concat(b.Entries, b.Threads) {
 		ours[e.ID] = e
+	}
+	// What the verdict calls fixed is not what it reports, however alike the words.
+	for _, a := range want.Actions {
+		if a.Do.Effect().Ends != verdict.EndedFixed {
+			continue
+		}
+		delete(ours, a.Thread)
+		if i, isThread := threads[a.Thread]; isThread && l.Root(&l.Threads[i]) != nil {
+			for _, rec := range l.Root(&l.Threads[i]).Records {
+				delete(ours, rec.Identity())
+			}
+		}
 	}
 	taken := map[candidate]bool{}
 	for _, f := range want.Ranked(want.Placements()) {
@@ -72,7 +85,7 @@ func differInRule(f *place.Finding, e *match.Earlier) bool {
 	switch {
 	case f.Rule == "":
 		return false
-	case e.Stored.ID == "":
+	case e.IsFromFirstRelease():
 		// The first markers do not store the rule, but every layout shows it.
 		return !strings.Contains(e.In.Visible, f.Rule)
 	}

@@ -91,7 +91,9 @@ func (c *Code) DiffOf(r Range) (d *Diff, pending bool) {
 // TakeWishes returns what was first asked for since it was last called.
 func (c *Code) TakeWishes() Wishes {
 	wishes := c.wishes
-	c.wishes = Wishes{}
+	if c.wishes = (Wishes{}); len(wishes.Files)+len(wishes.Diffs) > 0 {
+		clear(c.since) // Its answers were given without them.
+	}
 	return wishes
 }
 

@@ -35,13 +35,12 @@ func (c *Code) Renames(commit string, paths []string) map[string]string {
 	return renames
 }
 
-// newPaths returns the files that exist after the second of a pull request's diffs,
-// and did not after the first.
+// newPaths returns the names that a file may have taken between two of a pull request's
+// diffs. A modified file is among them, as the base may have renamed it.
 func newPaths(then, now *Diff) []string {
 	var paths []string
 	for _, f := range now.Map.Files() {
-		created := f.Status != anchor.Deleted && f.Status != anchor.Modified
-		if created && !f.Binary && !then.InDiff(f.Path) {
+		if f.Status != anchor.Deleted && !f.Binary && !then.InDiff(f.Path) {
 			paths = append(paths, f.Path)
 		}
 	}

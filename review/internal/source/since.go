@@ -39,34 +39,35 @@ func (c *Code) ChangeSince(commit string) Difference {
 	if c.IsHead(commit) {
 		return Same
 	}
-	if known := c.since[commit]; known != Unknown {
-		return known
+	answer, known := c.since[commit]
+	if !known {
+		answer = c.compareChanges(commit)
+		c.since[commit] = answer
 	}
+	return answer
+}
+
+func (c *Code) compareChanges(commit string) Difference {
 	then, now, _ := c.ownDiffs(commit)
-	if then == nil {
+	switch {
+	case then == nil:
 		return Unknown
-	}
-	if !then.complete() || !now.complete() {
+	case !then.complete() || !now.complete():
 		// Only the files that both show can be compared.
-		differs := func(f anchor.File) bool {
-			return then.showsLines(f.Path) && now.showsLines(f.Path) && !maps.Equal(then.NetChange(f.Path), now.NetChange(f.Path))
+		if slices.ContainsFunc(now.Map.Files(), func(f anchor.File) bool { return compareHunks(then, now, f.Path) == Different }) {
+			return Different
 		}
-		if c.since[commit] = Unknown; slices.ContainsFunc(now.Map.Files(), differs) {
-			c.since[commit] = Different
-		}
-		return c.since[commit]
+		return Unknown
+	case !maps.Equal(then.netOfAll(), now.netOfAll()):
+		return Different
 	}
-	answer := Different
-	if maps.Equal(then.netOfAll(), now.netOfAll()) {
-		// No line was added or removed, but some may have changed places.
-		answer = Same
-		for path, was := range c.formerNames(commit, then, now) {
-			if d := c.FileSince(FileID{commit, was}, path); d != Same && answer != Different {
-				answer = d
-			}
+	// No line was added or removed, but some may have changed places.
+	answer := Same
+	for path, was := range c.formerNames(commit, then, now) {
+		if d := c.FileSince(FileID{commit, was}, path); d != Same && answer != Different {
+			answer = d
 		}
 	}
-	c.since[commit] = answer
 	return answer
 }
 
@@ -76,11 +77,13 @@ func (c *Code) formerNames(commit string, then, now *Diff) map[string]string {
 	names := map[string]string{}
 	var left []string
 	for _, f := range slices.Concat(then.Map.Files(), now.Map.Files()) {
-		inBoth := f.Status == anchor.Modified || then.InDiff(f.Path) && now.InDiff(f.Path)
+		inBoth := then.InDiff(f.Path) && now.InDiff(f.Path)
 		switch {
 		case f.Status == anchor.Deleted:
-		case inBoth && !then.Removes(f.Path) && !now.Removes(f.Path):
-			names[f.Path] = f.Path
+		case (inBoth || f.Status == anchor.Modified) && !then.Removes(f.Path) && !now.Removes(f.Path):
+			if names[f.Path] = f.Path; !now.InDiff(f.Path) {
+				left = append(left, f.Path) // The base may have renamed it.
+			}
 		case then.InDiff(f.Path):
 			left = append(left, f.Path)
 		case f.Status == anchor.Renamed:
@@ -88,6 +91,9 @@ func (c *Code) formerNames(commit string, then, now *Diff) map[string]string {
 		}
 	}
 	for was, path := range c.Renames(commit, left) {
+		if names[was] == was {
+			delete(names, was)
+		}
 		names[path] = was
 	}
 	return names

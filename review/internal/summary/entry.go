@@ -2,6 +2,7 @@ package summary
 
 import (
 	"github.com/reviewpost/reviewpost/review/internal/ledger"
+	"github.com/reviewpost/reviewpost/review/internal/life"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
 	"github.com/reviewpost/reviewpost/review/internal/place"
 )
@@ -39,10 +40,14 @@ func newEntries(in Input) []*entry {
 			continue
 		}
 		e := &entry{Record: in.Board.Record(f, in.Revision.Head), by: f, offDiff: f.Line > 0 && f.Key.Code == 0}
-		if o := row.Original; o != nil {
-			if e.Rewords, e.Rewording = o.URL, row.Folded(f); o.Ours != nil {
-				e.Rewords, e.echo = o.Ours.ID, e.Rewording
-			}
+		e.Rewording = row.Folded(f)
+		switch o := row.Original; {
+		case o == nil:
+		case o.Ours == nil:
+			e.Rewords = o.URL
+		case e.Rewording || in.Lives.Of(o.Ours).State == life.Open:
+			// One that outweighs a finding which has ended already does not end with it.
+			e.Rewords, e.echo = o.Ours.ID, e.Rewording
 		}
 		if before := row.Listed(); before != nil {
 			e.page, e.Since, e.Announce, e.Analysis = before.In, before.Since, before.Announce, in.Lives.Of(before).Next.Analysis

@@ -64,12 +64,11 @@ func (s inPlace) write(entries []*entry, in Input) Written {
 	d := draft{words: in.Renderer.Redact(words(in)), entries: entries, firstPage: 1, lastPage: s.maxPages}
 	d.stamp = ledger.Stamp{
 		Role: ledger.RoleSummary, Head: asOf(in), Reviewed: lastReviewed(in), Format: marker.Format, Said: said(in.Placements, in),
-		Walkthrough: in.Renderer.Redact(walkthrough(in)), Tags: in.Run.Tags, Done: in.Ledger.DoneWith(in.Done), Updates: in.Lives.Updates(match.InSummary, false),
+		Walkthrough: in.Renderer.Redact(walkthrough(in)), Tags: in.Run.Tags, Done: in.Ledger.DoneWith(in.Done), Updates: in.Lives.Updates(maxUpdates(marker.MaxBody), false),
 	}
 	if front := existing[1]; front != nil && in.Run.AnswersOnly {
 		d.stamp.Tags, d.stamp.Format = front.Tags, front.Format
 	}
-	d.stamp.Updates = d.stamp.Updates[:min(len(d.stamp.Updates), maxUpdates(marker.MaxBody))]
 	d.ended, d.stamp.MoreEnded = endedEntries(in)
 	for _, l := range d.ended {
 		d.stamp.Ended = append(d.stamp.Ended, endedRecord(l, in))

@@ -49,8 +49,8 @@ func (s perRun) write(entries []*entry, in Input) Written {
 		d.follows, first = first.URL, nil
 	}
 	d.stamp = in.Renderer.Marker.Stamp(ledger.RoleReport)
-	d.stamp.Tags, d.stamp.Done, d.stamp.Updates = in.Run.Tags, l.DoneWith(in.Done), in.Lives.Updates(match.OnlyCounted, true)
-	d.stamp.Updates = d.stamp.Updates[:min(len(d.stamp.Updates), 2*maxUpdates(in.Renderer.Marker.MaxBody))]
+	d.stamp.Tags, d.stamp.Done = in.Run.Tags, l.DoneWith(in.Done)
+	d.stamp.Updates = in.Lives.Updates(2*maxUpdates(in.Renderer.Marker.MaxBody), true)
 	if in.Run.IsReview() {
 		d.stamp.Reviewed = in.Revision.Reviewed()
 	} else if in.Run.AnswersOnly && l.Front != nil {
@@ -95,10 +95,11 @@ func reviewToShare(pages, entries int, in Input) (phase step.Phase, ok bool) {
 }
 
 // hasNews reports whether a report would tell the reader anything, or must be there
-// to record that an entry of an earlier one has ended.
+// to record that an entry of an earlier one has ended, or has outlasted a change.
 func hasNews(in Input) bool {
 	mustRecord := func(l *life.Life) bool {
-		return l.Event == life.Ruled || l.Event == life.Ended && !l.Folded() && (l.Blocks || in.Run.Summarize != place.SummarizeWords)
+		worthAReport := !l.Folded() && (l.Blocks || in.Run.Summarize != place.SummarizeWords)
+		return l.Event == life.Ruled || worthAReport && (l.Event == life.Ended || l.MustNoteReport)
 	}
 	if in.Run.Failure != "" || slices.ContainsFunc(in.Lives.Entries, mustRecord) {
 		return true

@@ -131,11 +131,11 @@ func hasWords(in Input) bool {
 	return in.Run.Summarize == place.SummarizeAlways || strings.TrimSpace(in.Run.Summary+in.Walkthrough) != "" || requestsWithoutVote || hasWarning(in)
 }
 
-// hasWarning reports whether the review failed, or its approval is held by something
-// that the reader cannot see.
+// hasWarning reports whether the review failed, or an approval or a lift is held by
+// something that the reader cannot see.
 func hasWarning(in Input) bool {
-	hold := in.Decision.ApprovalHold
-	return in.Run.Failure != "" || hold == outcome.ReasonDiffGrew || hold == outcome.ReasonOtherBotBlocks || hold == outcome.ReasonOlderHead
+	unseen := []outcome.Reason{outcome.ReasonDiffGrew, outcome.ReasonOtherBotBlocks, outcome.ReasonOlderHead}
+	return in.Run.Failure != "" || slices.Contains(unseen, in.Decision.ApprovalHold) || slices.Contains(unseen, in.Decision.LiftHold)
 }
 
 func pageStep(pg *page) *step.Step {

@@ -31,7 +31,7 @@ func allot(in Input, maxThreads int) []place.Placement {
 	// rerun nor a push releases more.
 	var standing []int
 	for _, l := range in.Lives.Threads {
-		if l.In.Thread.Path != "" && (l.State == life.Open || l.By != nil || l.RewordedBy != nil) {
+		if l.In.Thread.Path != "" && (l.State == life.Open || l.IsReported()) {
 			standing = append(standing, l.Next.Weight())
 		}
 	}

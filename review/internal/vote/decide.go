@@ -54,6 +54,8 @@ type Decision struct {
 // Decide settles the event.
 func Decide(in Input) Decision {
 	l, before := in.Ledger, in.Ledger.Stance()
+	requestStands := l.Vote.Event == provider.EventRequestChanges
+	before.Asked = before.Asked || requestStands && stanceWasDeleted(l, in.Feedback)
 	d := Decision{Event: provider.EventComment, Backed: in.Run.Decision, Stance: before}
 	d.Stance.Blocked, d.Stance.Withheld = in.Tally.Blocked, in.Tally.Withheld
 	d.Stance.Contested, d.Stance.Unlisted = in.Tally.Contested > 0, in.Tally.Unlisted
@@ -76,15 +78,14 @@ func Decide(in Input) Decision {
 			d.Stance.Approved, d.Stance.ApprovedBase = in.Code.Head, baseToStore(before.Approved, before.ApprovedBase, in)
 		}
 	case verdict.RequestChanges:
-		standing := l.Vote.Event == provider.EventRequestChanges
 		switch d.HeldBy = unbacked(in); {
 		case d.HeldBy != "":
 			d.Backed = verdict.Comment
 		case !l.Capabilities.RequestChanges:
 			d.HeldBy = outcome.ReasonUnsupported
 		default:
-			if d.HeldBy = holdWrite(step.RequestChanges, standing, in); d.HeldBy == "" {
-				d.Event, d.Sends, d.Stance.Asked = provider.EventRequestChanges, !standing, true
+			if d.HeldBy = holdWrite(step.RequestChanges, requestStands, in); d.HeldBy == "" {
+				d.Event, d.Sends, d.Stance.Asked = provider.EventRequestChanges, !requestStands, true
 			}
 		}
 	}
@@ -94,10 +95,11 @@ func Decide(in Input) Decision {
 	d.Stance.Requested = requests || before.Requested && d.Event != provider.EventApprove && !clears
 
 	// A request that no marker accounts for is a person's, made with this account.
-	ours := l.Vote.Event == provider.EventRequestChanges && l.All.AnyStance(func(s *ledger.Stance) bool { return s.Asked })
-	if ours && !requests && d.Event == provider.EventComment {
+	asked := func(s *ledger.Stance) bool { return s.Asked }
+	thisBotAsked := before.Asked || l.Ours.AnyStance(asked)
+	if requestStands && (thisBotAsked || l.All.AnyStance(asked)) && !requests && d.Event == provider.EventComment {
 		hold := holdLift(in)
-		if d.lifts = hold == "" || hold == outcome.ReasonCannotLift; before.Asked {
+		if d.lifts = hold == "" || hold == outcome.ReasonCannotLift; thisBotAsked {
 			d.LiftHold = hold
 		}
 	}

@@ -40,6 +40,22 @@ func Outgrown(l *ledger.Ledger, code *source.Code, base, ifUnknown string) bool 
 	return len(approved) > 0 && !slices.ContainsFunc(approved, func(then string) bool { return code.Grew(then, base) != source.Different })
 }
 
+// stanceWasDeleted reports whether the account's vote may be that of a bot whose summary
+// a person has deleted. On a forge without reviews nothing else records a vote. The bot's
+// threads show that it had a summary, as otherwise one of them would name the reviewed commit.
+func stanceWasDeleted(l *ledger.Ledger, fb *step.Feedback) bool {
+	if l.Capabilities.HasReviews() {
+		return false
+	}
+	for _, bodies := range l.All.ByBot() {
+		hadThreads := slices.ContainsFunc(bodies.Openers(), func(b *ledger.Body) bool { return fb.Existed[b.Thread.ID] })
+		if hadThreads && !slices.ContainsFunc(bodies, func(b *ledger.Body) bool { return b.Stance != nil || b.Reviewed != "" }) {
+			return true
+		}
+	}
+	return false
+}
+
 // Withdrawal returns the step that takes back a standing approval, or nil if that
 // may stay. It must go when there is a blocker, when the forge lets it stand on a
 // commit that it was not given for, and when the diff has grown since. The verdict
@@ -49,7 +65,7 @@ func Withdrawal(blocked bool, verdictBase string, l *ledger.Ledger, code *source
 		return nil
 	}
 	s := &step.Step{ID: step.Withdraw, Kind: step.KindWithdraw, Vote: l.Vote}
-	ours := l.All.AnyStance(func(s *ledger.Stance) bool { return s.Approved != "" })
+	ours := l.All.AnyStance(func(s *ledger.Stance) bool { return s.Approved != "" }) || stanceWasDeleted(l, fb)
 	overtakenByPush := fb.Pushed != "" && fb.ApprovalSent
 	outlivedItsCommit := l.Vote.Commit == "" && ours && (fb.Pushed != "" || !l.Approves(code.Head))
 	switch {
