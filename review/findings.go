@@ -58,7 +58,7 @@ type PostedFinding struct {
 func describeFindings(inThreads, others []*match.Earlier, code *source.Code) []PostedFinding {
 	findings := []PostedFinding{}
 	for _, e := range slices.Concat(inThreads, others) {
-		if e.Home == match.OnlyCounted || e.Folded() && !e.RewordsTheirs() {
+		if e.Home == match.OnlyCounted || e.IsEcho() {
 			continue
 		}
 		at, _ := match.Locate(e, code)

@@ -208,3 +208,21 @@ func TestReportsRememberAnyNumberOfEndings(t *testing.T) {
 		equal(s, "open", s.post(s.linted(), opts).Open.Findings, 1)
 	})
 }
+
+func TestAnotherBotsThreadOnAFileIsRewordedOnlyNearItsLine(t *testing.T) {
+	on(t, everyforge.GitHub, func(s *scene) {
+		s.expect(s.post(s.verdict(at(60, leak)), review.WithBotName("other")), "file")
+		s.expect(s.post(s.verdict(at(90, leakToo)), review.WithBotName("far")), "file")
+		res := s.post(s.verdict(at(61, leakToo)))
+		s.expect(res, "duplicate:reworded")
+		s.expect(s.post(s.verdict(sameAs(res.Findings[0].Key, at(61, leakInGerman)))), "duplicate:reworded")
+	})
+}
+
+func TestARewordingOnIdenticalCodeElsewhereIsAnotherFinding(t *testing.T) {
+	on(t, everyforge.GitHub, func(s *scene) {
+		s.edit("a.go", "changed(13)", "changed(10)")
+		s.post(s.verdict(at(10, leak)))
+		s.expect(s.post(s.verdict(at(13, leakToo))), "inline")
+	})
+}

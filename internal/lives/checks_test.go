@@ -32,8 +32,6 @@ type thread struct {
 	deleted bool
 }
 
-func (th *thread) stands() bool { return !th.deleted && th.finding.state == open }
-
 var markerLine = regexp.MustCompile(`reviewpost:v\d+ (\S+) [^\s)]*`)
 
 func (c comment) by(b *bot) bool {
@@ -51,23 +49,38 @@ func (c comment) saysFixed() bool { return strings.HasPrefix(c.body, "**Fixed.")
 
 var lastNumber = regexp.MustCompile(`(\d+)\D*$`)
 
-// noteFolds records which findings the library has folded under another bot's thread.
-func (l *life) noteFolds(b *bot, rows []review.FindingResult) {
-	for _, row := range rows {
+// noteOriginals records which findings the library takes to reword another bot's thread.
+func (l *life) noteOriginals(b *bot, r run, rows []review.FindingResult, page []comment) {
+	for i, row := range rows {
 		f := find(b.findings, func(f *finding) bool { return f.key == row.Key })
-		if f == nil {
+		if f == nil || r.reports[i].isRewording() {
 			continue
 		}
-		if f.foldedUnder = nil; row.Outcome != review.Duplicate || row.Reason != review.ReasonReworded {
+		address := row.URL
+		if f.flaw.blocks {
+			address = originalIn(filter(page, func(c comment) bool { return c.summarises(b) }), f)
+		}
+		if f.original = nil; f.thread != nil || address == "" || !f.flaw.blocks && row.Reason != review.ReasonReworded {
 			continue
 		}
-		id := lastNumber.FindStringSubmatch(row.URL)
-		f.foldedUnder = find(l.threads, func(th *thread) bool { return id != nil && id[1] == fmt.Sprint(th.id) })
-		if th := f.foldedUnder; th == nil || th.finding.flaw != f.flaw || slices.Contains(b.findings, th.finding) {
-			l.breach("confused", "%v is folded under %s, which is not the other bot's thread on that flaw", f, row.URL)
+		id := lastNumber.FindStringSubmatch(address)
+		f.original = find(l.threads, func(th *thread) bool { return id != nil && id[1] == fmt.Sprint(th.id) })
+		if th := f.original; th == nil || th.finding.flaw != f.flaw || slices.Contains(b.findings, th.finding) {
+			l.breach("confused", "%v is said to reword %s, which is not the other bot's thread on that flaw", f, address)
 		}
-		l.met["findings folded under the other bot's"]++
+		l.met["findings that reword the other bot's"]++
 	}
+}
+
+// originalIn returns the address of the thread that a summary's entry links as its original.
+func originalIn(summaries []comment, f *finding) string {
+	entry := regexp.MustCompile("`" + regexp.QuoteMeta(f.flaw.label(f.last.place)) + "`" + `.*\[[^\]` + "`" + `]+\]\((\S+)\).*\n\n` + regexp.QuoteMeta(f.message))
+	for _, c := range summaries {
+		if m := entry.FindStringSubmatch(c.body); m != nil {
+			return m[1]
+		}
+	}
+	return ""
 }
 
 // checkThreads looks at every bot's threads, since a run must leave the other's alone.
@@ -99,7 +112,7 @@ func (l *life) adopt(b *bot, c comment) {
 	fits := filter(b.in(open), func(f *finding) bool {
 		at, kept := l.follow(f.last)
 		onItsFile := c.place == place{path: at.path} && !l.git.change[l.now].shows(at)
-		return kept && c.by(b) && strings.Contains(c.body, f.flaw.words) &&
+		return kept && c.by(b) && strings.Contains(c.body, f.words()) &&
 			(c.place == at || onItsFile && (at.line == 0 || regexp.MustCompile(fmt.Sprintf(`(?m)\A.*\b%d\b`, at.line)).MatchString(c.body)))
 	})
 	f := find(fits, func(f *finding) bool { return f.thread == nil })
@@ -167,26 +180,38 @@ func (l *life) checkSummary(b *bot, r run, out outcome, page []comment) {
 	// An open finding without a thread is shown in full, which starts a line with its words
 	// or, past the cap, a table's cell.
 	_, pastCap, _ := strings.Cut(text, "#### Past the limit")
+	times := func(words string) int {
+		if words == "" {
+			return 0
+		}
+		return strings.Count(text, "\n"+words) + strings.Count(pastCap, "| "+words)
+	}
 	listed := filter(live, func(f *finding) bool { return f.thread == nil })
 	l.met["findings shown in a summary"] += len(listed)
 	for _, flaw := range append(slices.Clone(flaws), syntaxError) {
 		want := filter(listed, func(f *finding) bool { return f.flaw == flaw })
-		if n := strings.Count(text, "\n"+flaw.words) + strings.Count(pastCap, "| "+flaw.words); n != len(want) {
+		if n := times(flaw.words) + times(flaw.unlike); n != len(want) {
 			l.breach("summary", "it shows %q %d times, for %v", flaw.words, n, want)
+		}
+		// A finding keeps its newest rewording, for as long as it is open or reported.
+		fresh := filter(r.reports, func(seen report) bool { return seen.flaw == flaw && seen.isRewording() })
+		originals := filter(b.findings, func(f *finding) bool { return f.flaw == flaw && (f.state == open || slices.Contains(out.reported, f)) })
+		if n := times(flaw.alike); n < len(fresh) || n > len(originals) {
+			l.breach("summary", "it shows %q %d times, for %d rewordings of %v", flaw.alike, n, len(fresh), originals)
 		}
 	}
 	for _, f := range listed {
 		now, _ := l.follow(f.last)
-		if f.last.line > 0 && !l.links(text, f.last) && !l.links(text, sighting{l.now, now}) {
+		if f.last.line > 0 && !l.links(text, f, f.last) && !l.links(text, f, sighting{l.now, now}) {
 			l.breach("misplaced", "the summary links %v neither there nor to %s", f, now)
 		}
 	}
 }
 
 // links reports whether text has a link to s that names its commit.
-func (l *life) links(text string, s sighting) bool {
+func (l *life) links(text string, f *finding, s sighting) bool {
 	return slices.ContainsFunc(strings.Split(text, "\n"), func(line string) bool {
-		return strings.Contains(line, "`"+s.String()+"`") && strings.Contains(line, l.heads[s.version][:12])
+		return strings.Contains(line, "`"+f.flaw.label(s.place)+"`") && strings.Contains(line, l.heads[s.version][:12])
 	})
 }
 

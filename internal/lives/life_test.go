@@ -89,6 +89,9 @@ func (l *life) hireBots(s stage) {
 		}
 		b := &bot{name: name, account: a, linter: d.chance(45), maxThreads: pick(d, []int{0, 2, 4, roomy, roomy, roomy})}
 		b.categories = b.linter && d.chance(30)
+		if b.habit = repeats; !b.linter {
+			b.habit = pick(d, []habit{repeats, rewords, claims})
+		}
 		forge, err := l.pr.connect(a)
 		l.must(err)
 		session, err := forge.Open(l.t.Context(), l.pr.ref())
@@ -107,7 +110,7 @@ func (l *life) hireBots(s stage) {
 		b.poster, err = review.NewPoster(forge, opts...)
 		l.must(err)
 		l.bots, a.bots = append(l.bots, b), append(a.bots, b)
-		l.tell("%s: linter %t, at most %d threads, second account %t", name, b.linter, b.maxThreads, a.second)
+		l.tell("%s: linter %t, %s, at most %d threads, second account %t", name, b.linter, b.habit, b.maxThreads, a.second)
 	}
 }
 
@@ -118,6 +121,7 @@ const roomy = 1000
 func (l *life) review(b *bot) {
 	d := l.dice
 	r := b.look(d, l.versions[l.now].head)
+	l.reword(d, b, r.reports)
 	if !b.linter && !r.failed && (r.reach == incremental || d.chance(15)) {
 		if b.answer(d, &r); len(r.actions) > 0 && d.chance(25) {
 			r = run{reach: onlyAnswers, actions: r.actions}
@@ -145,6 +149,7 @@ func (l *life) review(b *bot) {
 	for i, row := range res.Findings {
 		keys = append(keys, row.Key)
 		l.tell("      %q at %s: %s %s %s", r.reports[i].message, r.reports[i].place, row.Key, row.Outcome, row.Reason)
+		l.meet(r.reports[i])
 		if withheld := row.Outcome == review.Withheld; withheld == l.inScope(b, r.reports[i]) {
 			l.breach("scope", "%q at %s is %s", r.reports[i].message, r.reports[i].place, row.Outcome)
 		}
@@ -157,11 +162,11 @@ func (l *life) review(b *bot) {
 			l.met["findings become "+string(f.state)]++
 		}
 	}
-	if l.noteFolds(b, res.Findings); len(l.breaches) > 0 {
+	page := l.pr.comments()
+	if l.noteOriginals(b, r, res.Findings, page); len(l.breaches) > 0 {
 		return
 	}
 
-	page := l.pr.comments()
 	l.checkThreads(b, out, page)
 	l.checkSummary(b, r, out, page)
 	l.checkCounts(b, res)
@@ -173,6 +178,15 @@ func (l *life) review(b *bot) {
 		again, err := b.poster.Post(l.t.Context(), l.pr.ref(), v, opts...)
 		if err != nil || again.Posted {
 			l.breach("rerun", "the same call again gives %v and writes %v", err, again.Writes)
+		}
+	}
+}
+
+// meet counts the rarer kinds of report.
+func (l *life) meet(r report) {
+	for what, is := range map[string]bool{"ranges": r.flaw.above > 0, "rewordings": r.isRewording(), "claims in other words": r.message == r.flaw.unlike} {
+		if is {
+			l.met[what]++
 		}
 	}
 }

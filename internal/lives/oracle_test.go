@@ -43,8 +43,25 @@ type finding struct {
 	// code at a new place. To call that no longer reported is right too.
 	mayHaveMoved bool
 
-	// foldedUnder is the other bot's thread that says the same, with which it ends.
-	foldedUnder *thread
+	// original is the other bot's thread that says the same, with which it ends.
+	original *thread
+}
+
+// words is the message without its numbers.
+func (f *finding) words() string {
+	words, _, _ := strings.Cut(f.message, " (")
+	return words
+}
+
+// canBeReworded is true for a finding whose words are on the page, in their own right.
+func (f *finding) canBeReworded() bool {
+	return f.original == nil && (f.state == open || f.thread != nil)
+}
+
+// endsWithOriginal is false for a blocker whose original was deleted, which says nothing of it.
+func (f *finding) endsWithOriginal() bool {
+	th := f.original
+	return th != nil && (th.deleted && !f.flaw.blocks || !th.deleted && th.finding.state != open)
 }
 
 func (f *finding) String() string {
@@ -111,7 +128,8 @@ func (o *oracle) fileChanged(s sighting) bool {
 }
 
 // codeChanged is the rule for a model's finding.
-func (o *oracle) codeChanged(s sighting) bool {
+func (o *oracle) codeChanged(f *finding) bool {
+	s := f.last
 	switch change := o.git.change[s.version]; {
 	case s.path == "" || change.to(s.path) == nil || s.line > 0 && !change.shows(s.place):
 		return slices.ContainsFunc(o.since(s), func(f *fileDiff) bool { return len(o.ownEdits(s.version, f)) > 0 })
@@ -119,17 +137,18 @@ func (o *oracle) codeChanged(s sighting) bool {
 		return o.fileChanged(s)
 	}
 	return slices.ContainsFunc(o.ownEdits(s.version, o.since(s).from(s.path)), func(between [2]int) bool {
-		return between[0] >= s.line-nearby && between[1] <= s.line+nearby
+		return between[0] >= f.flaw.from(s.place).line-nearby && between[1] <= s.line+nearby
 	})
 }
 
 func (o *oracle) inScope(b *bot, r report) bool {
-	return !b.linter || r.flaw == syntaxError || o.git.change[o.now].adds(r.place)
+	return !b.linter || r.flaw == syntaxError || slices.ContainsFunc(r.flaw.lines(r.place), o.git.change[o.now].adds)
 }
 
 // candidates returns the earlier findings that r can be, and whether it must be one
 // of them. It must if git follows one to its line. It may be one that git shows as
-// removed, if git shows r's line as added and the code was moved or edited in place.
+// removed, if git shows r's line as added and the code was moved or edited in place;
+// or a range that shares a line with r's, or that was settled and has been edited inside.
 func (o *oracle) candidates(b *bot, r report) (can []*finding, must bool) {
 	var followed, displaced []*finding
 	for _, f := range b.findings {
@@ -139,17 +158,35 @@ func (o *oracle) candidates(b *bot, r report) (can []*finding, must bool) {
 		case f.thread != nil && f.thread.stuck && f.state != settled:
 			// It has ended in a thread that cannot open again, so it returns as a new finding.
 		case f.state == settled && f.flaw.wholeFile && o.fileChanged(f.last):
-		case kept && at == r.place:
+		case kept && at == r.place && (f.state != settled || o.isIntact(f)):
 			followed = append(followed, f)
+		case f.flaw.above > 0 && o.sharesALine(f, r):
+			displaced = append(displaced, f)
 		case kept || !o.since(f.last).adds(r.place):
 		case o.sameCode(f, r) || f.state != settled && o.pathNow(f.last) == r.path:
 			displaced = append(displaced, f)
 		}
 	}
-	if live := filter(followed, func(f *finding) bool { return f.state == open }); len(live) > 0 {
+	if live := filter(followed, func(f *finding) bool { return f.state == open && o.isIntact(f) }); len(live) > 0 {
 		return live, true
 	}
 	return append(followed, displaced...), len(followed) > 0
+}
+
+// isIntact reports whether all the lines of f are still there, one after the other.
+func (o *oracle) isIntact(f *finding) bool {
+	end, _ := o.follow(f.last)
+	return !slices.ContainsFunc(f.flaw.lines(f.last.place), func(was place) bool {
+		is, kept := o.since(f.last).forward(was)
+		return !kept || end.line-is.line != f.last.line-was.line
+	})
+}
+
+func (o *oracle) sharesALine(f *finding, r report) bool {
+	return slices.ContainsFunc(f.flaw.lines(f.last.place), func(was place) bool {
+		is, kept := o.since(f.last).forward(was)
+		return kept && slices.Contains(r.flaw.lines(r.place), is)
+	})
 }
 
 func (o *oracle) sameCode(f *finding, r report) bool {
@@ -189,7 +226,9 @@ func (o *oracle) apply(b *bot, r run, keys []string, breach func(kind, format st
 	// Every report is matched before any finding moves.
 	for i, seen := range filter(r.reports, func(seen report) bool { return o.inScope(b, seen) }) {
 		f := out.reported[i]
-		f.last, f.message, f.mayHaveMoved = sighting{o.now, seen.place}, seen.message, false
+		if f.last, f.mayHaveMoved = (sighting{o.now, seen.place}), false; !seen.isRewording() && f.state != settled {
+			f.message = seen.message
+		}
 		if f.state != settled {
 			f.state = open
 		}
@@ -198,7 +237,7 @@ func (o *oracle) apply(b *bot, r run, keys []string, breach func(kind, format st
 
 	for _, f := range b.in(open) {
 		if !slices.Contains(out.reported, f) {
-			if f.state = o.fateOfUnreported(b, r, f); f.state == open && f.foldedUnder != nil && !f.foldedUnder.stands() {
+			if f.state = o.fateOfUnreported(b, r, f); f.state == open && f.endsWithOriginal() {
 				f.state = unreported
 			}
 			f.mayHaveMoved = f.state == fixed && r.actions[f] != verdict.AddressedByFix && slices.ContainsFunc(r.reports, func(seen report) bool {
@@ -219,9 +258,9 @@ func (o *oracle) fateOfUnreported(b *bot, r run, f *finding) state {
 		return settled
 	case !covered:
 		return open
-	case kept && slices.ContainsFunc(r.reports, func(seen report) bool { return seen.flaw == f.flaw && seen.place == at }):
+	case kept && o.isIntact(f) && slices.ContainsFunc(r.reports, func(seen report) bool { return strings.HasPrefix(seen.message, f.words()) && seen.place == at }):
 		return unreported // It is still there, but out of scope.
-	case b.linter && o.fileChanged(f.last), !b.linter && o.codeChanged(f.last):
+	case b.linter && o.fileChanged(f.last), !b.linter && o.codeChanged(f):
 		return fixed
 	case b.linter && !slices.ContainsFunc(r.reports, func(seen report) bool { return seen.message == f.message }):
 		return unreported

@@ -44,11 +44,13 @@ func (l *life) meddle(b *bot) {
 	case c.summarises(b):
 		did("deletes the summary")
 		l.pr.remove(c.id)
-		b.account.unsigned = !l.can.HasReviews()
 		b.findings = filter(b.findings, func(f *finding) bool { return f.thread != nil })
 		for _, f := range b.findings {
 			f.last = f.thread.written
 		}
+	}
+	if !l.can.HasReviews() && !slices.ContainsFunc(l.pr.comments(), func(c comment) bool { return c.by(b) && (c.summarises(b) || c.path != "") }) {
+		b.account.unsigned = true
 	}
 }
 

@@ -1,6 +1,7 @@
 package lives
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,6 +22,32 @@ type flaw struct {
 
 	// wholeFile and noFile make a model name less than the line.
 	wholeFile, noFile bool
+
+	// above makes the finding a range that starts so many lines above the code.
+	above int
+
+	// alike says the same in nearly the same words, and unlike in words that only
+	// same_as can tie to these.
+	alike, unlike string
+}
+
+// from returns the first line of a finding that ends at p.
+func (f *flaw) from(p place) place { return place{p.path, max(p.line-f.above, min(p.line, 2))} }
+
+// label is how a summary names the place of a finding that ends at p.
+func (f *flaw) label(p place) string {
+	if from := f.from(p); from != p {
+		return fmt.Sprintf("%s-%d", from, p.line)
+	}
+	return p.String()
+}
+
+// lines returns all the lines of a finding that ends at p.
+func (f *flaw) lines(p place) (all []place) {
+	for at := f.from(p); at.line <= p.line; at.line++ {
+		all = append(all, at)
+	}
+	return all
 }
 
 // No two flaws share a word that matters, so none can pass for a rewording of another.
@@ -28,13 +55,15 @@ var flaws = []*flaw{
 	{code: "return err", words: "Error from an external package is unwrapped", rule: "wrapcheck", analysis: "style", blocks: true},
 	{code: "f.Close()", words: "Unchecked result", rule: "errcheck", analysis: "bugs", blocks: true},
 	{code: "switch kind {}", words: "Cyclomatic complexity exceeds the maximum", rule: "cyclop", analysis: "style", counts: true},
-	{code: "x = x", words: "Useless self-assignment", rule: "vet", analysis: "bugs"},
-	{code: "db.Query(name)", words: "Concatenated SQL permits injection", blocks: true},
-	{code: "log.Print(pw)", words: "Passwords leak into logs", blocks: true},
-	{code: "time.Sleep(9)", words: "Sleeping wastes nine seconds"},
-	{code: "cache[k]++", words: "Concurrent map writes race"},
-	{code: "init()", words: "Licence header absent", wholeFile: true, blocks: true},
-	{code: "migrate()", words: "Rollback plan undocumented", noFile: true, blocks: true},
+	{code: "x = x", words: "Useless self-assignment", rule: "vet", analysis: "bugs", above: 1},
+	{code: "db.Query(name)", words: "Concatenated SQL permits injection", blocks: true,
+		alike: "Injection is permitted by concatenated SQL", unlike: "Abfrage ungeschuetzt zusammengesetzt"},
+	{code: "log.Print(pw)", words: "Passwords leak into logs", blocks: true, above: 2,
+		alike: "Logs leak passwords", unlike: "Kennwort landet im Protokoll"},
+	{code: "time.Sleep(9)", words: "Sleeping wastes nine seconds", above: 8, unlike: "Wartezeit unnoetig"},
+	{code: "cache[k]++", words: "Concurrent map writes race", alike: "Map writes are concurrent and race"},
+	{code: "init()", words: "Licence header absent", wholeFile: true, blocks: true, unlike: "Lizenzvermerk fehlt"},
+	{code: "migrate()", words: "Rollback plan undocumented", noFile: true, blocks: true, alike: "Undocumented rollback plan"},
 }
 
 // syntaxError is what a linter reports when it cannot go on.
@@ -51,7 +80,12 @@ type report struct {
 	flaw *flaw
 	place
 	message string
+
+	// sameAs is the id of the finding that the reviewer says it repeats.
+	sameAs string
 }
+
+func (r report) isRewording() bool { return r.message == r.flaw.alike }
 
 // A reach is what the host declares about a run.
 type reach string
@@ -85,11 +119,40 @@ type bot struct {
 	name       string
 	linter     bool
 	categories bool
+	habit      habit
 	maxThreads int
 	account    *account
 	poster     *review.Poster
 	findings   []*finding
 	runs       int
+}
+
+// A habit is how a model repeats its own findings.
+type habit string
+
+const (
+	repeats habit = "repeats itself"
+	rewords habit = "rewords"
+	claims  habit = "gives same_as"
+)
+
+// reword has a model put in other words what it knows that it has said before.
+func (o *oracle) reword(d dice, b *bot, reports []report) {
+	for i := range reports {
+		r := &reports[i]
+		earlier, followed := o.candidates(b, *r)
+		if !followed {
+			continue
+		}
+		switch f := cmp.Or(find(earlier, func(f *finding) bool { return f.state == open }), earlier[0]); {
+		case b.habit == claims:
+			if r.sameAs = f.key; r.flaw.unlike != "" && d.chance(60) {
+				r.message = r.flaw.unlike
+			}
+		case b.habit == rewords && r.flaw.alike != "" && f.canBeReworded() && d.chance(60):
+			r.message = r.flaw.alike
+		}
+	}
 }
 
 // look reviews head. A model overlooks things, and a linter caps repeats and has
@@ -119,7 +182,7 @@ func (b *bot) look(d dice, head tree) run {
 	}
 	d.Shuffle(len(r.reports), func(i, j int) { r.reports[i], r.reports[j] = r.reports[j], r.reports[i] })
 	if r.failed && b.linter && r.ran(syntaxError) && d.chance(50) {
-		r.reports = []report{{syntaxError, place{pick(d, head.paths()), 1}, syntaxError.words}}
+		r.reports = []report{{flaw: syntaxError, place: place{pick(d, head.paths()), 1}, message: syntaxError.words}}
 	}
 	switch blocked := slices.ContainsFunc(r.reports, func(r report) bool { return r.flaw.blocks }); {
 	case b.linter:
@@ -144,7 +207,11 @@ func (b *bot) answer(d dice, r *run) {
 
 func (f *flaw) findIn(head tree) (found []report) {
 	for _, at := range head.search(func(code string) bool { return strings.Contains(code, f.code) }) {
-		r := report{f, at, f.words}
+		// Ranges that overlap would be merged.
+		if n := len(found); n > 0 && found[n-1].path == at.path && found[n-1].line >= f.from(at).line {
+			continue
+		}
+		r := report{flaw: f, place: at, message: f.words}
 		switch {
 		case f.counts:
 			r.message += fmt.Sprintf(" (%d > 6)", len(head[at.path]))
@@ -181,6 +248,9 @@ func (r run) verdict(b *bot, head, base string) (*verdict.Verdict, []review.Opti
 	}
 	for _, seen := range r.reports {
 		f := verdict.Finding{Path: seen.path, Line: seen.line, Body: seen.message, Rule: seen.flaw.rule, Severity: verdict.Low, Fatal: seen.flaw == syntaxError}
+		if f.SameAs = seen.sameAs; seen.flaw.from(seen.place) != seen.place {
+			f.StartLine = seen.flaw.from(seen.place).line
+		}
 		if seen.flaw.blocks {
 			f.Severity = verdict.High
 		}

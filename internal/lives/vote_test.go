@@ -21,8 +21,8 @@ type account struct {
 	// approved is the version that it last approved.
 	approved int
 
-	// unsigned says that a summary was deleted since the vote was cast, on a forge where
-	// nothing else records it. The vote may then be a person's, made with this account.
+	// unsigned says that a bot has lost its summary and all its threads since the vote was
+	// cast, on a forge where nothing else records it. The vote may then be a person's, made with this account.
 	unsigned bool
 }
 
@@ -66,7 +66,8 @@ func (l *life) allowedVotes(b *bot, r run, out outcome, before provider.Event) [
 	case approves:
 		// Where a vote names its commit, it says nothing of later ones.
 		stands := l.pr.pinsVotes() || l.heads[b.account.approved] == l.heads[l.now]
-		if !ownBlocker && (stands || b.account.unsigned) && !r.outgrown {
+		outgrown := r.outgrown && b.account.approved < l.now
+		if !ownBlocker && (stands || b.account.unsigned) && !outgrown {
 			allowed = append(allowed, approves)
 		}
 	}

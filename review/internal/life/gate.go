@@ -20,7 +20,7 @@ func (l *Lives) GateHold(threshold verdict.Severity, tally Tally) (why outcome.R
 	}
 	for _, life := range l.All() {
 		stillReported := l.run.AnswersOnly && life.State == Settled && life.Reviewer == ledger.Linter && provider.SameCommit(life.Head, l.run.Verdict.HeadSHA)
-		standing := life.State == Open && (!life.Folded() || life.RewordsTheirs())
+		standing := life.State == Open && !life.IsEcho()
 		if life.By == nil && (standing || stillReported) && (life.Flagged || reaches(threshold, life.Kind, life.Severity, life.Blocks)) {
 			failing++
 		}

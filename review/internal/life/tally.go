@@ -65,7 +65,7 @@ func (l *Lives) Tally(placements []place.Placement, marks *ledger.Ledger, code *
 		}
 	}
 	for _, life := range l.Carried(placements) {
-		if !life.Folded() || life.RewordsTheirs() {
+		if !life.IsEcho() {
 			t.add(life.Kind, life.Blocks)
 		}
 	}

@@ -21,7 +21,7 @@ func newClaims(findings []*place.Finding, earlier []*Earlier) claims {
 		if e.Home == InThread && len(e.In.Records) == 1 {
 			c[e.In.Thread.ID] = e
 		}
-		if e.ID != "" && !e.Folded() {
+		if e.ID != "" && !e.IsEcho() {
 			c[e.ID] = e
 		}
 	}

@@ -124,7 +124,7 @@ func wasInDiff(e *Earlier, code *source.Code) bool {
 		return true
 	case e.Group != nil:
 		return !e.Group.Folder && !e.OffDiff()
-	case e.Entry != nil:
+	case e.Entry != nil && e.Entry.Finding.Path == e.Path:
 		return e.Entry.Reason != outcome.ReasonNotInDiff && !e.Entry.Unlinked
 	}
 	then, _ := code.DiffOf(source.Range{Base: code.Base, Commit: e.Head})

@@ -82,6 +82,9 @@ func (e *Earlier) RewordsTheirs() bool {
 	return e.Rewords != "" && !strings.HasPrefix(e.Rewords, ledger.IDPrefix)
 }
 
+// IsEcho reports whether the finding is folded into another of ours, which stands for both.
+func (e *Earlier) IsEcho() bool { return e.Folded() && !e.RewordsTheirs() }
+
 // OffDiff reports whether the finding is on lines that the diff did not show.
 func (e *Earlier) OffDiff() bool {
 	if e.Group != nil {

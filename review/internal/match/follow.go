@@ -26,9 +26,9 @@ func certain(e *Earlier, at source.Place) dedup.Sighting {
 	return dedup.Sighting{Key: dedup.Key{Text: e.Key.Text, Lines: at.End - at.Start + 1}, Path: e.File, Line: at.End, Current: true}
 }
 
-// carried is a sighting at the lines that git's diff takes e to, if they are untouched.
+// carried is a sighting at the lines that git's diff takes the ends of e to, if those are untouched.
 func carried(e *Earlier, code *source.Code) dedup.Sighting {
-	if now, ok := e.ChangeTo(code.Head, e.File, code).Carry(e.Place()); ok {
+	if now, ok := e.ChangeTo(code.Head, e.File, code).CarryEnds(e.Place()); ok {
 		return certain(e, now)
 	}
 	return nowhere
@@ -75,7 +75,7 @@ func samePlace(e *Earlier, f *place.Finding, code *source.Code) bool {
 	if change == nil {
 		return true
 	}
-	if now, ok := change.Carry(was); ok {
+	if now, ok := change.CarryEnds(was); ok {
 		return is.Overlaps(now)
 	}
 	replacement, replaced := change.Follow(was)

@@ -53,6 +53,9 @@ func Locate(e *Earlier, code *source.Code) (now source.Place, edited bool) {
 	if now, ok := change.Carry(was); ok {
 		return now, false
 	}
+	if now, ok := change.CarryEnds(was); ok {
+		return now, true
+	}
 	if key := change.Before().KeyOf(was); !key.Twins {
 		if line, moved := change.After().Keys().Find(key, e.Line); moved {
 			return endingAt(line), false

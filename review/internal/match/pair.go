@@ -133,7 +133,10 @@ func pairExactly(findings []*place.Finding, earlier []*Earlier, code *source.Cod
 		}
 		return nowhere
 	}, func(f *place.Finding, e *Earlier) bool {
-		return f.Line == e.Line || !code.IsHead(e.Head) || f.Place().Start == e.Place().Start
+		if !code.IsHead(e.Head) {
+			return fits(f, e, code)
+		}
+		return f.Line == e.Line || f.Place().Start == e.Place().Start
 	})
 	return p.pairs
 }

@@ -61,7 +61,12 @@ func Ask(b *match.Board, findings []*place.Finding, others []*provider.Thread, l
 		add(candidate{findingID: e.ID}, dedup.Item{Path: e.File, Line: at.End, Body: words})
 	}
 	for _, t := range others {
-		add(candidate{threadID: t.ID}, dedup.Item{Path: t.Path, Line: source.Under(t).End, Body: othersWords(t, layout)})
+		line, marked := source.Under(t).End, ledger.Parse(t.Comments[0].Body)
+		if line == 0 && marked != nil && len(marked.Records) == 1 {
+			// A thread on a file may be about a line that the diff does not show.
+			line = marked.Records[0].Line
+		}
+		add(candidate{threadID: t.ID}, dedup.Item{Path: t.Path, Line: line, Body: othersWords(t, marked, layout)})
 	}
 	return q
 }
@@ -76,14 +81,14 @@ func wordsOf(e *match.Earlier, layout *regexp.Regexp) string {
 	return without(layout, e.In.Unnoted())
 }
 
-func othersWords(t *provider.Thread, layout *regexp.Regexp) string {
-	body := t.Comments[0].Body
-	if p := ledger.Parse(body); p != nil && len(p.Records) == 1 {
+// othersWords is given the thread's first comment as parsed, or nil if that has no marker.
+func othersWords(t *provider.Thread, p *ledger.Parsed, layout *regexp.Regexp) string {
+	if p != nil && len(p.Records) == 1 {
 		if words, ok := p.Records[0].Body.In(p.Visible); ok {
 			return dedup.Text(&verdict.Finding{Title: p.Records[0].Title, Body: words})
 		}
 	}
-	return without(layout, ledger.WithoutMarker(body))
+	return without(layout, ledger.WithoutMarker(t.Comments[0].Body))
 }
 
 func without(layout *regexp.Regexp, comment string) string {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/reviewpost/reviewpost/dedup"
+	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/review/internal/ledger"
 	"github.com/reviewpost/reviewpost/review/internal/match"
 	"github.com/reviewpost/reviewpost/review/internal/place"
@@ -12,30 +13,17 @@ import (
 	"github.com/reviewpost/reviewpost/verdict"
 )
 
-// Fold returns the board with those of the matcher's answers that the
-// code bears out. Two findings of one verdict are two problems, so only the
-// weightier can reword a given original.
+// Fold returns the board with the rewordings that the reviewer claims, and those of the
+// matcher's answers that the code bears out. Two findings of one verdict are two
+// problems, so only the weightier can reword a given original.
 func Fold(answers Answers, b *match.Board, want *place.Wanted, l *ledger.Ledger, code *source.Code) *match.Board {
 	b = b.StillReported()
-	if b.FoldSecondClaims(want.Findings); len(answers) == 0 {
+	b.FoldSecondClaims(want.Findings)
+	if keepClaimedFolds(b, want.Findings, l); len(answers) == 0 {
 		return b
 	}
-	ours, threads := map[string]*match.Earlier{}, ledger.ThreadsByID(l.Threads)
-	for _, e := range slices.Concat(b.Entries, b.Threads) {
-		ours[e.ID] = e
-	}
-	// What the verdict calls fixed is not what it reports, however alike the words.
-	for _, a := range want.Actions {
-		if a.Do.Effect().Ends != verdict.EndedFixed {
-			continue
-		}
-		delete(ours, a.Thread)
-		if i, isThread := threads[a.Thread]; isThread && l.Root(&l.Threads[i]) != nil {
-			for _, rec := range l.Root(&l.Threads[i]).Records {
-				delete(ours, rec.Identity())
-			}
-		}
-	}
+	threads := ledger.ThreadsByID(l.Threads)
+	ours := rewordable(b, want.Actions, threads, l)
 	taken := map[candidate]bool{}
 	for _, f := range want.Ranked(want.Placements()) {
 		c, answered := answers[f.Index]
@@ -43,7 +31,7 @@ func Fold(answers Answers, b *match.Board, want *place.Wanted, l *ledger.Ledger,
 		if !answered || taken[c] || row.Thread != nil || row.Original != nil {
 			continue
 		}
-		if e := ours[c.findingID]; c.findingID != "" && e != nil && e.By == nil && mayReword(f, e, code) {
+		if e := ours[c.findingID]; e != nil && mayReword(f, e, code) {
 			e.RewordedBy, row.Original = f, &match.Original{Ours: e, URL: e.In.URL}
 		} else if i, exists := threads[c.threadID]; exists && mayRewordTheirs(f, l.Root(&l.Threads[i]), code) {
 			row.Original = &match.Original{Theirs: &l.Threads[i], URL: l.Threads[i].Comments[0].URL}
@@ -51,6 +39,49 @@ func Fold(answers Answers, b *match.Board, want *place.Wanted, l *ledger.Ledger,
 		taken[c] = row.Original != nil
 	}
 	return b
+}
+
+// keepClaimedFolds leaves a finding under someone else's thread when the reviewer names
+// it with same_as, though its new words may not resemble that thread.
+func keepClaimedFolds(b *match.Board, findings []*place.Finding, l *ledger.Ledger) {
+	var open map[string]*provider.Thread
+	for _, f := range findings {
+		row := &b.Rows[f.Index]
+		if row.Thread != nil || row.Entry == nil || f.SameAs != row.Entry.ID || !row.Entry.RewordsTheirs() {
+			continue
+		}
+		if open == nil {
+			open = map[string]*provider.Thread{}
+			for _, t := range OthersThreads(l) {
+				open[t.Comments[0].URL] = t
+			}
+		}
+		if t := open[row.Entry.Rewords]; t != nil {
+			row.Original = &match.Original{Theirs: t, URL: row.Entry.Rewords}
+		}
+	}
+}
+
+// rewordable indexes by id our findings that the verdict neither repeats nor calls fixed.
+// What it calls fixed is not what it reports, however alike the words.
+func rewordable(b *match.Board, actions []verdict.Action, threads map[string]int, l *ledger.Ledger) map[string]*match.Earlier {
+	calledFixed := map[string]bool{}
+	for _, a := range actions {
+		if a.Do.Effect().Ends != verdict.EndedFixed {
+			continue
+		}
+		if i, isThread := threads[a.Thread]; isThread {
+			a.Thread = l.Threads[i].ID
+		}
+		calledFixed[a.Thread] = true
+	}
+	ours := map[string]*match.Earlier{}
+	for _, e := range slices.Concat(b.Entries, b.Threads) {
+		if e.ID != "" && e.By == nil && !calledFixed[e.ID] && (e.Home != match.InThread || !calledFixed[e.In.Thread.ID]) {
+			ours[e.ID] = e
+		}
+	}
+	return ours
 }
 
 // mayReword overrules the matcher, which sees no code, on a finding of our own.
@@ -69,16 +100,29 @@ func mayReword(f *place.Finding, e *match.Earlier, code *source.Code) bool {
 	case !e.Open() && !sameCode(e, f.Key, code):
 		return false
 	}
-	return !differInRule(f, e) && !onNewCode(f, e, code)
+	return mayBeOneProblem(f, e, code)
 }
 
-// mayRewordTheirs does so on another bot's finding. Root is nil for a person's thread.
+// mayRewordTheirs overrules the matcher on another bot's finding. Root is nil for a person's thread.
 func mayRewordTheirs(f *place.Finding, root *ledger.Body, code *source.Code) bool {
 	if root == nil {
 		return true
 	}
 	e := &match.Earlier{Record: root.Records[0], Stored: &root.Records[0], In: root, File: f.Path}
-	return !differInRule(f, e) && !onNewCode(f, e, code)
+	return mayBeOneProblem(f, e, code)
+}
+
+func mayBeOneProblem(f *place.Finding, e *match.Earlier, code *source.Code) bool {
+	return !differInRule(f, e) && !onNewCode(f, e, code) && !onIdenticalCodeElsewhere(f, e, code)
+}
+
+// onIdenticalCodeElsewhere reports whether f is on a copy of the lines of e, which are still there too.
+func onIdenticalCodeElsewhere(f *place.Finding, e *match.Earlier, code *source.Code) bool {
+	if f.Key.Code == 0 || f.Key.Code != e.Key.Code || !f.Key.Twins {
+		return false
+	}
+	now, _ := match.Locate(e, code)
+	return !now.Overlaps(f.Place())
 }
 
 func differInRule(f *place.Finding, e *match.Earlier) bool {

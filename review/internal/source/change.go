@@ -64,6 +64,15 @@ func (c *Change) Carry(p Place) (Place, bool) {
 	return Place{Path: c.path, Side: p.Side, Start: p.Start + c.shift(next), End: p.End + c.shift(next)}, true
 }
 
+// CarryEnds is Carry for a range that may have been edited between its first and last line.
+func (c *Change) CarryEnds(p Place) (Place, bool) {
+	start, end := c.Line(p.Start), c.Line(p.End)
+	if start == 0 || end == 0 {
+		return Place{}, false
+	}
+	return Place{Path: c.path, Side: p.Side, Start: start, End: end}, true
+}
+
 // Line is Carry for one line. It returns 0 for one that was touched.
 func (c *Change) Line(n int) int {
 	p, _ := c.Carry(Place{Start: n, End: n})

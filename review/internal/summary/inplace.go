@@ -34,7 +34,7 @@ func (inPlace) entries(in Input) []*entry {
 	}
 	for _, l := range in.Lives.Carried(in.Placements) {
 		if l.Home == match.InSummary {
-			e := &entry{Record: l.Next, page: l.In, offDiff: l.OffDiff(), echo: l.Folded() && !l.RewordsTheirs()}
+			e := &entry{Record: l.Next, page: l.In, offDiff: l.OffDiff(), echo: l.IsEcho()}
 			e.Entry, e.Rewording = intake.Masked(l.Entry, in.Renderer.Redact), l.Folded()
 			entries = append(entries, e)
 		}

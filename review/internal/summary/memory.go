@@ -32,7 +32,7 @@ func endedEntries(in Input) (remembered []*life.Life, more map[string]int) {
 	}
 	for _, l := range in.Lives.Entries {
 		switch {
-		case l.State == life.Open || l.Folded() && !l.RewordsTheirs():
+		case l.State == life.Open || l.IsEcho():
 		case l.Home == match.InSummary:
 			remembered = append(remembered, l)
 		case l.Home == match.OnlyCounted:
