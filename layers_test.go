@@ -26,7 +26,7 @@ var layers = [][]string{
 	{"review/internal/source", "review/view"},
 	{"review/internal/scope"},
 	{"review/internal/ledger", "review/internal/intake", "review/internal/pathfind", "review/internal/caused"},
-	{"review/internal/place"},
+	{"review/internal/place", "review/internal/counted"},
 	{"review/internal/render", "review/internal/match", "review/internal/step"},
 	{"review/internal/reword"},
 	{"review/internal/life", "review/internal/jobreport"},

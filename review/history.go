@@ -78,7 +78,7 @@ func (p *Poster) History(ctx context.Context, ref provider.Ref, opts ...Option) 
 	pr, l, code := past.PR, past.PR.Ledger, past.PR.Code
 	h := &History{
 		PullRequest: l.PullRequest, Commits: past.Commits, Self: l.Self, Bot: l.Bot, OtherBots: slices.Sorted(maps.Keys(l.OtherBots().ByBot())),
-		LastReviewed: past.LastReviewed, Diff: string(code.Patch.Patch), Unseen: code.Patch.Withheld, NumberedDiff: code.Numbered(), DiffSince: string(past.DiffSince),
+		LastReviewed: past.LastReviewed, Diff: string(code.Patch.Patch), Unseen: code.Patch.Withheld, NumberedDiff: numberDiff(code.Diff), DiffSince: string(past.DiffSince),
 	}
 	h.Threads, err = remote.WithFiles(ctx, pr, func() ([]Thread, error) {
 		inThreads, others := match.Collect(l, l.Ours.Openers(), code)

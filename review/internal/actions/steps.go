@@ -23,7 +23,7 @@ func (p *Planned) reply(row *Row, t target, key string, in Input) bool {
 	st := marker.Stamp(ledger.RoleAnswer)
 	st.Answer = &ledger.Answer{Thread: t.id, Action: key, Heard: t.heard, Code: hunksOf(t, in.Code)}
 	s.Body = marker.Seal(in.Renderer.Reply(row.Action, address), st)
-	return row.account(s.ID, p.Add(s, in.Feedback), in.Feedback)
+	return row.report(s.ID, p.Add(s, in.Feedback), in.Feedback)
 }
 
 // changeState ends or reopens the target, and reports whether it will be as asked.
@@ -43,7 +43,7 @@ func (p *Planned) changeState(row *Row, t target, in Input) (done bool) {
 	done = t.thread.Resolved == effect.Resolves
 	if !done {
 		id := step.SetResolved(t.thread, effect.Resolves).ID
-		done = row.account(id, list.SetResolved(t.thread, effect.Resolves, in.Ledger.Capabilities, fb), fb)
+		done = row.report(id, list.SetResolved(t.thread, effect.Resolves, in.Ledger.Capabilities, fb), fb)
 		if !done && fb.Struck[id] {
 			return false
 		}
@@ -64,7 +64,7 @@ func (p *Planned) changeState(row *Row, t target, in Input) (done bool) {
 // mark has the markers of the target's findings say that they are in a state.
 func (p *Planned) mark(row *Row, t target, state life.State, fb *step.Feedback) (done bool) {
 	e := t.findings[0]
-	if (e.Closed == nil) == (state == life.Open) {
+	if saysSoAlready := (e.Closed == nil) == (state == life.Open); saysSoAlready {
 		if !row.Pending {
 			row.Outcome = outcome.ActionAlreadyDone
 		}
@@ -76,7 +76,7 @@ func (p *Planned) mark(row *Row, t target, state life.State, fb *step.Feedback) 
 			id = step.Update(e.In)
 		}
 	}
-	if done = row.account(id, fb.Allows(id), fb); done {
+	if done = row.report(id, fb.Allows(id), fb); done {
 		p.rule(t, life.Ruling{State: state, InMarker: true})
 	}
 	return done
@@ -88,8 +88,8 @@ func (p *Planned) rule(t target, r life.Ruling) {
 	}
 }
 
-// account records in the row what becomes of one of its steps, and returns planned.
-func (row *Row) account(id step.ID, planned bool, fb *step.Feedback) bool {
+// report records in the row what becomes of one of its steps, and returns planned.
+func (row *Row) report(id step.ID, planned bool, fb *step.Feedback) bool {
 	switch err := fb.Abandoned[id]; {
 	case planned:
 		row.Outcome, row.Pending = outcome.ActionDone, true

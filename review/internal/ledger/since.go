@@ -84,7 +84,7 @@ type Counted struct {
 	Tags  []uint32 `json:"tags,omitempty"`
 }
 
-// Tag tells a finding from most others in its file, by its words.
+// Tag is a short hash of a finding's words, which tells it from most others in its file. It is never 0.
 func Tag(r *Record) uint32 { return uint32(cmp.Or(r.Shape, r.Key.Text)>>40) + 1 }
 
 // Said is what a review said besides its words, for a later verdict that only

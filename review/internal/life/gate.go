@@ -19,9 +19,11 @@ func (l *Lives) GateHold(threshold verdict.Severity, tally Tally) (why outcome.R
 		}
 	}
 	for _, life := range l.All() {
+		// Under a verdict that only answers, a linter still reports what it last did at this head.
 		stillReported := l.run.AnswersOnly && life.State == Settled && life.Reviewer == ledger.Linter && provider.SameCommit(life.Head, l.run.Verdict.HeadSHA)
-		standing := life.State == Open && !life.IsEcho()
-		if life.By == nil && (standing || stillReported) && (life.Flagged || reaches(threshold, life.Kind, life.Severity, life.Blocks)) {
+		open := life.State == Open && !life.IsEcho()
+		severe := life.Flagged || reaches(threshold, life.Kind, life.Severity, life.Blocks)
+		if life.By == nil && (open || stillReported) && severe {
 			failing++
 		}
 	}

@@ -264,12 +264,15 @@ func (l *Life) isStale(next ledger.Record, summaryRemembers bool) bool {
 	stored := l.Stored
 	// Without a fix, a thread reads the same on edited lines, and the summary can note the edit.
 	readsTheSame := summaryRemembers && l.Home == match.InThread && l.By.Fix == nil
+	otherWeight := next.Weight() != stored.Weight() || next.Flagged != stored.Flagged
+	otherFile := next.Path != stored.Path || next.Side != stored.Side
+	otherOrigin := next.Analysis != stored.Analysis || next.Tool != stored.Tool || next.Source != stored.Source
+	otherCode := stored.Key.Code != 0 && next.Key.Code != stored.Key.Code
 	switch {
-	case next.Weight() != stored.Weight(), next.Path != stored.Path, next.Analysis != stored.Analysis, next.Side != stored.Side, next.Tool != stored.Tool, next.Source != stored.Source,
-		next.Flagged != stored.Flagged, stored.Key.Code != 0 && next.Key.Code != stored.Key.Code && !readsTheSame:
+	case otherWeight, otherFile, otherOrigin, otherCode && !readsTheSame:
 		return true
 	case next.Key.Twins && !stored.Key.Twins:
-		// The stored key would go on vouching for the copy once the original is gone.
+		// Its code has been copied. The stored key would match the copy once the original is gone.
 		return true
 	case l.Home != match.InThread || l.In.Page > 0:
 		// Only a comment of the finding's own is written again for its text.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/reviewpost/reviewpost/anchor"
+	"github.com/reviewpost/reviewpost/internal/repopath"
 	"github.com/reviewpost/reviewpost/review/internal/ledger"
 	"github.com/reviewpost/reviewpost/review/internal/match"
 	"github.com/reviewpost/reviewpost/review/internal/place"
@@ -18,7 +19,7 @@ type Coverage map[string]bool
 // has reports whether c names file, or a folder that holds it.
 func (c Coverage) has(file string) bool {
 	for !c[file] && file != "" {
-		file = source.Parent(file)
+		file = repopath.Parent(file)
 	}
 	return c[file]
 }
@@ -61,14 +62,14 @@ func NewRun(want *place.Wanted, declared Declared) Run {
 	return r
 }
 
-// answersOnly takes an empty list of findings, or an action that only has a meaning
-// beside one, as the sign of a review, unless all that the verdict does is to reply.
+// answersOnly reports whether v has actions, and is no review. An empty list of findings
+// or a "leave" shows that the reviewer looked at the code, unless all its actions are replies.
 func answersOnly(v *verdict.Verdict) bool {
 	if len(v.Actions) == 0 || len(v.Findings) > 0 || v.Summary != "" || v.Decision != verdict.Comment {
 		return false
 	}
-	listed := v.Findings != nil || slices.ContainsFunc(v.Actions, func(a verdict.Action) bool { return a.Do == verdict.Leave })
-	return !listed || !slices.ContainsFunc(v.Actions, func(a verdict.Action) bool { return a.Do != verdict.Reply })
+	looked := v.Findings != nil || slices.ContainsFunc(v.Actions, func(a verdict.Action) bool { return a.Do == verdict.Leave })
+	return !looked || !slices.ContainsFunc(v.Actions, func(a verdict.Action) bool { return a.Do != verdict.Reply })
 }
 
 // IsReview reports whether the reviewer looked at the code, and finished.
@@ -102,13 +103,18 @@ func (r Run) coversFinding(e *match.Earlier, code *source.Code) bool {
 		// The first markers do not say which analysis it was, so take the code's word.
 		return changedSince(e, code) == source.Different
 	}
-	if ran && !r.Covers(e.File) && e.Group != nil && e.Group.Folder && !e.Group.OffDiff && e.File != "" && len(r.declared.Coverage) > 0 {
-		// The host may have named each of the folder's changed files.
-		then, _ := code.DiffOf(source.Range{Base: code.Base, Commit: e.Head})
-		folder := Coverage{e.File: true}
-		return then != nil && !slices.ContainsFunc(then.Map.Files(), func(f anchor.File) bool { return folder.has(f.Path) && !r.Covers(f.Path) })
+	return ran && (r.Covers(e.File) || r.coversFolderOf(e, code))
+}
+
+// coversFolderOf reports whether e is known only to be in some changed file of a folder,
+// and the host has named each of those.
+func (r Run) coversFolderOf(e *match.Earlier, code *source.Code) bool {
+	if e.File == "" || e.HasFile() || e.OffDiff() || len(r.declared.Coverage) == 0 {
+		return false
 	}
-	return ran && r.Covers(e.File)
+	then, _ := code.DiffOf(source.Range{Base: code.Base, Commit: e.Head})
+	folder := Coverage{e.File: true}
+	return then != nil && !slices.ContainsFunc(then.Map.Files(), func(f anchor.File) bool { return folder.has(f.Path) && !r.Covers(f.Path) })
 }
 
 // MayLift reports whether the run is one that can end a request for changes.

@@ -22,27 +22,27 @@ type silence struct {
 	run  Run
 	code *source.Code
 
-	// said is made on first use, as it covers even the findings out of scope.
-	said func() *said
+	// reports is made on first use, as it covers even the findings out of scope.
+	reports func() *reports
 }
 
-// said is what a run does report, in scope or not.
-type said struct {
-	places   map[claim]bool
+// reports indexes what a run does report, in scope or not.
+type reports struct {
+	places   map[remark]bool
 	messages map[uint64]bool
 	tags     map[uint32]bool
 	rules    map[string]int
 }
 
-// A claim is some words said of one line.
-type claim struct {
+// A remark is some words said of one line.
+type remark struct {
 	at   source.Place
 	text uint64
 }
 
 func newSilence(run Run, code *source.Code) silence {
-	return silence{run, code, sync.OnceValue(func() *said {
-		s := &said{map[claim]bool{}, map[uint64]bool{}, map[uint32]bool{}, map[string]int{}}
+	return silence{run, code, sync.OnceValue(func() *reports {
+		s := &reports{map[remark]bool{}, map[uint64]bool{}, map[uint32]bool{}, map[string]int{}}
 		for _, f := range run.Findings {
 			if f.Outcome == outcome.Merged {
 				continue
@@ -52,7 +52,7 @@ func newSilence(run Run, code *source.Code) silence {
 				rec.Key = dedup.NewKey(&f.Finding, nil)
 			}
 			for _, text := range []uint64{rec.Key.Text, cmp.Or(f.Shape, rec.Key.Text)} {
-				s.places[claim{f.Place().LastLine(), text}] = true
+				s.places[remark{f.Place().LastLine(), text}] = true
 			}
 			if f.Suppressed == "" {
 				s.messages[rec.Key.Text], s.tags[ledger.Tag(&rec)] = true, true
@@ -72,21 +72,20 @@ func (s silence) judge(e *match.Earlier) State {
 	if s.run.Filter.Excludes(e.File) {
 		return NoLongerReported
 	}
+	if s.isSaidOfItsLine(e) {
+		return NoLongerReported
+	}
 	byLinter := e.Reviewer == ledger.Linter || e.Reviewer == ledger.UnknownReviewer
 	linterRan := s.run.Verdict.Linter || e.Reviewer == ledger.Linter && s.run.Verdict.Tools != nil
 	if !linterRan || !byLinter || s.run.Borrowed {
-		switch {
-		case s.isSaidOfItsLine(e):
-			return NoLongerReported
-		case changedSince(e, s.code) == source.Different:
+		// A model may have overlooked it.
+		if changedSince(e, s.code) == source.Different {
 			return Fixed
 		}
 		return Open
 	}
 
 	switch {
-	case s.isSaidOfItsLine(e):
-		return NoLongerReported
 	case fileChangedSince(e, s.code) == source.Different:
 		return Fixed
 	case s.mayBeCapped(e):
@@ -98,26 +97,29 @@ func (s silence) judge(e *match.Earlier) State {
 // isSaidOfItsLine reports whether the run has the words of e on its very line,
 // though not paired with it: for another thread there, suppressed, or out of scope.
 func (s silence) isSaidOfItsLine(e *match.Earlier) bool {
-	said := s.said()
+	said := s.reports()
 	if e.Home == match.OnlyCounted || len(said.places) == 0 {
 		return false
 	}
 	text := cmp.Or(e.Shape, e.Key.Text)
-	if !said.tags[ledger.Tag(&e.Record)] && !said.messages[text] && !said.places[claim{e.LastPlace().LastLine(), text}] || linesAreGone(e, s.code) {
-		return false
+	saidAnywhere := said.tags[ledger.Tag(&e.Record)] || said.messages[text] || said.places[remark{e.LastPlace().LastLine(), text}]
+	if !saidAnywhere || linesAreGone(e, s.code) {
+		return false // Both are known without reading its file.
 	}
 	at, edited := match.Locate(e, s.code)
-	return (!edited || !at.HasLines()) && said.places[claim{at.LastLine(), text}]
+	return (!edited || !at.HasLines()) && said.places[remark{at.LastLine(), text}]
 }
 
 // mayBeCapped reports whether a linter may have left e out as one repeat too many.
 func (s silence) mayBeCapped(e *match.Earlier) bool {
-	said := s.said()
-	return said.messages[e.Key.Text] || said.tags[e.Tag] || e.Rule != "" && said.rules[e.Rule] == capPerRule
+	said := s.reports()
+	sameMessage := said.messages[e.Key.Text] || said.tags[e.Tag]
+	ruleIsAtCap := e.Rule != "" && said.rules[e.Rule] == capPerRule
+	return sameMessage || ruleIsAtCap
 }
 
 // linesAreGone reports whether lines that the pull request added, and that stood
-// once in its diff, are no longer there. It takes no reading.
+// once in its diff, are no longer there. It reads no file.
 func linesAreGone(e *match.Earlier, code *source.Code) bool {
 	if !e.Added || e.Key.Code == 0 || e.Key.Twins || code.IsHead(e.Head) || !code.InDiff(e.File) || code.Removes(e.File) {
 		return false
@@ -131,7 +133,7 @@ func fileChangedSince(e *match.Earlier, code *source.Code) source.Difference {
 	switch {
 	case linesAreGone(e, code):
 		return source.Different
-	case e.Path == "" || e.Group != nil && e.Group.Folder:
+	case !e.HasFile():
 		return code.ChangeSince(e.Head)
 	}
 	return code.FileSince(e.LastFile(), e.File)
@@ -161,7 +163,7 @@ func wasOffDiff(e *match.Earlier, code *source.Code) bool {
 func changedSince(e *match.Earlier, code *source.Code) source.Difference {
 	at := e.LastPlace()
 	switch {
-	case e.Path == "" || e.Group != nil && e.Group.Folder || wasOffDiff(e, code):
+	case !e.HasFile() || wasOffDiff(e, code):
 		return code.ChangeSince(e.Head)
 	case !at.HasLines():
 		return code.FileSince(e.LastFile(), e.File)

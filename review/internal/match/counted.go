@@ -1,6 +1,7 @@
 package match
 
 import (
+	"github.com/reviewpost/reviewpost/internal/repopath"
 	"github.com/reviewpost/reviewpost/review/internal/ledger"
 	"github.com/reviewpost/reviewpost/review/internal/place"
 	"github.com/reviewpost/reviewpost/review/internal/source"
@@ -47,7 +48,7 @@ func pairCounted(findings []*place.Finding, entries []*Earlier, code *source.Cod
 			continue
 		}
 		for folder := f.Path; !take(f, trait{path: folder, blocks: f.Blocks()}) && folder != ""; {
-			folder = source.Parent(folder)
+			folder = repopath.Parent(folder)
 		}
 	}
 	return pairs

@@ -23,7 +23,7 @@ func pairDependencies(findings []*place.Finding, earlier []*Earlier, code *sourc
 	pairs := map[*place.Finding]*Earlier{}
 	for _, f := range findings {
 		s := saying{f.Path, f.Key.Text}
-		if e := free[s]; e != nil && fits(f, e, code) {
+		if e := free[s]; e != nil && mayPair(f, e, code) {
 			pairs[f], free[s] = e, nil
 		}
 	}

@@ -85,6 +85,9 @@ func (e *Earlier) RewordsTheirs() bool {
 // IsEcho reports whether the finding is folded into another of ours, which stands for both.
 func (e *Earlier) IsEcho() bool { return e.Folded() && !e.RewordsTheirs() }
 
+// HasFile is false for a finding on the whole change, and for one of which only the folder is known.
+func (e *Earlier) HasFile() bool { return e.Path != "" && (e.Group == nil || !e.Group.Folder) }
+
 // OffDiff reports whether the finding is on lines that the diff did not show.
 func (e *Earlier) OffDiff() bool {
 	if e.Group != nil {

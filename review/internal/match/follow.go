@@ -9,8 +9,8 @@ import (
 // nowhere is a sighting that pairs with nothing.
 var nowhere = dedup.Sighting{Current: true, Line: -1}
 
-// sighting says where e would be now, without reading a file.
-func sighting(e *Earlier, code *source.Code) dedup.Sighting {
+// guessFromHunks says where e would be now, without reading a file.
+func guessFromHunks(e *Earlier, code *source.Code) dedup.Sighting {
 	s := dedup.Sighting{Key: e.Key, Path: e.File, Line: e.Line, Current: code.IsHead(e.Head)}
 	if !s.Current {
 		s.Gone = !code.InDiff(e.File)
@@ -21,31 +21,31 @@ func sighting(e *Earlier, code *source.Code) dedup.Sighting {
 	return s
 }
 
-// certain is a sighting that pairs only with a finding on those lines.
-func certain(e *Earlier, at source.Place) dedup.Sighting {
+// exactlyAt is a sighting that pairs only with a finding on those lines.
+func exactlyAt(e *Earlier, at source.Place) dedup.Sighting {
 	return dedup.Sighting{Key: dedup.Key{Text: e.Key.Text, Lines: at.End - at.Start + 1}, Path: e.File, Line: at.End, Current: true}
 }
 
-// carried is a sighting at the lines that git's diff takes the ends of e to, if those are untouched.
-func carried(e *Earlier, code *source.Code) dedup.Sighting {
+// ifUntouched is a sighting at the lines that git's diff takes the ends of e to, if those are untouched.
+func ifUntouched(e *Earlier, code *source.Code) dedup.Sighting {
 	if now, ok := e.ChangeTo(code.Head, e.File, code).CarryEnds(e.Place()); ok {
-		return certain(e, now)
+		return exactlyAt(e, now)
 	}
 	return nowhere
 }
 
-// followed is carried, but also takes e to as many lines as were written in place of its own.
-func followed(e *Earlier, code *source.Code) dedup.Sighting {
+// evenIfEdited is like ifUntouched, but also takes e to as many lines as were written in place of its own.
+func evenIfEdited(e *Earlier, code *source.Code) dedup.Sighting {
 	was := e.Place()
 	if code.IsHead(e.Head) || !was.HasLines() {
-		return certain(e, was)
+		return exactlyAt(e, was)
 	}
 	change := e.ChangeTo(code.Head, e.File, code)
 	if change == nil {
-		return sighting(e, code)
+		return guessFromHunks(e, code)
 	}
 	if now, ok := change.Follow(was); ok && (now.End-now.Start == was.End-was.Start || !change.IsNew(now)) {
-		return certain(e, now)
+		return exactlyAt(e, now)
 	}
 	return nowhere
 }
@@ -56,25 +56,38 @@ func followed(e *Earlier, code *source.Code) dedup.Sighting {
 // pair stands.
 func samePlace(e *Earlier, f *place.Finding, code *source.Code) bool {
 	was, is := e.Place(), f.Place()
-	if !was.HasLines() || !is.HasLines() || code.IsHead(e.Head) || was.End == is.End && !code.InDiff(e.File) && e.File == f.Path {
+	sameLineOfUnchangedFile := was.End == is.End && e.File == f.Path && !code.InDiff(e.File)
+	if !was.HasLines() || !is.HasLines() || code.IsHead(e.Head) || sameLineOfUnchangedFile {
 		return true
 	}
 	if e.File != f.Path && e.Path != f.Path && !mayHaveChangedFiles(e, f, code) {
 		return false
 	}
-	if !e.Key.Twins && !f.Key.Twins {
-		_, stillThere := code.HunkLines(e.LastPlace()).Keys().Find(e.Key, e.Line)
-		sameNeighbours := e.Key.Around != 0 && e.Key.Around == f.Key.Around && (e.Key.Code == f.Key.Code || !stillThere)
-		// A fix of the line next to it leaves the code where it was, with its other side as it was.
-		unmoved := e.Key.Code != 0 && e.Key.Code == f.Key.Code && was.End == is.End && e.File == f.Path && (e.Key.Top == f.Key.Top || e.Key.Bottom == f.Key.Bottom)
-		if sameNeighbours || unmoved || e.Key.Fingerprint != 0 && e.Key.Fingerprint == f.Key.Fingerprint {
-			return true
-		}
-	}
-	change := e.ChangeTo(f.Commit, f.Path, code)
-	if change == nil {
+	if keysAreConclusive(e, f, code) {
 		return true
 	}
+	change := e.ChangeTo(f.Commit, f.Path, code)
+	return change == nil || leadsTo(change, e, f)
+}
+
+// keysAreConclusive reports whether the keys alone show e and f to be at one place.
+func keysAreConclusive(e *Earlier, f *place.Finding, code *source.Code) bool {
+	then, now := e.Key, f.Key
+	if then.Twins || now.Twins {
+		return false
+	}
+	_, stillThere := code.HunkLines(e.LastPlace()).Keys().Find(then, e.Line)
+	sameNeighbours := then.Around != 0 && then.Around == now.Around && (then.Code == now.Code || !stillThere)
+	// An edit of the line next to it leaves the code on its line, with its other neighbours.
+	unmoved := then.Code != 0 && then.Code == now.Code && e.Line == f.Line && e.File == f.Path
+	oneSideIntact := then.Top == now.Top || then.Bottom == now.Bottom
+	sameFingerprint := then.Fingerprint != 0 && then.Fingerprint == now.Fingerprint
+	return sameNeighbours || unmoved && oneSideIntact || sameFingerprint
+}
+
+// leadsTo reports whether change keeps, rewrites or moves the lines of e to those of f.
+func leadsTo(change *source.Change, e *Earlier, f *place.Finding) bool {
+	was, is := e.Place(), f.Place()
 	if now, ok := change.CarryEnds(was); ok {
 		return is.Overlaps(now)
 	}

@@ -30,11 +30,12 @@ func Locate(e *Earlier, code *source.Code) (now source.Place, edited bool) {
 	}
 	endingAt := func(line int) source.Place { return was.WithLines(line-(was.End-was.Start), line) }
 	if was.Side == source.OldSide {
-		// Removed lines are as they were for as long as the diff removes them.
+		// Removed lines are unedited for as long as the diff removes them.
 		line, ok := code.HunkLines(was).Keys().Find(e.Key, e.Line)
 		now = endingAt(cmp.Or(line, was.End))
 		lines, _ := code.HunkLines(now).At(now)
-		return now, e.Added && !code.Withholds(e.File) && (!ok && !e.Key.Twins || !source.AnyChanged(lines))
+		restored := !ok && !e.Key.Twins || !source.AnyChanged(lines)
+		return now, e.Added && !code.Withholds(e.File) && restored
 	}
 	if line, ok := code.HunkLines(was).Keys().Find(e.Key, e.Line); ok && !e.Key.Twins {
 		// Among other neighbours it may be a copy, which only the whole file can tell.
@@ -48,7 +49,8 @@ func Locate(e *Earlier, code *source.Code) (now source.Place, edited bool) {
 		if line, ok := file.Keys().Find(e.Key, e.Line); ok {
 			return endingAt(line), false
 		}
-		return was, file.State == source.FileMissing || file.State == source.FilePresent && e.Key.Code != 0 && !e.Key.Twins
+		wouldBeFound := file.State == source.FilePresent && e.Key.Code != 0 && !e.Key.Twins
+		return was, file.State == source.FileMissing || wouldBeFound
 	}
 	if now, ok := change.Carry(was); ok {
 		return now, false

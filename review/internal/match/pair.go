@@ -92,8 +92,8 @@ type pairing struct {
 	free   []*Earlier
 	pairs  map[*place.Finding]*Earlier
 
-	// misled holds the earlier findings that keys led to a wrong partner.
-	misled []*Earlier
+	// rejected holds the earlier findings whose keys matched a finding that the code ruled out.
+	rejected []*Earlier
 }
 
 func newPairing(findings []*place.Finding, earlier []*Earlier) *pairing {
@@ -101,8 +101,9 @@ func newPairing(findings []*place.Finding, earlier []*Earlier) *pairing {
 	return &pairing{single: findings, free: free, pairs: map[*place.Finding]*Earlier{}}
 }
 
-// fits is false for a settled finding on other code: it speaks only for what was seen.
-func fits(f *place.Finding, e *Earlier, code *source.Code) bool {
+// mayPair is false if e was settled on other code than f is about. Whoever settled it
+// saw only that code.
+func mayPair(f *place.Finding, e *Earlier, code *source.Code) bool {
 	if !e.Settled() || e.Path == "" || f.Key.Code != 0 && f.Key.Code == e.Key.Code {
 		return true
 	}
@@ -125,16 +126,16 @@ func pairExactly(findings []*place.Finding, earlier []*Earlier, code *source.Cod
 		anyTwin, reported := twins[saying{e.File, e.Key.Text}]
 		switch {
 		case code.IsHead(e.Head):
-			return sighting(e, code)
+			return guessFromHunks(e, code)
 		case e.Line == 0 && e.Open():
-			return certain(e, e.Place())
+			return exactlyAt(e, e.Place())
 		case reported && (anyTwin || e.Key.Twins):
-			return carried(e, code)
+			return ifUntouched(e, code)
 		}
 		return nowhere
 	}, func(f *place.Finding, e *Earlier) bool {
 		if !code.IsHead(e.Head) {
-			return fits(f, e, code)
+			return mayPair(f, e, code)
 		}
 		return f.Line == e.Line || f.Place().Start == e.Place().Start
 	})
@@ -144,8 +145,8 @@ func pairExactly(findings []*place.Finding, earlier []*Earlier, code *source.Cod
 // pairUp goes from the evidence that the diff holds to that which takes reading files.
 func pairUp(findings []*place.Finding, earlier []*Earlier, code *source.Code) map[*place.Finding]*Earlier {
 	p := newPairing(findings, earlier)
-	right := func(f *place.Finding, e *Earlier) bool { return fits(f, e, code) && samePlace(e, f, code) }
-	inDiff := func(e *Earlier) dedup.Sighting { return sighting(e, code) }
+	accept := func(f *place.Finding, e *Earlier) bool { return mayPair(f, e, code) && samePlace(e, f, code) }
+	inDiff := func(e *Earlier) dedup.Sighting { return guessFromHunks(e, code) }
 
 	if slices.ContainsFunc(findings, func(f *place.Finding) bool { return code.NewName(f.Path) != f.Path }) {
 		// Some finding cites the name that its file used to have.
@@ -153,24 +154,24 @@ func pairUp(findings []*place.Finding, earlier []*Earlier, code *source.Code) ma
 			s := inDiff(e)
 			s.Path = e.Path
 			return s
-		}, right)
+		}, accept)
 	}
-	p.pass(keyOf, inDiff, right)
+	p.pass(keyOf, inDiff, accept)
 	if slices.ContainsFunc(p.single, func(f *place.Finding) bool { return f.UnmaskedKey != 0 }) {
 		// The comment may date from before its secret was known, and is to be edited.
 		p.pass(func(f *place.Finding) dedup.Key {
 			key := f.Key
 			key.Text = cmp.Or(f.UnmaskedKey, key.Text)
 			return key
-		}, inDiff, right)
+		}, inDiff, accept)
 	}
 	if keys := keysOutsideHunks(p.single, p.free, code); len(keys) > 0 {
-		p.pass(func(f *place.Finding) dedup.Key { return cmp.Or(keys[f], f.Key) }, inDiff, right)
+		p.pass(func(f *place.Finding) dedup.Key { return cmp.Or(keys[f], f.Key) }, inDiff, accept)
 	}
 
-	// What is left may have been misled by its key, have new neighbours on both
+	// What is left may have matched a wrong key, have new neighbours on both
 	// sides, or differ in the numbers of its message.
-	p.free, p.misled = slices.Concat(p.misled, p.free), nil
+	p.free, p.rejected = slices.Concat(p.rejected, p.free), nil
 	said := map[saying]bool{}
 	for _, f := range p.single {
 		said[saying{f.Path, shapeOf(f).Text}] = true
@@ -189,10 +190,10 @@ func pairUp(findings []*place.Finding, earlier []*Earlier, code *source.Code) ma
 			if !said[saying{e.File, text}] {
 				return nowhere
 			}
-			s := followed(e, code)
+			s := evenIfEdited(e, code)
 			s.Key.Text = text
 			return s
-		}, func(f *place.Finding, e *Earlier) bool { return fits(f, e, code) })
+		}, func(f *place.Finding, e *Earlier) bool { return mayPair(f, e, code) })
 	}
 	p.pairRewritten(code)
 	return p.pairs
@@ -222,7 +223,7 @@ func (p *pairing) pairRewritten(code *source.Code) {
 		}
 		now, replaced := change.Follow(e.Place())
 		i := sort.Search(len(alike), func(i int) bool { return alike[i].Line >= now.Start })
-		if replaced && i < len(alike) && alike[i].Line <= now.End && p.pairs[alike[i]] == nil && fits(alike[i], e, code) {
+		if replaced && i < len(alike) && alike[i].Line <= now.End && p.pairs[alike[i]] == nil && mayPair(alike[i], e, code) {
 			p.pairs[alike[i]] = e
 		}
 	}
@@ -239,14 +240,14 @@ func shapeOf(f *place.Finding) dedup.Key {
 
 // pass pairs what it can. An earlier finding that gets a wrong partner is set
 // aside, so that the partner may go to the next best.
-func (p *pairing) pass(key func(*place.Finding) dedup.Key, sight func(*Earlier) dedup.Sighting, right func(*place.Finding, *Earlier) bool) {
+func (p *pairing) pass(key func(*place.Finding) dedup.Key, locate func(*Earlier) dedup.Sighting, accept func(*place.Finding, *Earlier) bool) {
 	for again := true; again && len(p.single) > 0 && len(p.free) > 0; {
 		now, before := make([]dedup.Sighting, len(p.single)), make([]dedup.Sighting, len(p.free))
 		for i, f := range p.single {
 			now[i] = dedup.Sighting{Key: key(f), Path: sided(f.Path, f.Side), Line: f.Line}
 		}
 		for j, e := range p.free {
-			before[j] = sight(e)
+			before[j] = locate(e)
 			before[j].Path = sided(before[j].Path, e.Side)
 		}
 
@@ -260,10 +261,10 @@ func (p *pairing) pass(key func(*place.Finding) dedup.Key, sight func(*Earlier) 
 				continue
 			}
 			e := p.free[j]
-			if used[e] = true; right(f, e) {
+			if used[e] = true; accept(f, e) {
 				p.pairs[f] = e
 			} else {
-				single, p.misled, again = append(single, f), append(p.misled, e), true
+				single, p.rejected, again = append(single, f), append(p.rejected, e), true
 			}
 		}
 		p.single, p.free = single, slices.DeleteFunc(slices.Clone(p.free), func(e *Earlier) bool { return used[e] })
@@ -278,7 +279,7 @@ func sided(path string, side source.Side) string {
 	return path
 }
 
-// A saying is some words said of a file.
+// A saying is the hash of a finding's words, with its file.
 type saying struct {
 	path string
 	text uint64

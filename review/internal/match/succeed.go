@@ -12,7 +12,9 @@ import (
 // leaveStuckThreads unpairs the findings that are due to open again in such a thread.
 func (b *Board) leaveStuckThreads(canReopen func(*provider.Thread) bool) {
 	for _, e := range b.Threads {
-		if e.Stuck = e.Stuck || (e.Retired() || e.Revived) && e.Resolved() && !canReopen(e.In.Thread); e.Stuck && e.By != nil {
+		wouldReopen := (e.Retired() || e.Revived) && e.Resolved()
+		e.Stuck = e.Stuck || wouldReopen && !canReopen(e.In.Thread)
+		if e.Stuck && e.By != nil {
 			b.Rows[e.By.Index], e.By = Row{Succeeds: e.ID}, nil
 		}
 	}

@@ -163,7 +163,7 @@ func Make(c *Call, s Survey, fb *step.Feedback) (*Plan, error) {
 	}
 
 	notes := vote.Notes{Renderer: c.Renderer, Run: summary.RunView(written, summing), Stance: decision.Stance, Tags: c.Wanted.Tags}
-	withdrawal, votes := vote.Cast(decision, vote.Company{
+	withdrawal, votes := vote.Cast(decision, vote.Alongside{
 		LineComments: summing.LineComments, SummaryInReview: written.SharesReview, StanceStored: written.StanceStored, Notes: notes,
 	}, voting)
 

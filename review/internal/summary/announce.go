@@ -68,7 +68,8 @@ func toldAll(names []string, announcements ledger.Bodies) bool {
 func announced(w Written, in Input) (names []string, views []render.LazyView) {
 	r := in.Renderer
 	for _, l := range in.Lives.Threads {
-		if (l.State == life.Open || l.By != nil && l.Resolved() && !in.Ledger.Capabilities.CanResolve(*l.In.Thread)) && l.Next.Blocks && l.Next.Announce != "" {
+		cannotReopen := l.By != nil && l.Resolved() && !in.Ledger.Capabilities.CanResolve(*l.In.Thread)
+		if (l.State == life.Open || cannotReopen) && l.Next.Blocks && l.Next.Announce != "" {
 			names, views = append(names, l.Next.Announce), append(views, func() view.Finding { return lifeLine(l, in) })
 		}
 	}

@@ -27,8 +27,8 @@ func (inPlace) entries(in Input) []*entry {
 	entries := newEntries(in)
 	for _, e := range entries {
 		before := in.Board.Rows[e.by.Index].Entry
-		arrives := before == nil || !before.Blocks || before.Folded() || before.Retired()
-		if e.Blocks && arrives && !e.Rewording && in.Feedback.HadSummary {
+		wasShownAsBlocker := before != nil && before.Blocks && !before.Folded() && !before.Retired()
+		if e.Blocks && !wasShownAsBlocker && !e.Rewording && in.Feedback.HadSummary {
 			e.Announce = e.Name()
 		}
 	}
@@ -52,11 +52,7 @@ func (s inPlace) write(entries []*entry, in Input) Written {
 			copies = append(copies, b)
 		}
 	}
-	hasFindings := len(in.Board.Threads) > 0 || slices.ContainsFunc(in.Placements, place.Placement.Live) || in.Tally.HoldsApproval()
-	// The next incremental review starts from the commit that the summary names.
-	remembers := (s.always || in.Run.IsIncremental()) && in.Run.IsReview()
-	wanted := in.Run.Summarize == place.SummarizeAlways || len(entries) > 0 || hasWarning(in) || !s.onlyIfNeeded && (hasWords(in) || hasFindings || remembers)
-	if !wanted && len(existing) == 0 {
+	if len(existing) == 0 && !s.isWorthStarting(entries, in) {
 		return unwritten(in)
 	}
 
@@ -103,6 +99,17 @@ func (s inPlace) write(entries []*entry, in Input) Written {
 		}
 	}
 	return w
+}
+
+func (s inPlace) isWorthStarting(entries []*entry, in Input) bool {
+	needed := in.Run.Summarize == place.SummarizeAlways || len(entries) > 0 || hasWarning(in)
+	if needed || s.onlyIfNeeded {
+		return needed
+	}
+	hasFindings := len(in.Board.Threads) > 0 || slices.ContainsFunc(in.Placements, place.Placement.Live) || in.Tally.HoldsApproval()
+	// The next incremental review starts from the commit that the summary names.
+	namesCommit := (s.always || in.Run.IsIncremental()) && in.Run.IsReview()
+	return hasWords(in) || hasFindings || namesCommit
 }
 
 // shows reports whether b is body already. Markers are compared by their content,

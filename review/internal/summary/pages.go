@@ -1,6 +1,7 @@
 package summary
 
 import (
+	"github.com/reviewpost/reviewpost/review/internal/counted"
 	"github.com/reviewpost/reviewpost/review/internal/ledger"
 	"github.com/reviewpost/reviewpost/review/internal/life"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
@@ -42,9 +43,9 @@ func paginate(d draft, in Input) ([]*page, Written) {
 		const mostRounds = 3
 		pages, omitted := fill(v, d, round == mostRounds, in)
 		w := written(d.entries[:len(d.entries)-len(omitted)], omitted, in)
-		marks := countedMarks(omitted, in)
-		w.Omission = omission(marks, omitted)
-		d.stamp.Omission, d.stamp.Counted = w.Omission, pack(marks, budget, marker)
+		unshown := onlyCounted(omitted, in)
+		w.Omission = omission(unshown, omitted)
+		d.stamp.Omission, d.stamp.Counted = w.Omission, counted.Pack(unshown, budget, marker)
 
 		v.Run = RunView(w, in)
 		for _, pg := range pages {
@@ -90,10 +91,10 @@ func written(shown, omitted []*entry, in Input) Written {
 	return w
 }
 
-func omission(marks []tallyMark, omitted []*entry) ledger.Omission {
-	o := ledger.Omission{Omitted: len(marks)}
-	for _, m := range marks {
-		if m.group.Blocks {
+func omission(unshown []counted.Finding, omitted []*entry) ledger.Omission {
+	o := ledger.Omission{Omitted: len(unshown)}
+	for _, m := range unshown {
+		if m.Group.Blocks {
 			o.OmittedBlocking++
 		}
 	}

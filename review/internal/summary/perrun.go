@@ -22,7 +22,8 @@ func (perRun) Remembers(int, int) bool { return false }
 
 // entries leaves out the findings that an earlier report shows, with the weight that they have now.
 func (perRun) entries(in Input) []*entry {
-	return slices.DeleteFunc(newEntries(in), func(e *entry) bool { return e.page != nil && in.Board.Rows[e.by.Index].Entry.Weight() == e.Weight() })
+	isShown := func(e *entry) bool { return e.page != nil && in.Board.Rows[e.by.Index].Entry.Weight() == e.Weight() }
+	return slices.DeleteFunc(newEntries(in), isShown)
 }
 
 func (s perRun) write(entries []*entry, in Input) Written {

@@ -35,8 +35,11 @@ func lastReviewed(in Input) string {
 // An incremental one leaves it standing at any head.
 func words(in Input) string {
 	front := in.Ledger.Front
-	if in.Run.Summary != "" || front == nil || !provider.SameCommit(front.Head, asOf(in)) && !in.Run.IsIncremental() || in.Run.Covers("") {
+	if in.Run.Summary != "" || front == nil || in.Run.Covers("") {
 		return in.Run.Summary
+	}
+	if stillTrue := provider.SameCommit(front.Head, asOf(in)) || in.Run.IsIncremental(); !stillTrue {
+		return ""
 	}
 	if long, ok := front.WordsAt.In(front.Visible); ok {
 		return long

@@ -40,13 +40,15 @@ func counts(w Written, in Input) view.Counts {
 	c := view.Counts{Open: in.Tally.Open, Blocking: in.Tally.Blocking, Contested: in.Tally.Contested, Omitted: w.Omission.Omitted}
 	started := map[outcome.Outcome]*int{outcome.Inline: &c.Inline, outcome.OnFile: &c.OnFile, outcome.General: &c.General}
 	for i, p := range w.Placements {
-		switch row := in.Board.Rows[i]; {
+		row := in.Board.Rows[i]
+		inEarlierReport := row.Entry != nil && row.Entry.Home == match.InReport && row.Entry.In.Run != in.Run.RunID
+		switch {
 		case !p.Live():
 		case row.Thread != nil && row.Thread.In.Run == in.Run.RunID:
 			*started[row.Thread.ThreadKind()]++
 		case row.Thread == nil && p.Outcome.IsThread():
 			*started[p.Outcome]++
-		case row.Thread != nil, row.Original != nil, row.Entry != nil && row.Entry.Home == match.InReport && row.Entry.In.Run != in.Run.RunID:
+		case row.Thread != nil, row.Original != nil, inEarlierReport:
 			c.Repeats++
 		}
 	}

@@ -21,7 +21,7 @@ func allot(in Input, maxThreads int) []place.Placement {
 		switch {
 		case row.Thread == nil && row.Entry != nil && in.Lives.Of(row.Entry).State != life.Open:
 			placements[i] = placements[i].MovedTo(outcome.InSummary, outcome.ReasonResolved)
-		case row.Original != nil && (row.Original.Ours == nil || row.Original.Ours.Home == match.InThread || placements[i].Outcome == outcome.InSummary || row.Folded(in.Wanted.Findings[i])):
+		case row.Original != nil && (placements[i].Outcome == outcome.InSummary || !outweighsAnEntry(in.Wanted.Findings[i], row)):
 			// A rewording is kept in the summary, because similarity can be wrong.
 			placements[i] = placements[i].MovedTo(outcome.InSummary, outcome.ReasonReworded)
 		}
@@ -63,6 +63,12 @@ func allot(in Input, maxThreads int) []place.Placement {
 	}
 	demoteOverlaps(ranked, placements, in.Board)
 	return placements
+}
+
+// outweighsAnEntry reports whether f rewords a lighter finding that has no thread, and so may have one.
+func outweighsAnEntry(f *place.Finding, row match.Row) bool {
+	original := row.Original.Ours
+	return original != nil && original.Home != match.InThread && !row.Folded(f)
 }
 
 // spread orders the linters' findings of each weight so that rules take turns, and

@@ -32,10 +32,10 @@ func Update(in Input, decided map[string]bool) Updated {
 		t := root.Thread
 		// Reopening comes first: until the marker is rewritten, the next run knows that
 		// there is something to finish.
-		if slices.ContainsFunc(group, func(l *life.Life) bool { return l.Event != life.Unchanged && l.Closed != nil && l.Next.Closed == nil }) && t.Minimized && fb.CanHide(caps) {
+		if t.Minimized && fb.CanHide(caps) && slices.ContainsFunc(group, hadEndedAndReturns) {
 			u.Add(step.On(t, step.KindUnhide), fb)
 		}
-		if slices.ContainsFunc(group, func(l *life.Life) bool { return !l.ByAction && l.Event != life.Unchanged && l.Next.Closed == nil }) && t.Resolved {
+		if t.Resolved && slices.ContainsFunc(group, opensByReport) {
 			u.SetResolved(t, false, caps, fb)
 		}
 		// A thread is marked before it is resolved, since one that is resolved
@@ -51,6 +51,15 @@ func Update(in Input, decided map[string]bool) Updated {
 	return u
 }
 
+func hadEndedAndReturns(l *life.Life) bool {
+	return l.Event != life.Unchanged && l.Closed != nil && l.Next.Closed == nil
+}
+
+// opensByReport is false for a finding that an action reopens, as the action does that itself.
+func opensByReport(l *life.Life) bool {
+	return !l.ByAction && l.Event != life.Unchanged && l.Next.Closed == nil
+}
+
 // putAway resolves a thread whose findings have all ended or, where that is not
 // allowed, hides it. It does so once, and not after a person has had a say.
 func (u *Updated) putAway(group []*life.Life, decided bool, in Input) {
@@ -59,9 +68,11 @@ func (u *Updated) putAway(group []*life.Life, decided bool, in Input) {
 	}
 	l, fb, t, ending := in.Ledger, in.Feedback, group[0].In.Thread, group[0].Next.Closed
 	key := source.Fingerprint("retire", t.ID, ending.Head)
-	// It may have ended at this head before, and returned since. After a push, only a
-	// full record tells a crash from a person who reopened it.
-	if l.Finished(key) && group[0].Event != life.Ended || !in.Code.IsHead(ending.Head) && !l.KnowsAllFinished() {
+	// One that ends in this run may have ended at this head before, and returned since.
+	doneBefore := l.Finished(key) && group[0].Event != life.Ended
+	// After a push, only a full list of what was done tells a crash from a person who reopened it.
+	mayHaveBeenReopened := !in.Code.IsHead(ending.Head) && !l.KnowsAllFinished()
+	if doneBefore || mayHaveBeenReopened {
 		return
 	}
 	hide := func() bool {

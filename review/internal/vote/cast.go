@@ -11,8 +11,8 @@ import (
 	"github.com/reviewpost/reviewpost/review/view"
 )
 
-// Company is what else the run sends, which a vote may go out with.
-type Company struct {
+// Alongside is what else the run sends, which a vote may go out with.
+type Alongside struct {
 	// LineComments is true when the run sends some. SummaryInReview is true when the
 	// summary is the body of the run's review, and StanceStored when some summary
 	// will hold the stance.
@@ -44,7 +44,7 @@ func (n Notes) Body(event provider.Event, comments int) string {
 
 // Cast plans what it takes for the standing vote to agree with d. Nothing may delay
 // taking back an approval, so that step is returned apart, to go before all others.
-func Cast(d Decision, with Company, in Input) (urgent, rest step.List) {
+func Cast(d Decision, with Alongside, in Input) (urgent, rest step.List) {
 	if d.Event == provider.EventComment {
 		blocked := in.Tally.HoldsApproval() || d.Stance.Requested
 		urgent.Add(Withdrawal(blocked, in.Run.Verdict.BaseSHA, in.Ledger, in.Code, in.Feedback), in.Feedback)
@@ -60,7 +60,7 @@ func Cast(d Decision, with Company, in Input) (urgent, rest step.List) {
 	return urgent, rest
 }
 
-func send(s *step.Step, d Decision, with Company, in Input) (list step.List) {
+func send(s *step.Step, d Decision, with Alongside, in Input) (list step.List) {
 	s.Phase, s.WithRemarks = step.PhaseVote, with.Notes.Run.Counts.Open > 0
 	switch {
 	case !in.Ledger.Capabilities.HasReviews():

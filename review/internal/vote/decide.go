@@ -112,20 +112,21 @@ func unbacked(in Input) outcome.Reason {
 	if in.Tally.Blocked {
 		return ""
 	}
+	// Without blockers to go by, any open finding backs the request.
 	var why outcome.Reason
-	idleBlocker, anyActive := false, false
+	blockerSetAside, anyOpen := false, false
 	for _, f := range in.Run.Findings {
 		switch {
 		case f.OutOfScope():
-			why, idleBlocker = cmp.Or(why, outcome.ReasonOutOfScope), idleBlocker || f.Blocks()
+			why, blockerSetAside = cmp.Or(why, outcome.ReasonOutOfScope), blockerSetAside || f.Blocks()
 		case !f.Reported():
 		case in.Lives.IsSettled(f):
-			why, idleBlocker = outcome.ReasonResolved, idleBlocker || f.Blocks()
+			why, blockerSetAside = outcome.ReasonResolved, blockerSetAside || f.Blocks()
 		default:
-			anyActive = true
+			anyOpen = true
 		}
 	}
-	if anyActive && !idleBlocker {
+	if anyOpen && !blockerSetAside {
 		return ""
 	}
 	return why
@@ -167,8 +168,8 @@ func holdLift(in Input) outcome.Reason {
 	return ""
 }
 
-// holdWrite returns what keeps a vote of either kind from being sent. Little does
-// once the vote is standing.
+// holdWrite returns what keeps a vote of either kind from being sent. Most of those
+// things do not matter to a vote that is standing already.
 func holdWrite(id step.ID, standing bool, in Input) outcome.Reason {
 	fb, pr := in.Feedback, in.Ledger.PullRequest
 	switch {

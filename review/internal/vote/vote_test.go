@@ -55,7 +55,7 @@ func TestDecideAndCast(t *testing.T) {
 			call := pr.Call(c.now, st.Complete)
 			in := input(call, true)
 			d := vote.Decide(in)
-			urgent, rest := vote.Cast(d, vote.Company{SummaryInReview: true}, in)
+			urgent, rest := vote.Cast(d, vote.Alongside{SummaryInReview: true}, in)
 			if steps := st.Kinds(slices.Concat(urgent.Steps, rest.Steps)); d.HeldBy != c.heldBy || steps != c.steps {
 				t.Errorf("held by %q with the steps %q, want %q and %q", d.HeldBy, steps, c.heldBy, c.steps)
 			}

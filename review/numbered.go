@@ -1,4 +1,4 @@
-package source
+package review
 
 import (
 	"fmt"
@@ -7,11 +7,12 @@ import (
 	"strings"
 
 	"github.com/reviewpost/reviewpost/anchor"
+	"github.com/reviewpost/reviewpost/review/internal/source"
 )
 
-// Numbered returns the diff with each line's number before it, for a reader who is to
+// numberDiff returns the diff with each line's number before it, for a reader who is to
 // cite lines: that in the new file, or for a removed line that in the old.
-func (d *Diff) Numbered() string {
+func numberDiff(d *source.Diff) string {
 	var b strings.Builder
 	for _, f := range d.Map.Files() {
 		fmt.Fprintf(&b, "## %s (%s", f.Path, f.Status)
@@ -21,14 +22,14 @@ func (d *Diff) Numbered() string {
 		b.WriteString(")\n")
 
 		// Each removed line goes before the new line that follows it.
-		removed := slices.DeleteFunc(slices.Clone(d.HunkLines(Place{Path: f.Path, Side: OldSide}).Lines), func(l anchor.Line) bool { return !l.Removed })
+		removed := slices.DeleteFunc(slices.Clone(d.HunkLines(source.Place{Path: f.Path, Side: source.OldSide}).Lines), func(l anchor.Line) bool { return !l.Removed })
 		writeRemoved := func(before int) {
 			for ; len(removed) > 0 && removed[0].New <= before; removed = removed[1:] {
 				fmt.Fprintf(&b, "%d - %s\n", removed[0].Number, removed[0].Text)
 			}
 		}
 		last := 0
-		for _, l := range d.HunkLines(Place{Path: f.Path}).Lines {
+		for _, l := range d.HunkLines(source.Place{Path: f.Path}).Lines {
 			if last > 0 && l.Number > last+1 {
 				writeRemoved(last + 1)
 				b.WriteString("...\n")
