@@ -23,7 +23,8 @@ var everywhere = Span{1, math.MaxInt32 - 1}
 //  3. code with "..." in place of some of it
 //
 // Each is tried as written, then with other spacing, and then without markup: a
-// fence, backticks, line numbers, a diff's "+" and its removed lines.
+// fence, backticks, quotation marks, a ">", line numbers, a diff's "+" and its
+// removed lines.
 func Locate(lines []Line, quote string) []Span { return newIndex(lines, false).Locate(quote) }
 
 // Locate returns every place where quote stands, by the rules of [Locate].

@@ -37,7 +37,8 @@ func peel(lines []string) []wording {
 		strip    func([]string) ([]string, bool)
 		isPrefix bool
 	}{
-		{withoutBackticks, false}, {withoutNumbers, true}, {withoutDiffMarks, true}, {withoutNumbers, true}, {withoutBackticks, false},
+		{withoutQuotationMarks, false}, {withoutBackticks, false}, {withoutNumbers, true}, {withoutQuoteSigns, true},
+		{withoutDiffMarks, true}, {withoutNumbers, true}, {withoutBackticks, false},
 	} {
 		lines, ok := step.strip(w.lines)
 		if lines = snippet.TrimBlank(lines); ok && len(lines) > 0 {
@@ -54,6 +55,23 @@ var unescaper = strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\t`, "\t", `\"`, `"`
 // Code with bare double quotes has escapes of its own.
 func isEscaped(text string) bool {
 	return strings.Contains(text, `\`) && strings.Count(text, `"`) == strings.Count(text, `\"`)
+}
+
+// withoutQuotationMarks takes off one pair around the whole quote.
+func withoutQuotationMarks(lines []string) ([]string, bool) {
+	text := strings.TrimSpace(strings.Join(lines, "\n"))
+	for _, pair := range [][2]string{{`"`, `"`}, {"'", "'"}, {"“", "”"}} {
+		rest, opens := strings.CutPrefix(text, pair[0])
+		if inside, closes := strings.CutSuffix(rest, pair[1]); opens && closes {
+			return strings.Split(inside, "\n"), true
+		}
+	}
+	return nil, false
+}
+
+// withoutQuoteSigns takes off the ">" of a Markdown quotation.
+func withoutQuoteSigns(lines []string) ([]string, bool) {
+	return stripEach(lines, func(line string) (string, bool) { return strings.CutPrefix(trim(line), ">") })
 }
 
 func withoutBackticks(lines []string) ([]string, bool) {
