@@ -17,8 +17,8 @@ var (
 
 	jsonTokens = regexp.MustCompile(`^(?:["\s\[\]{}:,\d.eE+#-]|true|false|null)*$`)
 
-	// typeset matches what a web page or a word processor makes of code.
-	typeset = regexp.MustCompile(`&(?:lt|gt|amp|quot);|[“”\x{A0}]`)
+	// typeset gives the character of code that a web page or a word processor turns into each key.
+	typeset = map[string]string{"&lt;": "<", "&gt;": ">", "&amp;": "&", "&quot;": `"`, "“": `"`, "”": `"`, "\u00a0": " "}
 )
 
 // withoutChatter refuses text that has more than code, in a form that no step takes off.
@@ -26,9 +26,16 @@ func (s scene) withoutChatter(r rewrite) (rewrite, error) {
 	if s.kind != program && s.kind != shell || s.mayBeInDocstring(r) || opensLongString(s.nearby(r)) {
 		return r, nil
 	}
+	replaced := strings.Join(r.from, "\n")
 	isTypeset := func(line string) bool {
 		code := s.code(line)
-		return typeset.MatchString(code) && !strings.Contains(code, "<") // not markup, where it belongs
+		for form, plain := range typeset {
+			// An entity belongs in markup. Any other form must stand in for what the old code has.
+			if strings.Contains(code, form) && !strings.Contains(code, "<") && (form[0] == '&' || strings.Contains(replaced, plain)) {
+				return true
+			}
+		}
+		return false
 	}
 	// A notebook's lines are strings of JSON, which a model rewrites as bare code.
 	breaksJSON := func(line string) bool { return s.isJSON && !jsonTokens.MatchString(s.code(line)) }
