@@ -133,6 +133,23 @@ func TestTalkIsPassedOverOnlyIfTheToolCarriedOn(t *testing.T) {
 	}
 }
 
+func TestALogLineIsNoFailure(t *testing.T) {
+	v := parse(t, "a.kt:3:1: Wildcard import (standard:imports)\n14:24:14.879 [main] WARN cli -- Some errors can be corrected")
+	equal(t, []any{len(v.Findings), v.Failure}, []any{1, ""})
+}
+
+func TestAToolsOwnFailureInTheFormOfAFindingFailsTheRun(t *testing.T) {
+	const report = `<checkstyle><file name="a"><error line="%d" severity="error" source="x" message="%s"/></file></checkstyle>`
+	for input, fails := range map[string]bool{
+		fmt.Sprintf(report, 0, "Failed to load the config: no such file"):  true,
+		fmt.Sprintf(report, 0, "Could not read the module"):                true,
+		fmt.Sprintf(report, 3, "Cannot read a property of undefined here"): false,
+		fmt.Sprintf(report, 0, "The file lacks a final newline"):           false,
+	} {
+		equal(t, []any{input, parse(t, input).Failure != ""}, []any{input, fails})
+	}
+}
+
 func TestOddOutputIsNeitherCleanNorAFinding(t *testing.T) {
 	for _, input := range []string{
 		"Good morning\nAll checks passed!",

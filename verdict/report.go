@@ -18,7 +18,7 @@ func findingOf(r console.Diagnostic) Finding {
 		Rule:     r.Rule,
 		Severity: linterSeverity(r.Level),
 		Body:     linterBody(message, r.Rule),
-		Fatal:    r.Fatal || isFatalRule(r.Rule) || isFatal("", "", r.Message) || console.IsUnparsed(r.Message),
+		Fatal:    r.Fatal || isFatalRule(r.Rule) || isFatal("", "", r.Message) || console.IsUnparsed(r.Message) || r.IsOwnFailure(),
 		Secret:   isSecret("", r.Rule, r.Message),
 	}
 	f.setLabel(LabelSeverity, r.Level)

@@ -78,6 +78,7 @@ var (
 		`^\s*(Compiling|Checking|Finished|Downloading|Downloaded|Updating|Locking|Blocking|Inspecting|Scanning|Scanned|Linting|Analy[sz]ing|Running|Processing|Finding)\b`,
 		`^(Starting audit|Done processing|Skipped \d+|Validating|Examining|Loading|Loaded|Using|Building|Formatting|Processed [1-9]\d*|Total files)\b`,
 		`^(\S+: )?(?i:warning|note|info|help|hint): |^level=(warning|info) |^\[(?i:info|debug|success)\]|^ ?(WARN|INFO)\b`,
+		`^[\d:.,TZ /-]{8,}(\[[\w-]+\] +)?\[?(WARN(ING)?|INFO|DEBUG)\b`,
 	)
 
 	// telling matches a failure, or a place, which only a finding would cite.

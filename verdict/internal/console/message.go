@@ -107,6 +107,12 @@ var (
 	goCompileError = lazyregexp.New(`^(undefined: |expected .*, found |missing (return|',')|cannot (use|convert|assign|find) |could not import |no required module |declared and not used|invalid operation|assignment mismatch|(too many|not enough) (arguments|return values|errors)|illegal character|package .* is not in )|(imported( as \w+)? and not used|redeclared in this block|not terminated)$| undefined \(type `)
 )
 
+// gaveUp matches a tool that reports its own failure in the form of a finding.
+var gaveUp = lazyregexp.New(`(?i)^(failed to|unable to|could not|couldn't|cannot) (load|read|open|run|init|check|prepare|analy[sz]e|process|find (the )?config)`)
+
+// IsOwnFailure reports whether d, which cites no line, says that its tool could not work.
+func (d *Diagnostic) IsOwnFailure() bool { return d.Line == 0 && gaveUp.MatchString(d.Message) }
+
 // IsUnparsed reports whether a message says that the code could not be read.
 func IsUnparsed(message string) bool { return unparsed.MatchString(message) }
 
