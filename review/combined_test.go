@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
 	"github.com/reviewpost/reviewpost/review"
 	"github.com/reviewpost/reviewpost/verdict"
@@ -165,5 +166,14 @@ func TestOtherJobsKeepTheirThreads(t *testing.T) {
 		s.shift(2)
 		s.post(s.combined(s.lintedBy("vet"), s.unnamed("flake8.txt")), complete)
 		equal(s, "ended", s.ended(leak) || s.ended(overflow), false)
+	})
+}
+
+func TestHistoryKnowsABotThatCombinesAModelWithALinter(t *testing.T) {
+	onEveryForge(t, func(s *scene) {
+		both, err := verdict.Combine(s.verdict(), s.linted(at(11, leak)))
+		s.must(err)
+		s.post(both)
+		equal(s, "the head was reviewed", provider.SameCommit(s.history().LastReviewed, s.pr.Head()), true)
 	})
 }

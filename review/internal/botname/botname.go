@@ -15,6 +15,12 @@ import (
 // MaxLength is the most bytes that a name may have.
 const MaxLength = 200
 
+// The tools that [verdict.Combine] names.
+const (
+	severalLinters   = "linters"
+	severalReviewers = "reviewers"
+)
+
 // A Namer gives the name that a call posts under.
 type Namer struct {
 	// Given is the host's choice, or "" to go by the verdict's tool and the folder.
@@ -57,7 +63,7 @@ func (n Namer) Predecessors(v *verdict.Verdict) []ledger.Predecessor {
 	if tools == nil {
 		tools = []string{v.Tool}
 	}
-	all := []ledger.Predecessor{{Bot: n.For("linters"), Tools: tools}, {Bot: n.For("reviewers"), Tools: tools}}
+	all := []ledger.Predecessor{{Bot: n.For(severalLinters), Tools: tools}, {Bot: n.For(severalReviewers), Tools: tools}}
 	for _, tool := range v.Tools {
 		if tool != "" { // Any job may be behind the name of a tool that has none.
 			all = append(all, ledger.Predecessor{Bot: n.For(tool), Tool: tool, Tools: tools})
@@ -102,15 +108,17 @@ func OwnerOf(id string) func(*ledger.Ledger) (bot string, ok bool) {
 	}
 }
 
-// Reviewers returns the names under which reviews were posted.
+// Reviewers returns the names under which reviews were posted. A bot that combines a
+// model with linters counts as a model.
 func Reviewers(all ledger.Bodies) (models, linters []string) {
 	byLinter := func(b *ledger.Body) bool {
 		return b.Format != "" || slices.ContainsFunc(b.Records, func(rec ledger.Record) bool { return rec.Reviewer == ledger.Linter })
 	}
 	byBot := all.ByBot()
 	for _, name := range slices.Sorted(maps.Keys(byBot)) {
+		tool, _, _ := strings.Cut(name, " (")
 		switch bodies := byBot[name]; {
-		case slices.ContainsFunc(bodies, byLinter):
+		case tool != severalReviewers && slices.ContainsFunc(bodies, byLinter):
 			linters = append(linters, name)
 		case !bodies.OnlyAnswer():
 			models = append(models, name)
