@@ -99,12 +99,13 @@ func (g Group) ByLabel() [][]Finding { return g.split(func(f *Finding) string { 
 func (g Group) split(key func(*Finding) string) [][]Finding {
 	var runs [][]Finding
 	index := map[string]int{}
-	for _, f := range g.Findings {
-		i, ok := index[key(&f)]
+	for n := range g.Findings {
+		f := &g.Findings[n]
+		i, ok := index[key(f)]
 		if !ok {
-			i, index[key(&f)], runs = len(runs), len(runs), append(runs, nil)
+			i, index[key(f)], runs = len(runs), len(runs), append(runs, nil)
 		}
-		runs[i] = append(runs[i], f)
+		runs[i] = append(runs[i], *f)
 	}
 	return runs
 }

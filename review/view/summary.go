@@ -1,6 +1,8 @@
 package view
 
 import (
+	"slices"
+
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/review/internal/outcome"
 	"github.com/reviewpost/reviewpost/verdict"
@@ -102,11 +104,6 @@ func (v Summary) Filed(group string) Group {
 
 // OverCap returns the entries that weightier findings left without a thread.
 func (v Summary) OverCap() Group {
-	g := Group{HTML: v.HTML}
-	for _, f := range v.Entries {
-		if !f.Folded && f.Reason == outcome.ReasonOverCap {
-			g.Findings, g.Count = append(g.Findings, f), g.Count+1
-		}
-	}
-	return g
+	past := slices.DeleteFunc(slices.Clone(v.Entries), func(f Finding) bool { return f.Folded || f.Reason != outcome.ReasonOverCap })
+	return Group{Findings: past, Count: len(past), HTML: v.HTML}
 }

@@ -137,11 +137,11 @@ func (in *Input) normalise() {
 // readers have come to derive from the same file.
 func contentID(v *verdict.Verdict) string {
 	content := *v
-	content.Linter, content.SummaryOnly, content.Findings = false, false, nil
+	content.Linter, content.SummaryOnly, content.Findings = false, false, slices.Concat(v.Findings)
 	content.Source, content.Sources = "", nil
-	for _, f := range v.Findings {
+	for i := range content.Findings {
+		f := &content.Findings[i]
 		f.Snippet, f.Secret, f.Source = "", false, ""
-		content.Findings = append(content.Findings, f)
 	}
 	var text strings.Builder
 	enc := json.NewEncoder(&text)

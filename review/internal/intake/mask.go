@@ -109,9 +109,9 @@ func mapStrings(v reflect.Value, f func(string) string) (mapped reflect.Value, c
 			break
 		}
 		all := reflect.MakeMap(v.Type())
-		for key, value := range v.Seq2() {
-			newKey, keyChanged := mapStrings(key, f)
-			newValue, valueChanged := mapStrings(value, f)
+		for entry := v.MapRange(); entry.Next(); {
+			newKey, keyChanged := mapStrings(entry.Key(), f)
+			newValue, valueChanged := mapStrings(entry.Value(), f)
 			if all.SetMapIndex(newKey, newValue); keyChanged || valueChanged {
 				own = all
 			}

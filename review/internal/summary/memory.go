@@ -86,7 +86,7 @@ func endedRecord(l *life.Life, in Input) ledger.Record {
 // onlyCounted returns the entries that found no room, with the findings that were
 // only counted before and still are.
 func onlyCounted(omitted []*entry, in Input) []counted.Finding {
-	var unshown []counted.Finding
+	unshown := make([]counted.Finding, 0, len(omitted))
 	for _, e := range omitted {
 		if !e.echo {
 			unshown = append(unshown, counted.Of(&e.Record, e.offDiff, ledger.Tag(&e.Record)))

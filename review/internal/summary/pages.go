@@ -1,6 +1,8 @@
 package summary
 
 import (
+	"slices"
+
 	"github.com/reviewpost/reviewpost/review/internal/counted"
 	"github.com/reviewpost/reviewpost/review/internal/ledger"
 	"github.com/reviewpost/reviewpost/review/internal/life"
@@ -112,10 +114,11 @@ func pageBody(v view.Summary, d draft, n int, entries []*entry, in Input) string
 		// Later pages hold nothing that changes unless their findings do.
 		st, block = ledger.Stamp{Role: st.Role, Run: st.Run, Page: n}, "continued"
 	}
+	v.Entries, st.Records = slices.Grow(v.Entries, len(entries)), slices.Grow(st.Records, len(entries))
 	for _, e := range entries {
 		text := e.text(in)
+		v.Entries = append(v.Entries, in.Renderer.EntryView(&e.Record, text))
 		rec := e.Record
-		v.Entries = append(v.Entries, in.Renderer.EntryView(&rec, text))
 		if st.Role == ledger.RoleReport {
 			// A report is never made again, so it needs only enough to know the finding by.
 			rec = rec.WithGist(&text.Finding)
