@@ -70,7 +70,7 @@ func (p *PullRequest) StartDraft(ctx context.Context, as User, c LineComment) er
 	})
 }
 
-// Reply answers a review comment through the web page, since the API cannot.
+// Reply answers a review comment through the web page, as a person does.
 func (p *PullRequest) Reply(ctx context.Context, as User, commentID int64, body string) (Comment, error) {
 	root, err := p.findComment(ctx, func(c Comment) bool { return c.ID == commentID })
 	if err != nil {

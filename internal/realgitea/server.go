@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"sync/atomic"
 	"time"
 )
@@ -34,6 +35,9 @@ var ErrNotInstalled = errors.New("no gitea on the PATH, and REVIEWPOST_GITEA is 
 type Server struct {
 	// URL is the web address, on the loopback interface.
 	URL string
+
+	// Version is the release, such as "1.25.5".
+	Version string
 
 	binary, dir string
 	client      *http.Client
@@ -88,6 +92,14 @@ func (s *Server) Stop() error {
 
 // Token returns a token of u that has every scope.
 func (s *Server) Token(u User) string { return s.tokens[u] }
+
+// AtLeast reports whether the server is a release such as "1.27", or a later one.
+func (s *Server) AtLeast(release string) bool {
+	var have, want [2]int
+	_, _ = fmt.Sscanf(s.Version, "%d.%d", &have[0], &have[1])
+	_, _ = fmt.Sscanf(release, "%d.%d", &want[0], &want[1])
+	return slices.Compare(have[:], want[:]) >= 0
+}
 
 func findBinary() (string, error) {
 	if path := os.Getenv("REVIEWPOST_GITEA"); path != "" {
@@ -194,7 +206,10 @@ func (s *Server) serve(ctx context.Context) error {
 			text, _ := os.ReadFile(log.Name())
 			return false, fmt.Errorf("gitea web ended:\n%s", text)
 		default:
-			return s.API(ctx, Bot, http.MethodGet, "/user", nil, nil) == nil, nil
+			var reply struct{ Version string }
+			err := s.API(ctx, Bot, http.MethodGet, "/version", nil, &reply)
+			s.Version = reply.Version
+			return err == nil, nil
 		}
 	})
 }

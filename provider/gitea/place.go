@@ -20,6 +20,8 @@ type lines struct {
 
 // placeOf goes by the snippet, which ends on the line that was commented on.
 // Forgejo's own number counts in the commit that git blame names for that line.
+// Outside the diff, Gitea 1.27 makes up a snippet that may show other code. It ends
+// in a newline, for which SnippetEnd refuses it.
 func placeOf(srv server, c comment) place {
 	at := place{lines: lines{path: c.Path, old: c.OldLine > 0}}
 	first := cmp.Or(c.OldLine, c.Line)

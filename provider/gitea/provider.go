@@ -36,7 +36,7 @@ func New(cfg provider.Config) (*Provider, error) {
 		Authorize: func(r *http.Request, token string) { r.Header.Set("Authorization", "token "+token) },
 		Classify:  classify,
 
-		// Gitea damages a raw character that straddles two reads of a long request.
+		// Gitea 1.25 damages a raw character that straddles two reads of a long request.
 		ASCIIJSON: true,
 	}, cfg)
 	if err != nil {

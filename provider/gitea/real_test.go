@@ -43,17 +43,21 @@ func TestRealCodeIsExactOrAbsent(t *testing.T) {
 		"a.txt": after["a.txt"], "end.txt": "a\nb\nc\nd\nE\nF", "short.txt": "b\n", "grown.txt": "b\nc\n", "crlf.txt": "a\r\nb\r\n",
 		"latin.txt": "caf\xe9\n", "[id].txt": "pattern\n", "i.txt": "match\n", "sql.txt": "++ b\n-- a\n@@ c\n",
 	}
-	_, s := onReal(t, base, head)
-	cases := []struct {
+	pr, s := onReal(t, base, head)
+	type codeAt struct {
 		path string
 		line int
 		code string
-	}{
+	}
+	cases := []codeAt{
 		{"a.txt", 7, "line 7"}, {"a.txt", 10, "ten"}, {"a.txt", 13, "line 13"}, {"a.txt", 14, ""}, {"a.txt", 30, ""},
-		{"end.txt", 4, "d"}, {"end.txt", 5, "E"}, {"end.txt", 6, "F"}, {"end.txt", 7, ""},
+		{"end.txt", 4, "d"}, {"end.txt", 5, "E"}, {"end.txt", 6, "F"},
 		{"grown.txt", 1, "b"}, {"grown.txt", 2, "c"},
-		{"short.txt", 1, "b"}, {"short.txt", 2, ""}, {"crlf.txt", 2, "b"}, {"latin.txt", 1, ""}, {"[id].txt", 1, ""},
+		{"short.txt", 1, "b"}, {"crlf.txt", 2, "b"}, {"latin.txt", 1, ""}, {"[id].txt", 1, ""},
 		{"sql.txt", 1, "++ b"}, {"sql.txt", 2, "-- a"}, {"sql.txt", 3, "@@ c"},
+	}
+	if !pr.Server.AtLeast("1.27") { // which fails on a line past the end
+		cases = append(cases, codeAt{"end.txt", 7, ""}, codeAt{"short.txt", 2, ""})
 	}
 	sub := submission(provider.EventComment)
 	for _, c := range cases {

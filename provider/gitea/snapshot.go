@@ -92,6 +92,9 @@ type reading struct {
 
 	// comments holds the comments of the reviews that were asked about.
 	comments map[id]*[]comment
+
+	// publications is in the order of reviews, with 0 for one that is not known.
+	publications []id
 }
 
 func (s *session) Snapshot(ctx context.Context, q provider.Query) (*provider.Snapshot, error) {
@@ -127,6 +130,9 @@ func (s *session) Snapshot(ctx context.Context, q provider.Query) (*provider.Sna
 	group.Go(func() (err error) { r.general, err = get[[]comment](groupCtx, s, s.issueCommentsPath()); return err })
 	group.Go(func() error { return s.readReviews(groupCtx, r, listReviews, submitted, wanted) })
 	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	if err := s.readPublications(ctx, r); err != nil {
 		return nil, err
 	}
 	snap := s.assemble(r, q, seen)
@@ -181,7 +187,7 @@ func (s *session) assemble(r *reading, q provider.Query, seen map[id]bool) *prov
 		threads = append(threads, thread{root: c})
 	}
 	published := map[id]bool{}
-	for _, review := range r.reviews {
+	for i, review := range r.reviews {
 		var comments []comment
 		if fetched := r.comments[review.ID]; fetched != nil {
 			comments = *fetched
@@ -191,7 +197,7 @@ func (s *session) assemble(r *reading, q provider.Query, seen map[id]bool) *prov
 			snap.Draft = &provider.Draft{ID: review.ID.String(), Bodies: bodies(review, comments)}
 		case review.published():
 			published[review.ID] = true
-			threads = append(threads, threadsOf(r.server, review, comments)...)
+			threads = append(threads, threadsOf(r.server, review, comments, r.publications[i])...)
 			if !q.OnlyNew || !seen[review.ID] {
 				snap.Reviews = append(snap.Reviews, s.review(review))
 			}

@@ -3,8 +3,6 @@ package gitea
 import (
 	"cmp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/reviewpost/reviewpost/provider"
 )
@@ -30,8 +28,7 @@ type thread struct {
 //
 // When two requests share the account's draft, one's comments can join the review
 // after the other has published it. Such a copy is no reply.
-func threadsOf(srv server, r review, comments []comment) []thread {
-	published := publicationID(r)
+func threadsOf(srv server, r review, comments []comment, publication id) []thread {
 	first, byID := map[lines]int{}, map[string]int{}
 	var threads []thread
 	for _, c := range comments {
@@ -47,7 +44,7 @@ func threadsOf(srv server, r review, comments []comment) []thread {
 		switch {
 		case !shared:
 			first[t.at.lines] = len(threads)
-		case c.User.ID != r.User.ID || published != 0 && c.ID > published && !slices.ContainsFunc(threads[i:], isCopy):
+		case c.User.ID != r.User.ID || publication != 0 && c.ID > publication && !slices.ContainsFunc(threads[i:], isCopy):
 			threads[i].replies = append(threads[i].replies, c)
 			continue
 		default:
@@ -59,14 +56,6 @@ func threadsOf(srv server, r review, comments []comment) []thread {
 		threads = append(threads, t)
 	}
 	return threads
-}
-
-// publicationID returns the id of the timeline entry made when r was published,
-// or 0. It is numbered with the comments: after r's own, before any reply.
-func publicationID(r review) id {
-	_, number, _ := strings.Cut(r.URL, "#issuecomment-")
-	n, _ := strconv.ParseInt(number, 10, 64)
-	return id(n)
 }
 
 func (s *session) thread(t thread) provider.Thread {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/reviewpost/reviewpost/internal/realgitea"
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
 	"github.com/reviewpost/reviewpost/provider/gitea"
@@ -61,6 +62,9 @@ func TestAMissingRouteIsUnsupported(t *testing.T) {
 }
 
 func TestRealMissingRoutes(t *testing.T) {
+	if server := realgitea.Shared(t); server.AtLeast("1.26") {
+		t.Skipf("Gitea %s has the routes", server.Version)
+	}
 	pr, _ := onReal(t, before, after)
 	cfg := pr.Config()
 	cfg.HTTPClient = answering(http.DefaultTransport, func(r *http.Request) (int, string) {
@@ -152,5 +156,16 @@ func TestAReplyStaysWithItsThreadOnASharedLine(t *testing.T) {
 		if got, want := outline(snapshot(t, s).Threads), "first; second < edited"; got != want {
 			t.Errorf("%s: after an edit, threads = %q, want %q", version, got, want)
 		}
+	}
+}
+
+// Gitea 1.27 would show "line 32" here, from the commit that wrote the line.
+func TestAMadeUpSnippetIsNoCode(t *testing.T) {
+	server, pr, s := onFake(t)
+	server.SetVersion(giteatest.Version127)
+	pr.Push(fakeforge.Edit{Write: fakeforge.Files{"a.txt": lines("top", 2) + after["a.txt"]}})
+	pr.Comment(fakeforge.Reviewer, fakeforge.Position{Path: "a.txt", Line: 32}, "on line 30")
+	if got := snapshot(t, s).Threads[0]; got.Line != 32 || got.Code != "" {
+		t.Errorf("the thread is on line %d with the code %q, want 32 and none", got.Line, got.Code)
 	}
 }

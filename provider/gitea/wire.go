@@ -93,6 +93,12 @@ type comment struct {
 	ExtraLines int `json:"extra_lines_count"`
 }
 
+type timelineEntry struct {
+	ID     id
+	Type   string
+	Review id `json:"review_id"`
+}
+
 type reaction struct {
 	User    user
 	Content string

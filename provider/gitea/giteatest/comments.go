@@ -120,7 +120,7 @@ func reactionsTo(c fakeforge.Comment) []reaction {
 }
 
 func (x *exchange) createReply() {
-	if x.version != Version127 {
+	if !x.version.from127() {
 		x.noRoute()
 		return
 	}

@@ -18,18 +18,18 @@ func (x *exchange) linesOf(at fakeforge.Position) lines {
 		first := cmp.Or(at.OldStartLine, at.OldLine)
 		return lines{OldLine: x.lastSeen(fakeforge.Position{Commit: at.MergeBase, Path: at.Path, Line: first}), ExtraLines: at.OldLine - first}
 	}
-	return lines{Line: x.blame(fakeforge.Position{Commit: at.Commit, Path: at.Path, Line: at.StartLine}), ExtraLines: at.Line - at.StartLine}
+	return lines{Line: x.blame(fakeforge.Position{Commit: at.Commit, Path: at.Path, Line: at.StartLine}).Line, ExtraLines: at.Line - at.StartLine}
 }
 
-// blame returns a line's number in the commit that wrote it.
-func (x *exchange) blame(line fakeforge.Position) int {
+// blame returns a line's place in the commit that wrote it.
+func (x *exchange) blame(line fakeforge.Position) fakeforge.Position {
 	c, _ := x.repo.Commit(line.Commit)
 	for _, parent := range c.Parents {
 		if earlier, ok := x.repo.Track(line, parent); ok {
 			return x.blame(earlier)
 		}
 	}
-	return line.Line
+	return line
 }
 
 // lastSeen returns the number of a line of the merge base in the last commit that has it.

@@ -70,11 +70,14 @@ var script = []step{
 	{as: "reader", request: post, body: review("COMMENT", "b")},
 	{as: "reader", request: "POST R/issues/1/comments", body: `{"body":"b"}`},
 
-	// No anchor is refused.
+	// No anchor within a file is refused.
 	{request: post, keep: "review", body: review("COMMENT", "", "a.txt:7", "a.txt:10", "a.txt:10", "a.txt:14", "a.txt:20",
 		"a.txt:30", "a.txt:-30", "a.txt:-10", "a.txt:-11", "end.txt:-5", "gone.txt:-1", "gone.txt:-6", "new.txt:-2",
-		"a.txt:999", "a.txt:0", "end.txt:5", "end.txt:6", "crlf.txt:2", "new.txt:6", "same.txt:1", "none.txt:1")},
+		"a.txt:-20", "a.txt:0", "end.txt:5", "end.txt:6", "crlf.txt:2", "new.txt:6", "same.txt:1", "none.txt:1")},
 	{request: "GET P/reviews/$review/comments", keep: "comment"},
+	{request: "GET R/issues/1/timeline?page=2&limit=10"},
+	{request: "GET R/issues/1/timeline?page=2&limit=15&since=1999-01-01T00:00:00%2B01:00"},
+	{request: "GET R/issues/1/timeline?page=1&since=2999-01-01T00:00:00Z"},
 	{request: "PATCH R/issues/comments/$comment", body: `{"body":" edited\r\n"}`},
 	{request: "PATCH R/issues/comments/$comment", body: `{"body":" edited\r\n"}`},
 	{request: "POST R/issues/comments/$comment/reactions", body: `{"content":"+1"}`},
@@ -83,12 +86,24 @@ var script = []step{
 	{as: "author", request: "POST R/issues/comments/$comment/reactions", body: `{"content":"-1"}`},
 	{request: "GET R/issues/comments/$comment/reactions"},
 	{request: "POST R/pulls/comments/$comment/resolve"},
+	{as: "author", request: "POST R/pulls/comments/$comment/resolve"},
 	{request: "POST P/comments/$comment/replies", body: `{"body":"b"}`},
+	{request: "POST P/comments/$comment/replies", body: `{"body":""}`},
+	{request: "GET P/reviews/$review/comments"},
+	{request: "POST R/pulls/comments/$comment/unresolve"},
+	{request: "POST R/pulls/comments/$comment/unresolve"},
+	{request: "GET P/reviews/$review/comments"},
 	{request: "POST P/reviews/$review/comments", body: `{"body":"b"}`},
 	{request: "DELETE R/issues/comments/$comment"},
 	{request: "GET R/issues/comments/$comment/reactions"},
 	{request: "DELETE R/issues/comments/$comment"},
+	{request: "POST R/pulls/comments/$comment/resolve"},
+	{request: "POST P/comments/$comment/replies", body: `{"body":"b"}`},
+	{request: "GET P/reviews/$review/comments"},
 	{as: "author", request: "DELETE P/reviews/$review"},
+
+	// Whether a line past the end is taken depends on the version.
+	{request: post, body: review("COMMENT", "b", "a.txt:39", "a.txt:-999", "a.txt:40")},
 
 	// Leftovers are hidden from others, and published by the next review.
 	{request: post, body: review("COMMENT", "b", "a.txt:8", "a.txt:9", "../x:1")},
@@ -125,6 +140,8 @@ var script = []step{
 	{request: "POST R/issues/1/comments", body: `{"body":""}`},
 	{request: "POST R/issues/1/comments", body: `{"body":"general"}`, keep: "comment"},
 	{request: "GET R/issues/comments/$comment/reactions"},
+	{request: "POST R/pulls/comments/$comment/resolve"},
+	{request: "POST P/comments/$comment/replies", body: `{"body":"b"}`},
 	{request: "GET R/issues/1/comments?page=2&limit=1"},
 
 	{request: "GET R/statuses/$head"},
@@ -202,7 +219,7 @@ func (s site) send(t *testing.T, st step) answer {
 }
 
 // unlike names the fields whose values cannot match between two servers.
-var unlike = []string{"id", "repo_id", "pull_request_review_id", "url", "html_url", "created_at", "updated_at", "submitted_at"}
+var unlike = []string{"id", "repo_id", "pull_request_review_id", "review_id", "url", "html_url", "created_at", "updated_at", "submitted_at"}
 
 // project returns genuine cut down to the fields that fake has. Those whose values
 // cannot match need only be there.
@@ -234,14 +251,12 @@ func TestAnswersMatchRealGitea(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := pr.AwaitMergeable(t.Context()); err != nil {
-		t.Fatal(err)
-	}
 	tokens := map[string]string{
 		"bot": pr.Server.Token(realgitea.Bot), "author": pr.Server.Token(realgitea.Author), "reader": reader, "stranger": "wrong",
 	}
 
 	forge, bot := giteatest.New(), fakeforge.Account{ID: 2, Login: "bot"}
+	forge.SetVersion(giteatest.Version(pr.Server.Version))
 	forge.AddToken(tokens["bot"], fakeforge.Grant{Account: bot})
 	forge.AddToken(tokens["author"], fakeforge.Grant{Account: fakeforge.Author})
 	forge.AddToken(reader, fakeforge.Grant{Account: bot, ReadOnly: true, NoIdentity: true})
@@ -255,8 +270,14 @@ func TestAnswersMatchRealGitea(t *testing.T) {
 	}
 	genuine, fake := newSite(&http.Client{Transport: &http.Transport{DisableKeepAlives: true}}), newSite(forge.Client())
 	for i, st := range script {
+		// Gitea checks for conflicts in the background, and refuses a merge meanwhile.
+		if strings.Contains(st.body, "head_commit_id") {
+			if err := pr.AwaitMergeable(t.Context()); err != nil {
+				t.Fatal(err)
+			}
+		}
 		want, got := genuine.send(t, st), fake.send(t, st)
-		if want.Status == http.StatusNotFound { // the wording varies, and says nothing
+		if want.Status == http.StatusNotFound || strings.HasPrefix(st.request, "DELETE") { // the wording varies, and says nothing
 			want.Body, got.Body = nil, nil
 		}
 		want.Body = project(want.Body, got.Body)
@@ -266,10 +287,10 @@ func TestAnswersMatchRealGitea(t *testing.T) {
 	}
 }
 
-func TestOnlyEscapedLongTextArrivesWhole(t *testing.T) {
+func TestRawLongTextIsDamagedBefore127(t *testing.T) {
 	const times = 9000
-	check := func(t *testing.T, s site) {
-		for sent, wantWhole := range map[string]bool{"é変🙂": false, `\u00e9\u5909\ud83d\ude42`: true} {
+	check := func(t *testing.T, s site, mended bool) {
+		for sent, wantWhole := range map[string]bool{"é変🙂": mended, `\u00e9\u5909\ud83d\ude42`: true} {
 			whole := true
 			for _, shift := range []string{"", "x", "xx"} {
 				a := s.send(t, step{request: "POST R/issues/1/comments", body: `{"body":"` + shift + strings.Repeat(sent, times) + `"}`})
@@ -280,19 +301,22 @@ func TestOnlyEscapedLongTextArrivesWhole(t *testing.T) {
 			}
 		}
 	}
-	t.Run("fake", func(t *testing.T) {
-		server := giteatest.New()
-		ref := server.OpenPR(fakeforge.NewPR{}).Ref()
-		check(t, site{
-			client: server.Client(), origin: strings.TrimSuffix(server.Config().BaseURL, "/api/v1"), repo: "/repos/" + ref.Owner + "/" + ref.Repo,
-			tokens: map[string]string{"bot": fakeforge.FullToken},
+	for version, mended := range map[giteatest.Version]bool{giteatest.Version125: false, giteatest.Version127: true} {
+		t.Run("fake "+string(version), func(t *testing.T) {
+			server := giteatest.New()
+			server.SetVersion(version)
+			ref := server.OpenPR(fakeforge.NewPR{}).Ref()
+			check(t, site{
+				client: server.Client(), origin: strings.TrimSuffix(server.Config().BaseURL, "/api/v1"), repo: "/repos/" + ref.Owner + "/" + ref.Repo,
+				tokens: map[string]string{"bot": fakeforge.FullToken},
+			}, mended)
 		})
-	})
+	}
 	t.Run("real", func(t *testing.T) {
 		pr := realgitea.NewPullRequest(t, before, after)
 		check(t, site{
 			client: http.DefaultClient, origin: pr.Server.URL, repo: "/repos/" + pr.Ref.Owner + "/" + pr.Ref.Repo,
 			tokens: map[string]string{"bot": pr.Config().Token},
-		})
+		}, pr.Server.AtLeast("1.27"))
 	})
 }

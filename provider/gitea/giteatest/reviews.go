@@ -2,6 +2,7 @@ package giteatest
 
 import (
 	"cmp"
+	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
@@ -60,11 +61,7 @@ func (x *exchange) review(r storedReview) review {
 		ID: r.ID, User: userOf(r.Author), State: "PENDING", Body: r.Body, Commit: r.Commit,
 		Dismissed: r.Dismissed, Submitted: r.Created,
 	}
-	// The link is to a timeline entry, numbered after the review's own comments
-	// and before the replies.
-	var entry int64
 	for _, t := range r.threads {
-		entry = max(entry, t.ID)
 		for _, c := range t.Comments {
 			if !c.Deleted {
 				out.Comments++
@@ -72,7 +69,10 @@ func (x *exchange) review(r storedReview) review {
 		}
 	}
 	if !r.Pending {
-		out.State, out.URL = stateOf[r.Event], x.commentURL(cmp.Or(entry, r.ID))
+		out.State, out.URL = stateOf[r.Event], x.commentURL(r.entry().ID)
+		if x.version.from127() {
+			out.URL = fmt.Sprintf("%s#pullrequestreview-%d", x.pageURL(x.pr.Ref()), r.ID)
+		}
 	}
 	return out
 }
@@ -128,7 +128,7 @@ func (x *exchange) deleteReview() {
 		return
 	}
 	if r.Author.ID != x.Account.ID {
-		x.fail(http.StatusForbidden, "%!s(<nil>)") // as Gitea words it
+		x.fail(http.StatusForbidden, "no permission to delete comment")
 		return
 	}
 	for _, t := range r.threads {

@@ -82,6 +82,7 @@ func (s *Server) routes() http.Handler {
 		"GET " + pull + "/reviews/{review}/comments": (*exchange).listReviewComments,
 
 		"GET " + repo + "/issues/{number}/comments":  (*exchange).listComments,
+		"GET " + repo + "/issues/{number}/timeline":  (*exchange).listTimeline,
 		"POST " + repo + "/issues/{number}/comments": (*exchange).createComment,
 		"PATCH " + comment:                           (*exchange).editComment,
 		"DELETE " + comment:                          (*exchange).deleteComment,
@@ -147,7 +148,11 @@ func (x *exchange) pathID(name string) int64 {
 }
 
 func (x *exchange) decode(v any) bool {
-	err := json.Unmarshal(damageSplitCharacters(x.Body), v)
+	body := x.Body
+	if !x.version.from127() {
+		body = damageSplitCharacters(body)
+	}
+	err := json.Unmarshal(body, v)
 	if err != nil {
 		x.fail(http.StatusUnprocessableEntity, err.Error())
 	}

@@ -29,7 +29,36 @@ func (x *exchange) snippet(at fakeforge.Position) (text string, readable bool) {
 			}
 		}
 	}
+	if x.version.from127() {
+		return x.madeUpSnippet(at), true
+	}
 	return "", true
+}
+
+// madeUpSnippet shows a line outside the diff as unchanged, and ends in a newline.
+// It is from the wrong file for an old line, and from the wrong commit for a new
+// one: the commit that wrote the line, where its number may be another's.
+func (x *exchange) madeUpSnippet(at fakeforge.Position) string {
+	commit := at.Commit
+	if at.Line > 0 {
+		commit = x.blame(at).Commit
+	}
+	lines, _ := x.fileLines(commit, at.Path)
+	end := max(at.Line, at.OldLine)
+	start := max(end-snippetLines, 1)
+	if start > len(lines) {
+		return ""
+	}
+	lines = lines[start-1 : min(end, len(lines))]
+	return fmt.Sprintf("@@ -%[1]d,%[2]d +%[1]d,%[2]d @@\n %[3]s\n", start, len(lines), strings.Join(lines, "\n "))
+}
+
+func (x *exchange) fileLines(commit, path string) (lines []string, found bool) {
+	content, err := x.repo.ReadFile(commit, path)
+	for line := range strings.Lines(string(content)) {
+		lines = append(lines, strings.TrimRight(line, "\r\n"))
+	}
+	return lines, err == nil
 }
 
 func snippetIn(diff fakeforge.Diff, at fakeforge.Position) (text string, readable bool) {

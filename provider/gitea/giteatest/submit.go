@@ -84,6 +84,9 @@ func (x *exchange) storeComments(request newReview) bool {
 		if _, readable := x.snippet(at); !readable || !knownCommit || !filepath.IsLocal(c.Path) {
 			return false
 		}
+		if lines, ok := x.fileLines(draft.Commit, c.Path); x.version.from127() && ok && at.Line > len(lines) {
+			return false // it takes git blame's complaint for a fault of its own
+		}
 		t := fakeforge.NewThread(x.Account, at, c.Body)
 		t.Comments[0].ReviewID = draft.ID
 		x.pr.AddThread(t)

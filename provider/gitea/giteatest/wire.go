@@ -96,6 +96,13 @@ type lines struct {
 	ExtraLines int `json:"extra_lines_count,omitempty"`
 }
 
+type timelineEntry struct {
+	ID       int64     `json:"id"`
+	Type     string    `json:"type"`
+	ReviewID int64     `json:"review_id"`
+	Created  time.Time `json:"created_at"`
+}
+
 type reaction struct {
 	User    user   `json:"user"`
 	Content string `json:"content"`
