@@ -310,3 +310,17 @@ func BenchmarkAnswer(b *testing.B) {
 		}
 	}
 }
+
+func TestAProgramsCleanFileMayHaveKeysOfItsOwn(t *testing.T) {
+	for extra, clean := range map[string]bool{
+		`"note": "nightly job on runner 3"`:                     true,
+		`"meta": {"prompt": "You are a reviewer. Find bugs."}`:  true,
+		`"dry_run": true, "draft": false`:                       true,
+		`"note": "I could not read the diff"`:                   false,
+		`"truncated": true`:                                     false,
+		`"concerns": ["The lock is never released on failure"]`: false,
+	} {
+		v, err := verdict.Parse([]byte(`{"head_sha": "717e465", "findings": [], ` + extra + "}"))
+		equal(t, []any{extra, err == nil && v.Failure == "" && !v.SummaryOnly}, []any{extra, clean})
+	}
+}

@@ -70,7 +70,7 @@ func (d *document) withholdApproval(v *Verdict) {
 func (d *document) weighSummary() {
 	v := &d.verdict
 	documented := v.Format != Native || d.isPlainNative()
-	byHost := v.Format != Native || documented && d.header().Has("head_sha", "tool", "run_id")
+	byHost := v.Format != Native || d.isByHost()
 	switch {
 	case v.Decision == Approve && byHost:
 		d.doubtWords("the summary", prose.Alarming, v.Summary)
@@ -106,10 +106,15 @@ func (d *document) isPlainNative() bool {
 	return !d.unwrapped && (speaksNative(o) || o.Has("decision", "head_sha", "actions") && d.verdict.Findings == nil)
 }
 
+// isByHost reports whether a plain native file has a key that no model is asked for.
+func (d *document) isByHost() bool {
+	return d.isPlainNative() && d.header().Has("head_sha", "tool", "run_id")
+}
+
 // auditValues goes over all of an answer that has no findings, and over the unread values of one that has.
 func (d *document) auditValues() {
 	v := &d.verdict
-	a := &audit{summary: strings.TrimSpace(v.Summary), approves: v.Decision == Approve, complains: d.complains, native: d.isPlainNative()}
+	a := &audit{summary: strings.TrimSpace(v.Summary), approves: v.Decision == Approve, complains: d.complains, native: d.isPlainNative(), byHost: d.isByHost()}
 	a.reassures = a.approves || !a.complains && len(v.Summary) < mostProse && prose.Reassures(v.Summary)
 	values := d.unread
 	if len(v.Findings) == 0 {

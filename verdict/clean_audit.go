@@ -34,8 +34,9 @@ type audit struct {
 	// decision or the summary speaks for the change.
 	approves, complains, reassures bool
 
-	// native says that the input is a plain native file, whose unknown keys may hold any number or word.
-	native bool
+	// native says that the input is a plain native file, whose unknown keys may hold any number or
+	// word. With byHost a program wrote it, and they may hold whatever tells of no trouble.
+	native, byHost bool
 
 	// values counts those seen so far, and remarkBytes the size of their remarks.
 	values, remarkBytes int
@@ -119,7 +120,7 @@ func (a *audit) isHarmless(key string, v tree.Value, about subject) bool {
 	case a.complains && about != aboutGaps && !completionKey.matches(key):
 		return true // It may well be about the findings.
 	case isFlag:
-		return isHarmlessFlag(key, yes, about)
+		return a.isHarmlessFlag(key, yes, about)
 	case err == nil && isShare && partsReadKey.matches(key):
 		return part == whole
 	case err == nil:
@@ -128,7 +129,7 @@ func (a *audit) isHarmless(key string, v tree.Value, about subject) bool {
 	return saysNothing(text) || text == "[]" || a.isHarmlessWord(key, v, about)
 }
 
-func isHarmlessFlag(key string, yes bool, about subject) bool {
+func (a *audit) isHarmlessFlag(key string, yes bool, about subject) bool {
 	switch {
 	case badFlagKey.matches(key), gapKey.matches(key), rejectionKey.matches(key):
 		return !yes
@@ -137,7 +138,7 @@ func isHarmlessFlag(key string, yes bool, about subject) bool {
 	case about >= aboutFaults:
 		return !yes
 	}
-	return neutralFlagKey.matches(key) || !yes && presenceKey.matches(key)
+	return a.byHost || neutralFlagKey.matches(key) || !yes && presenceKey.matches(key)
 }
 
 func (a *audit) isHarmlessNumber(key string, n float64, about subject) bool {
@@ -216,6 +217,8 @@ func (a *audit) isHarmlessRemark(key, text string, about subject) bool {
 		return prose.Disapproving(text) == ""
 	case isSummary:
 		return prose.Unsettled(text) == ""
+	case a.byHost && !a.complains:
+		return prose.Alarming(text) == ""
 	case a.complains:
 		return prose.Reserved(text) == ""
 	}
