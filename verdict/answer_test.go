@@ -315,7 +315,7 @@ func TestAProgramsCleanFileMayHaveKeysOfItsOwn(t *testing.T) {
 	for extra, clean := range map[string]bool{
 		`"note": "nightly job on runner 3"`:                     true,
 		`"meta": {"prompt": "You are a reviewer. Find bugs."}`:  true,
-		`"dry_run": true, "draft": false`:                       true,
+		`"nightly": true, "draft": false`:                       true,
 		`"note": "I could not read the diff"`:                   false,
 		`"truncated": true`:                                     false,
 		`"concerns": ["The lock is never released on failure"]`: false,

@@ -38,9 +38,10 @@ var (
 
 	severityKeys = strings.Fields("severity priority level importance")
 	quoteKeys    = strings.Fields("quote existing_code")
-	codeKeys     = strings.Fields("suggested_code improved_code suggestion_code new_code fixed_code replace_with code_suggestion replacement_code corrected_code fix_code")
-	bodyKeys     = strings.Fields("body message comment description")
-	adviceKeys   = strings.Fields("advice suggestion fix suggested_fix recommendation suggestions suggested_change")
+	codeKeys     = strings.Fields("suggested_code improved_code suggestion_code new_code fixed_code replace_with code_suggestion replacement_code corrected_code fix_code " +
+		"suggested_replacement proposed_replacement proposed_code")
+	bodyKeys   = strings.Fields("body message comment description")
+	adviceKeys = strings.Fields("advice suggestion fix suggested_fix recommendation suggestions suggested_change")
 
 	// A fix may be a mapping with the code as it is and as it should be.
 	beforeKeys = strings.Fields("before old original search old_code original_code old_string")
