@@ -15,6 +15,8 @@
 //
 // The server records a reply's line and not its parent, so each reply starts
 // with a hidden HTML comment that names its thread. Snapshots leave that out.
+// Other replies are those made after the review was published, which on Gitea
+// 1.27 may take a look at the timeline.
 //
 // # Forgejo
 //

@@ -1,8 +1,10 @@
 package gitea_test
 
 import (
+	"errors"
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -10,6 +12,7 @@ import (
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
 	"github.com/reviewpost/reviewpost/provider/gitea"
+	"github.com/reviewpost/reviewpost/provider/gitea/giteatest"
 )
 
 var (
@@ -157,4 +160,26 @@ func TestSubmissionsTakeTurns(t *testing.T) {
 			check(t, <-done)
 		}
 	})
+}
+
+func TestA500IsARefusalOnlyForAnOverlongLineInTheFileThatFailed(t *testing.T) {
+	good, above, below := on("a.txt", 10, "good"), on("min.js", 1, "above"), on("min.js", 4, "below")
+	for _, c := range []struct {
+		comments []provider.NewComment
+		kind     provider.ErrorKind
+		path     string
+		drafts   int
+	}{
+		{[]provider.NewComment{good, below}, provider.ErrRejected, "min.js", 0},
+		{[]provider.NewComment{good, below, above}, provider.ErrRejected, "", 0},
+		{[]provider.NewComment{above, on("a.txt", 41, "past the end")}, provider.ErrUnknownOutcome, "", 1},
+	} {
+		server, pr, s := onFake(t)
+		server.SetVersion(giteatest.Version127)
+		pr.Push(fakeforge.Edit{Write: fakeforge.Files{"min.js": "1\n2\n" + strings.Repeat("x", 70_000) + "\n4\n"}})
+		_, err := s.Submit(t.Context(), submission(provider.EventComment, c.comments...))
+		if e, ok := errors.AsType[*provider.Error](err); !ok || e.Kind != c.kind || e.Path != c.path || len(pr.Drafts()) != c.drafts {
+			t.Errorf("got %#v and %d drafts, want %q for the path %q and %d", err, len(pr.Drafts()), c.kind, c.path, c.drafts)
+		}
+	}
 }

@@ -2,11 +2,12 @@ package gitea
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 
+	"github.com/reviewpost/reviewpost/anchor"
 	"github.com/reviewpost/reviewpost/provider"
 )
 
@@ -82,42 +83,58 @@ func (s *session) explain(ctx context.Context, request newReview, err error) err
 	}
 	switch statusOf(err) {
 	case http.StatusUnprocessableEntity:
-		if _, cleanup := s.discardLeftovers(ctx, request); cleanup != nil {
+		draft, cleanup := s.findDraft(ctx)
+		if draft != nil {
+			cleanup = s.discard(ctx, draft.ID, request.commentBodies())
+		}
+		if cleanup != nil {
 			return failure(provider.ErrUnknownOutcome, fmt.Sprintf("a draft may be left after a refusal (%v): %v", err, cleanup))
 		}
 	case http.StatusInternalServerError:
-		if !s.diffHasOverlongLine(ctx) {
+		// The draft holds the comments before the one that failed.
+		draft, _ := s.findDraft(ctx) // without it the first error stands
+		if draft == nil || draft.Comments >= len(request.Comments) {
 			break
 		}
-		if found, cleanup := s.discardLeftovers(ctx, request); found && cleanup == nil {
-			return failure(provider.ErrRejected, "Gitea cannot comment on or below a line of 64 KiB in a file's diff")
+		failed := request.Comments[draft.Comments]
+		if s.hasOverlongLine(ctx, failed.Path) && s.discard(ctx, draft.ID, request.commentBodies()) == nil {
+			return overlongLineRefusal(request, failed)
 		}
 	}
 	return err
 }
 
-func (s *session) diffHasOverlongLine(ctx context.Context) bool {
-	diff, _ := s.serverDiff(ctx) // without it the first error stands
-	for line := range bytes.Lines(diff) {
-		if len(line) > bufio.MaxScanTokenSize {
-			return true
-		}
+func (request newReview) commentBodies() (all []string) {
+	for _, c := range request.Comments {
+		all = append(all, c.Body)
 	}
-	return false
+	return all
 }
 
-// discardLeftovers deletes the account's draft, if it has one and all of it
-// came from request.
-func (s *session) discardLeftovers(ctx context.Context, request newReview) (found bool, err error) {
-	draft, err := s.findDraft(ctx)
-	if draft == nil {
-		return false, err
+// hasOverlongLine reports whether a file's diff is known to have a line that Gitea cannot read.
+func (s *session) hasOverlongLine(ctx context.Context, path string) bool {
+	diff, _ := s.serverDiff(ctx)
+	files, err := anchor.Parse(diff)
+	if err != nil {
+		return false
 	}
-	var sent []string
-	for _, c := range request.Comments {
-		sent = append(sent, c.Body)
+	overlong := func(text string) bool { return len("+")+len(text) >= bufio.MaxScanTokenSize }
+	hunks, _ := files.Hunks(path)
+	return slices.ContainsFunc(hunks, func(h anchor.Hunk) bool {
+		return slices.ContainsFunc(h.Removed, overlong) || slices.ContainsFunc(h.Lines, func(l anchor.Line) bool { return overlong(l.Text) })
+	})
+}
+
+// overlongLineRefusal blames the whole file, unless request has a comment on it
+// that may be above the line.
+func overlongLineRefusal(request newReview, failed newComment) error {
+	refusal := failure(provider.ErrRejected, "Gitea cannot comment on or below a line of 64 KiB in a file's diff")
+	if !slices.ContainsFunc(request.Comments, func(c newComment) bool {
+		return c.Path == failed.Path && (c.Line < failed.Line || c.OldLine < failed.OldLine)
+	}) {
+		refusal.WholeFile, refusal.Path = true, failed.Path
 	}
-	return true, s.discard(ctx, draft.ID, sent)
+	return refusal
 }
 
 // takeDraftless reports, once, that PullRequest found no draft and that no

@@ -12,5 +12,5 @@
 //   - Deleting a review deletes the replies to its comments.
 //
 // [Server.SetVersion] turns it into a later Gitea, which can resolve threads and
-// reply, or into Forgejo.
+// reply, or into Forgejo. The same test passes against Gitea 1.27.3.
 package giteatest
