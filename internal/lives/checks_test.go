@@ -273,7 +273,8 @@ func (l *life) checkHistory(b *bot) {
 		}
 		at, kept := l.follow(f.last)
 		sameState := state(got.State) == f.state || f.mayHaveMoved && state(got.State) == unreported
-		if !sameState || f.state == open && kept && at != (place{got.Path, got.Line}) {
+		placeIsCertain := f.state == open && kept && (l.isIntact(f) || !l.hasWholeCopy(f))
+		if !sameState || placeIsCertain && at != (place{got.Path, got.Line}) {
 			l.breach("history", "%+v should be %v, now at %s", got, f, at)
 		}
 	}

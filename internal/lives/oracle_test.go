@@ -124,7 +124,13 @@ func (o *oracle) ownEdits(version int, f *fileDiff) (edits [][2]int) {
 }
 
 func (o *oracle) fileChanged(s sighting) bool {
-	return len(o.ownEdits(s.version, o.since(s).from(s.path))) > 0
+	return len(o.ownEdits(s.version, o.since(s).from(s.path))) > 0 || o.dropsNewBaseLines(s.version, o.git.change[o.now].to(o.pathNow(s)))
+}
+
+// dropsNewBaseLines reports whether the pull request's change to a file removes lines
+// that the base has gained since a version. No diff between the two heads shows that.
+func (o *oracle) dropsNewBaseLines(version int, f *fileDiff) bool {
+	return f != nil && slices.ContainsFunc(f.removed, func(n int) bool { return o.git.bases[[2]int{version, o.now}].adds(place{f.from, n}) })
 }
 
 // codeChanged is the rule for a model's finding.
@@ -132,7 +138,8 @@ func (o *oracle) codeChanged(f *finding) bool {
 	s := f.last
 	switch change := o.git.change[s.version]; {
 	case s.path == "" || change.to(s.path) == nil || s.line > 0 && !change.shows(s.place):
-		return slices.ContainsFunc(o.since(s), func(f *fileDiff) bool { return len(o.ownEdits(s.version, f)) > 0 })
+		return slices.ContainsFunc(o.since(s), func(f *fileDiff) bool { return len(o.ownEdits(s.version, f)) > 0 }) ||
+			slices.ContainsFunc(o.git.change[o.now], func(f *fileDiff) bool { return o.dropsNewBaseLines(s.version, f) })
 	case s.line == 0:
 		return o.fileChanged(s)
 	}
@@ -148,19 +155,20 @@ func (o *oracle) inScope(b *bot, r report) bool {
 // candidates returns the earlier findings that r can be, and whether it must be one
 // of them. It must if git follows one to its line. It may be one that git shows as
 // removed, if git shows r's line as added and the code was moved or edited in place;
-// or a range that shares a line with r's, or that was settled and has been edited inside.
+// or a range that shares a line with r's. A range that git splits may go with a whole copy
+// of it, and one that was settled is no longer once it is edited inside.
 func (o *oracle) candidates(b *bot, r report) (can []*finding, must bool) {
 	var followed, displaced []*finding
 	for _, f := range b.findings {
-		at, kept := o.follow(f.last)
+		_, kept := o.follow(f.last)
 		switch {
 		case f.flaw != r.flaw:
 		case f.thread != nil && f.thread.stuck && f.state != settled:
 			// It has ended in a thread that cannot open again, so it returns as a new finding.
 		case f.state == settled && f.flaw.wholeFile && o.fileChanged(f.last):
-		case kept && at == r.place && (f.state != settled || o.isIntact(f)):
+		case o.leadsTo(f, r.place) && (o.isIntact(f) || f.state != settled && !o.hasWholeCopy(f)):
 			followed = append(followed, f)
-		case f.flaw.above > 0 && o.sharesALine(f, r):
+		case f.flaw.above > 0 && (o.sharesALine(f, r) || !o.isIntact(f) && o.isWholeCopy(f, r.place)):
 			displaced = append(displaced, f)
 		case kept || !o.since(f.last).adds(r.place):
 		case o.sameCode(f, r) || f.state != settled && o.pathNow(f.last) == r.path:
@@ -171,6 +179,21 @@ func (o *oracle) candidates(b *bot, r report) (can []*finding, must bool) {
 		return live, true
 	}
 	return append(followed, displaced...), len(followed) > 0
+}
+
+func (o *oracle) leadsTo(f *finding, p place) bool {
+	at, kept := o.follow(f.last)
+	return kept && at == p
+}
+
+// isWholeCopy reports whether the range that ends at p has the very lines that f had, in its file.
+func (o *oracle) isWholeCopy(f *finding, p place) bool {
+	then, now := o.versions[f.last.version].head, o.versions[o.now].head
+	return p.path == o.pathNow(f.last) && slices.EqualFunc(f.flaw.lines(f.last.place), f.flaw.lines(p), func(was, is place) bool { return then.code(was) == now.code(is) })
+}
+
+func (o *oracle) hasWholeCopy(f *finding) bool {
+	return slices.ContainsFunc(f.flaw.findIn(o.versions[o.now].head), func(r report) bool { return o.isWholeCopy(f, r.place) })
 }
 
 // isIntact reports whether all the lines of f are still there, one after the other.

@@ -144,6 +144,7 @@ func (o *oracle) reword(d dice, b *bot, reports []report) {
 		if !followed {
 			continue
 		}
+		earlier = filter(earlier, func(f *finding) bool { return o.leadsTo(f, r.place) })
 		switch f := cmp.Or(find(earlier, func(f *finding) bool { return f.state == open }), earlier[0]); {
 		case b.habit == claims:
 			if r.sameAs = f.key; r.flaw.unlike != "" && d.chance(60) {

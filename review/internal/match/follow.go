@@ -1,6 +1,7 @@
 package match
 
 import (
+	"github.com/reviewpost/reviewpost/anchor"
 	"github.com/reviewpost/reviewpost/dedup"
 	"github.com/reviewpost/reviewpost/review/internal/place"
 	"github.com/reviewpost/reviewpost/review/internal/source"
@@ -120,6 +121,10 @@ func leadsTo(change *source.Change, e *Earlier, f *place.Finding) bool {
 // those of f were in the other all along.
 func mayHaveChangedFiles(e *Earlier, f *place.Finding, code *source.Code) bool {
 	_, stayed := e.ChangeTo(f.Commit, e.File, code).Carry(e.Place())
-	other := code.Change(source.FileID{Commit: e.Head, Path: f.Path}, source.FileID{Commit: f.Commit, Path: f.Path})
+	now := source.FileID{Commit: f.Commit, Path: f.Path}
+	other := code.Change(source.FileID{Commit: e.Head, Path: f.Path}, now)
+	if file, _ := code.Map.File(f.Path); other == nil && file.Status == anchor.Renamed && file.OldPath != e.Path {
+		other = code.Change(source.FileID{Commit: e.Head, Path: file.OldPath}, now)
+	}
 	return !stayed && (other == nil || other.IsNew(f.Place().LastLine()))
 }

@@ -49,16 +49,8 @@ func Ask(b *match.Board, findings []*place.Finding, others []*provider.Thread, l
 	add := func(c candidate, item dedup.Item) {
 		q.candidates, q.earlier = append(q.candidates, c), append(q.earlier, item)
 	}
-	for _, e := range slices.Concat(b.Threads, b.Entries) {
-		words := wordsOf(e, layout)
-		if e.By != nil || e.Folded() || words == "" || e.Retired() && e.Home != match.InThread {
-			continue
-		}
-		at := e.LastPlace()
-		if files[e.File] && at.HasLines() {
-			at, _ = match.Locate(e, code)
-		}
-		add(candidate{findingID: e.ID}, dedup.Item{Path: e.File, Line: at.End, Body: words})
+	for _, e := range leftOver(b, files, layout, code) {
+		add(candidate{findingID: e.ID}, dedup.Item{Path: e.File, Line: e.at.End, Body: e.words})
 	}
 	for _, t := range others {
 		line, marked := source.Under(t).End, ledger.Parse(t.Comments[0].Body)
@@ -69,6 +61,43 @@ func Ask(b *match.Board, findings []*place.Finding, others []*provider.Thread, l
 		add(candidate{threadID: t.ID}, dedup.Item{Path: t.Path, Line: line, Body: othersWords(t, marked, layout)})
 	}
 	return q
+}
+
+// A located is an earlier finding with its words, and its place at the head.
+type located struct {
+	*match.Earlier
+	words  string
+	at     source.Place
+	edited bool
+}
+
+// leftOver returns our findings that may be reworded. It follows only those in files to
+// the head. Of several that are as similar and as near the matcher takes the first, so
+// those on unedited lines come first, and then the open ones.
+func leftOver(b *match.Board, files map[string]bool, layout *regexp.Regexp, code *source.Code) []located {
+	var all []located
+	for _, e := range slices.Concat(b.Threads, b.Entries) {
+		l := located{Earlier: e, words: wordsOf(e, layout), at: e.LastPlace()}
+		isOffThePage := e.Retired() && e.Home != match.InThread
+		if e.By != nil || e.Folded() || e.Stuck || l.words == "" || isOffThePage {
+			continue
+		}
+		if files[e.File] && l.at.HasLines() {
+			l.at, l.edited = match.Locate(e, code)
+		}
+		all = append(all, l)
+	}
+	rank := func(l located) (n int) {
+		if l.edited {
+			n += 2
+		}
+		if !l.Open() {
+			n++
+		}
+		return n
+	}
+	slices.SortStableFunc(all, func(a, b located) int { return rank(a) - rank(b) })
+	return all
 }
 
 func wordsOf(e *match.Earlier, layout *regexp.Regexp) string {

@@ -31,7 +31,9 @@ func Fold(answers Answers, b *match.Board, want *place.Wanted, l *ledger.Ledger,
 		if !answered || taken[c] || row.Thread != nil || row.Original != nil {
 			continue
 		}
-		if e := ours[c.findingID]; e != nil && mayReword(f, e, code) {
+		// One that has counted as a finding of ours does not become part of another.
+		countsAlready := row.Entry != nil && row.Entry.RewordsTheirs()
+		if e := ours[c.findingID]; e != nil && !countsAlready && mayReword(f, e, code) {
 			e.RewordedBy, row.Original = f, &match.Original{Ours: e, URL: e.In.URL}
 		} else if i, exists := threads[c.threadID]; exists && mayRewordTheirs(f, l.Root(&l.Threads[i]), code) {
 			row.Original = &match.Original{Theirs: &l.Threads[i], URL: l.Threads[i].Comments[0].URL}
