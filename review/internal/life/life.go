@@ -119,7 +119,7 @@ func Decide(board *match.Board, run Run, rulings map[*match.Earlier]Ruling, limi
 		if e.IsReported() || ruling.State == Open {
 			l.moveToHead(code)
 		}
-		if ruled && !(ruling.Spares && e.IsReported()) {
+		if reportDecides := ruling.Spares && e.IsReported(); ruled && !reportDecides {
 			l.obey(ruling, code.Head)
 		}
 		switch endedByAction := l.ByAction && l.State != Open; {
