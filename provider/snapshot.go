@@ -159,8 +159,8 @@ type Review struct {
 	Body   string
 	Event  Event
 
-	// Comments holds the first comment of each of its threads. Only [Writer.Submit]
-	// fills it, and only where the forge's reply has them.
+	// Comments holds the first comment of each of its threads, as far as the reply to
+	// [Writer.Submit] tells. Nothing else fills it, and only a snapshot confirms it.
 	Comments []Comment
 }
 

@@ -2,6 +2,9 @@ package review_test
 
 import (
 	"fmt"
+	"io"
+	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -79,5 +82,26 @@ func TestAnEarlyLookDoesNotOutlastSlowPlanning(t *testing.T) {
 		}))
 		equal(s, "reason", review.ReasonOf(err), review.ReasonHeadAdvanced)
 		equal(s, "writes", len(s.server.Writes()), 0)
+	})
+}
+
+// Gitea's reply only suggests the comments' numbers, and others may take some meanwhile.
+func TestASummaryWrittenAheadIsMendedFromTheRead(t *testing.T) {
+	on(t, everyforge.Gitea, func(s *scene) {
+		s.behind(func(r *http.Request, body string, send send) (*http.Response, error) {
+			resp, err := send(body)
+			if err != nil || r.Method != http.MethodPost || !strings.HasSuffix(r.URL.Path, "/reviews") {
+				return resp, err
+			}
+			defer resp.Body.Close()
+			reply, err := io.ReadAll(resp.Body)
+			s.must(err)
+			return answer(http.StatusOK, strings.Replace(string(reply), "#issuecomment-", "#issuecomment-7", 1))
+		})
+		res, err := s.try(s.verdict(at(10, "aardvark")))
+		s.must(err)
+		equal(s, "writes", len(s.server.Writes()), 3)
+		s.holds(res.Findings[0].URL, fmt.Sprint("#issuecomment-", s.thread("aardvark").ID))
+		s.holds(s.summary(), "("+res.Findings[0].URL+")")
 	})
 }

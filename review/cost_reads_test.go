@@ -70,7 +70,7 @@ func TestCostOfTheStatus(t *testing.T) {
 	t.Run("with a first post", func(t *testing.T) {
 		budgets{
 			"github":      {7, 5, 3},
-			"gitea":       {16, 6, 3},
+			"gitea":       {16, 5, 3},
 			"bitbucket":   {30, 8, 22},
 			"gitlab":      {33, 10, 22},
 			"azuredevops": {35, 10, 22},

@@ -180,7 +180,7 @@ func (b budgets) check(t *testing.T, uncited int, work func(*meter) cost) {
 func TestCostOfAFirstPost(t *testing.T) {
 	budgets{
 		"github":      {5, 3, 2},
-		"gitea":       {14, 5, 2},
+		"gitea":       {14, 4, 2},
 		"bitbucket":   {28, 7, 21},
 		"gitlab":      {29, 6, 21},
 		"azuredevops": {31, 8, 21},
@@ -191,7 +191,7 @@ func TestCostOfAFirstPost(t *testing.T) {
 func TestCostOfAFirstPostWithEverySeverity(t *testing.T) {
 	budgets{
 		"github":      {5, 3, 2},
-		"gitea":       {14, 5, 2},
+		"gitea":       {14, 4, 2},
 		"bitbucket":   {28, 8, 21},
 		"gitlab":      {29, 7, 21},
 		"azuredevops": {31, 9, 21},
@@ -289,7 +289,7 @@ func TestCostWhenAllAreBack(t *testing.T) {
 func TestCostFollowsTheCitedFiles(t *testing.T) {
 	budgets{
 		"github":      {17, 7, 2},
-		"gitea":       {14, 5, 2},
+		"gitea":       {14, 4, 2},
 		"bitbucket":   {28, 7, 21},
 		"gitlab":      {30, 7, 21},
 		"azuredevops": {31, 8, 21},
@@ -352,7 +352,7 @@ func TestCostOfAPullRequestsLife(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			budgets{
 				"github": {22, 13, 8},
-				"gitea":  {71, 22, 8},
+				"gitea":  {71, 18, 8},
 			}.check(t, 0, func(m *meter) cost {
 				total := m.costOf(20, opts...).plus(m.costOf(20, opts...))
 				for n := 21; n <= 23; n++ {
@@ -373,10 +373,10 @@ func TestCostAmongAThousandComments(t *testing.T) {
 	}{
 		{
 			"everyone's threads", nil,
-			budgets{"github": {15, 7, 2}, "gitea": {216, 30, 2}},
+			budgets{"github": {15, 7, 2}, "gitea": {216, 29, 2}},
 			budgets{"github": {14, 6, 0}, "gitea": {209, 27, 0}},
 		},
-		{"own threads", []review.Option{review.WithOwnThreadsOnly()}, budgets{"gitea": {14, 5, 2}}, budgets{"gitea": {9, 2, 0}}},
+		{"own threads", []review.Option{review.WithOwnThreadsOnly()}, budgets{"gitea": {14, 4, 2}}, budgets{"gitea": {9, 2, 0}}},
 	} {
 		first := func(m *meter) cost {
 			m.crowd()

@@ -43,13 +43,18 @@ func (s *session) readPublications(ctx context.Context, r *reading) error {
 	return group.Wait()
 }
 
+// linkedEntry returns the timeline entry that a review links to before Gitea 1.27, or 0.
+func linkedEntry(r review) id {
+	_, number, _ := strings.Cut(r.URL, "#issuecomment-")
+	entry, _ := strconv.ParseInt(number, 10, 64)
+	return id(entry)
+}
+
 // evidentPublication needs no request. It is not settled if the review's author
 // has a second comment on some line, which may or may not be a reply.
 func evidentPublication(srv server, r review, comments []comment) (publication id, settled bool) {
-	// Before Gitea 1.27, a review links to its timeline entry.
-	_, number, _ := strings.Cut(r.URL, "#issuecomment-")
-	if entry, err := strconv.ParseInt(number, 10, 64); err == nil {
-		return id(entry), true
+	if entry := linkedEntry(r); entry != 0 {
+		return entry, true
 	}
 	taken := map[lines]bool{}
 	for _, c := range comments {

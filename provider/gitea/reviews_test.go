@@ -139,3 +139,28 @@ func TestRealNewsAmongManyReviews(t *testing.T) {
 		wantNews(t, old, must(s.Snapshot(ctx, onlyNew))(t), snapshot(t, open(t, pr.Config(), pr.Ref)))
 	}
 }
+
+func wantCommentsForetold(t *testing.T, s provider.Session, head string) {
+	for range 2 {
+		known, sub := len(snapshot(t, s).Threads), three
+		sub.Commit = head
+		got := must(s.Submit(t.Context(), sub))(t).Comments
+		var want []provider.Comment
+		for _, thread := range snapshot(t, s).Threads[known:] {
+			want = append(want, thread.Comments...)
+		}
+		if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(provider.Comment{}, "Created")); diff != "" || len(got) != 3 {
+			t.Errorf("the comments (-read +foretold):\n%s", diff)
+		}
+	}
+}
+
+func TestAReviewsReplyForetellsItsComments(t *testing.T) {
+	_, pr, s := onFake(t)
+	wantCommentsForetold(t, s, pr.Head())
+}
+
+func TestRealReviewsReplyForetellsItsComments(t *testing.T) {
+	pr, s := onReal(t, before, after)
+	wantCommentsForetold(t, s, pr.Head)
+}

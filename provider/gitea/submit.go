@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"strings"
 	"slices"
 
 	"github.com/reviewpost/reviewpost/anchor"
@@ -39,7 +40,25 @@ func (s *session) Submit(ctx context.Context, sub provider.Submission) (provider
 		defer s.mu.Unlock()
 		s.submitted = append(s.submitted, stored.ID)
 	}
-	return s.review(stored), nil
+	published := s.review(stored)
+	published.Comments = s.likelyComments(stored, request.Comments)
+	return published, nil
+}
+
+// likelyComments works out the comments of a review from its reply, which omits them.
+// They are numbered just before its publication, unless someone commented on the same
+// server at that moment.
+func (s *session) likelyComments(r review, sent []newComment) (comments []provider.Comment) {
+	first := linkedEntry(r) - id(len(sent))
+	if first < 1 || r.Comments != len(sent) {
+		return nil
+	}
+	page, _, _ := strings.Cut(r.URL, "#")
+	for i, c := range sent {
+		n := first + id(i)
+		comments = append(comments, s.comment(comment{ID: n, URL: page + "#issuecomment-" + n.String(), User: r.User, Body: c.Body}))
+	}
+	return comments
 }
 
 // newReviewOf refuses what Gitea would accept and then hide or scatter.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"time"
+
+	"github.com/reviewpost/reviewpost/provider/fakeforge"
 )
 
 // entry returns the timeline entry that publishing r made. It comes after the
@@ -13,6 +15,11 @@ func (r storedReview) entry() timelineEntry {
 	entry := timelineEntry{ID: r.ID, Type: "review", ReviewID: r.ID, Created: r.Created}
 	if n := len(r.threads); n > 0 {
 		entry.ID, entry.Created = r.threads[n-1].ID, r.threads[n-1].Comments[0].Created
+		// The entry has the next number. The store keeps none free, so a reply may have taken it.
+		isNext := func(c fakeforge.Comment) bool { return c.ID == entry.ID+1 }
+		if !slices.ContainsFunc(r.threads, func(t fakeforge.Thread) bool { return slices.ContainsFunc(t.Comments, isNext) }) {
+			entry.ID++
+		}
 	}
 	return entry
 }
