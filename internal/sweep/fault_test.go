@@ -65,6 +65,9 @@ func faultsAt(server *fakeforge.Server, r fakeforge.Request) []fakeforge.Fault {
 // inject has the server follow a schedule. It delays each request by a time that
 // only its content decides, which in a bubble fixes the order of those that overlap.
 func (h *host) inject(s schedule) {
+	if h.isTarget == nil {
+		h.isTarget = func(b blow, _ fakeforge.Request) bool { return b.at == len(h.requests) }
+	}
 	h.server.OnRequest(func(r fakeforge.Request) fakeforge.Fault {
 		sum := fnv.New32a()
 		fmt.Fprint(sum, r, len(r.Body))
@@ -77,7 +80,7 @@ func (h *host) inject(s schedule) {
 		}
 		fault := fakeforge.NoFault
 		for _, b := range s {
-			if b.at == len(h.requests) {
+			if h.isTarget(b, r) {
 				fault = h.strike(b.fault, fault)
 			}
 		}

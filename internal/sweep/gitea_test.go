@@ -32,16 +32,33 @@ func TestKillsAndLostRepliesOnRealGitea(t *testing.T) {
 				t.Run(s.String(), func(t *testing.T) {
 					t.Parallel()
 					h := onRealGitea(t, sc)
+					struck := false
+					// On a real clock, overlapping requests arrive in any order and a look may be
+					// repeated. So the fault goes to the first of its kind after as many writes.
+					h.isTarget = func(b blow, r fakeforge.Request) bool {
+						hit := !struck && r.Write == write && countWrites(h.requests) >= countWrites(calm.requests[:b.at])
+						struck = struck || hit
+						return hit
+					}
 					if breaches := h.endure(s, calm.call); len(breaches) > 0 {
 						t.Errorf("%s\n%s", strings.Join(breaches, "\n"), h.story())
 					}
-					if hit := h.requests[b.at]; hit.Write != write {
-						t.Errorf("the fault met %s in place of %s", hit, calm.requests[b.at])
+					if !struck {
+						t.Errorf("the fault met nothing like %s", calm.requests[b.at])
 					}
 				})
 			}
 		})
 	}
+}
+
+func countWrites(requests []fakeforge.Request) (n int) {
+	for _, r := range requests {
+		if r.Write {
+			n++
+		}
+	}
+	return n
 }
 
 // Two processes on one account share Gitea's one draft, which the fake's requests,

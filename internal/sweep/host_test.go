@@ -46,6 +46,9 @@ type host struct {
 	requests []fakeforge.Request
 	reviewed map[string]bool
 
+	// isTarget reports whether a blow is for the request that is arriving.
+	isTarget func(blow, fakeforge.Request) bool
+
 	// lagOutlastsCall lets the next process start from a read that lags.
 	lagOutlastsCall bool
 
