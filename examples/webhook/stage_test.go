@@ -203,10 +203,15 @@ func newGitea(t *testing.T, base string, m model) *onGitea {
 	return g
 }
 
-func (g *onGitea) roots() []realgitea.Comment {
+func (g *onGitea) botsOnCode() []realgitea.Comment {
 	all, err := g.pr.ReviewComments(g.t.Context())
 	must(g.t, err)
 	return slices.DeleteFunc(all, func(c realgitea.Comment) bool { return c.User.Login != realgitea.Bot })
+}
+
+// roots leaves out the bot's replies, which Gitea takes from 1.27 on.
+func (g *onGitea) roots() []realgitea.Comment {
+	return slices.DeleteFunc(g.botsOnCode(), func(c realgitea.Comment) bool { return strings.HasPrefix(c.Body, "<!-- in reply to ") })
 }
 
 func (g *onGitea) push(content string) {
@@ -239,7 +244,7 @@ func (g *onGitea) threads() (code []string) {
 func (g *onGitea) said(text string) (n int) {
 	general, err := g.pr.IssueComments(g.t.Context())
 	must(g.t, err)
-	for _, c := range slices.Concat(general, g.roots()) {
+	for _, c := range slices.Concat(general, g.botsOnCode()) {
 		n += strings.Count(c.Body, text)
 	}
 	return n

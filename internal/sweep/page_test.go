@@ -72,7 +72,7 @@ func (n note) marked() bool {
 	return strings.Contains(first, " as of ")
 }
 
-var addresses = regexp.MustCompile(`\(http[^)]*\)|\b[0-9a-f]{7,40}\b`)
+var addresses = regexp.MustCompile(`\(http[^)]*\)|\b[0-9a-f]{7,40}\b|<!-- in reply to \d+ -->`)
 
 // comments lists what a reader sees outside reviews, without what depends on ids.
 func (p page) comments() []string {
