@@ -37,7 +37,7 @@ func readCheckstyle(d *document) {
 		account.Judge(number, line)
 	}
 	if account.MarkProgress(math.MaxInt); account.CarriedOn() && len(d.verdict.Findings) == 0 {
-		account.Unread = nil // The report is whole.
+		account.MarkClean() // The report is whole.
 	}
 	d.settle(account)
 }

@@ -1,7 +1,6 @@
 package verdict
 
 import (
-	"path"
 	"strconv"
 	"strings"
 
@@ -17,12 +16,7 @@ var commandName = lazyregexp.New(`^(\w*\[)?[\w.-]+$`)
 // for a malformed one and gives no level for one that is not a finding. Tools often
 // print their usual text as well, so the other lines are read as that.
 func (d *document) readCommands(prefix string, parse func(command string) (console.Diagnostic, bool)) {
-	type spot struct {
-		file string
-		line int
-	}
-	spotOf := func(p console.Place) spot { return spot{path.Base(strings.ReplaceAll(p.Path, `\`, "/")), p.Line} }
-	seen := map[spot]bool{}
+	seen := map[console.Place]bool{}
 	var others strings.Builder
 	last := 0
 	for number, line := range numberedLines(plainText(d.text)) {
@@ -41,14 +35,14 @@ func (d *document) readCommands(prefix string, parse func(command string) (conso
 		if r.Path == "" && r.Level == "error" {
 			d.recordFailure("the tool reports an error in its run: " + excerpt(r.Message))
 		}
-		seen[spotOf(r.Place)] = true
+		seen[r.Short()] = true
 		last = number
 		if !d.addFromText(findingOf(r)) {
 			return
 		}
 	}
 	account := console.Scan(others.String(), func(r console.Diagnostic) bool {
-		return seen[spotOf(r.Place)] || d.addFromText(findingOf(r))
+		return seen[r.Short()] || d.addFromText(findingOf(r))
 	})
 	account.MarkProgress(last)
 	d.settle(account)

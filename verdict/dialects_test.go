@@ -122,7 +122,7 @@ func TestTalkIsPassedOverOnlyIfTheToolCarriedOn(t *testing.T) {
 		"Good morning\n" + finding + "2 problems":                     false,
 		"Good morning\nBus error\n" + finding:                         false,
 		"Plugin was skipped\n" + finding:                              false,
-		"b.py has a tab\n" + finding:                                  false,
+		"b.py: has a tab\n" + finding:                                 false,
 		"Loading plugins failed\n" + finding:                          false,
 		"WARNING: a tab on line 3\n" + finding:                        false,
 		finding + "b.f90:3:1:\n" + finding:                            false,

@@ -90,8 +90,11 @@ func accountForSkipped(text string, taken map[string]bool, patterns []string, co
 	var account console.Account
 	for number, line := range numberedLines(text) {
 		line = clipLine(line)
-		if taken[line] || line == "" || account.Unread != nil {
+		if taken[line] || line == "" {
 			continue
+		}
+		if account.Alarmed() {
+			break
 		}
 		missed, isDiagnostic := console.ParseLine(line)
 		switch {

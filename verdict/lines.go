@@ -5,7 +5,7 @@ import "github.com/reviewpost/reviewpost/verdict/internal/console"
 // isLines looks for a diagnostic, or for nothing but a tool's word that all is well.
 func isLines(text string) bool {
 	found, account := console.Survey(text)
-	return found || account.AllClear && account.Unread == nil
+	return found || account.IsClean()
 }
 
 func readLines(d *document) {

@@ -48,14 +48,21 @@ func plainText(output string) string {
 // settle weighs the lines that were not findings. Output that is understood in part
 // is a failed run, and output that is not understood at all is refused.
 func (d *document) settle(a console.Account) {
-	switch found := len(d.verdict.Findings); {
-	case found == 0 && a.Unread != nil:
-		d.stopAt(a.Unread.Number, fmt.Sprintf("the input has no findings, and is no clean run either: it looks like %s", looksLike(a.Unread.Text)))
+	a.CheckCitations(func(yield func(console.Place) bool) {
+		for i := range d.verdict.Findings {
+			if f := &d.verdict.Findings[i]; !yield(console.Place{Path: f.Path, Line: f.FirstLine()}) {
+				return
+			}
+		}
+	})
+	switch found, obstacle := len(d.verdict.Findings), a.Obstacle(); {
+	case found == 0 && obstacle != nil:
+		d.stopAt(obstacle.Number, fmt.Sprintf("the input has no findings, and is no clean run either: it looks like %s", looksLike(obstacle.Text)))
 	case found == 0 && a.Problems:
 		d.stopAt(0, "the tool reports problems, but the input lists none in a form that is read")
-	case a.Unread != nil && !a.CarriedOn():
+	case found > 0 && a.Unread != nil && !a.CarriedOn():
 		d.recordFailure(fmt.Sprintf("line %d of the output was not understood: %s", a.Unread.Number, excerpt(a.Unread.Text)))
-	case a.Total > found:
+	case a.Total > found+a.Unplaced:
 		d.recordFailure(fmt.Sprintf("the tool counts %d problems, but its output lists %d", a.Total, found))
 	case a.Skipped != nil:
 		d.note(fmt.Sprintf("text that is no finding was passed over, first on line %d: %s", a.Skipped.Number, excerpt(a.Skipped.Text)))

@@ -1,99 +1,111 @@
 package console
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 )
 
+// A kind is what a line that is no diagnostic says about the run.
+type kind int
+
+const (
+	unknown  kind = iota
+	alarming      // A failure, work left undone, or a finding in another form.
+	citing        // A place, which is a lost finding unless one was read there.
+	problems      // That the tool found something.
+	allClear      // That it found nothing.
+	heading
+	advising
+	harmless // Progress or a remark.
+)
+
 func anyOf(patterns ...string) *lazyregexp.Regexp { return lazyregexp.New(strings.Join(patterns, "|")) }
 
-const problemWords = `(?:error|warning|issue|problem|violation|offen[cs]e|finding|diagnostic|message|typo|lint|alert|suggestion|hint|hit|failure|defect|notice|smell)(?:s|\(s\))?`
+// longestChatter bounds the patterns' work.
+const longestChatter = 1000
 
 var (
-	// trouble matches a tool that gave up, or skipped what it was asked to check.
+	// trouble matches a tool that gave up, so plainly that it holds even within a finding's details.
 	trouble = anyOf(
 		`^(panic|fatal|usage|Usage|USAGE):|^Traceback \(|^goroutine \d+ \[|^Exception in thread|panicked at|^Killed|^\s+at \S.*:\d+(:\d+)?\)?$`,
-		`(?i)segmentation fault|out of memory|internal (compiler )?error|timed out|timeout exceeded|deadline exceeded|command not found`,
+		`(?i)segmentation fault|out of memory|internal (compiler )?error\b|timed out|timeout exceeded|deadline exceeded|command not found`,
 		`(?i)no such file|permission denied|failed to|unable to|can(no|')t (open|read|run|find|format)|fail to reformat|cannot be (read|parsed)`,
 		`(?i)\bno (\w+ )?(files|packages) (found|to|match)|matched no packages|prevented further checking|too many errors|only showing the first`,
-		`(?i)(\D in|\bon|checked:?|linted:?|linting:|scanned) 0 (\w+ )?file|files (checked:|scanned =) 0\b`,
+		`(?i)(\D in|\bon|checked:?|linted:?|linting:|scanned|analy[sz]ed|processed) 0 (\w+ )?file|files (checked:|scanned =) 0\b|(^|[^\w.])0 files? (were )?(checked|linted|scanned|inspected|analy[sz]ed|processed)`,
 	)
 
-	// alarm matches an unknown line that hints at a failure, at work left undone, or at a
-	// finding in another form: by its level, its rule, its file or its line.
-	alarm = anyOf(
-		`(?i)error|warn|fatal|exception|fail|crash|panic|abort|terminat|interrupt|cancel|kill|signal|fault|dump|overflow|timeout|exceed|limit|exit|denied|refus`,
-		`(?i)invalid|unknown|unrecogni[sz]ed|unsupported|unexpected|missing|bad |broken|cannot|n't |\bnot\b|skip|ignor|omit|truncat|stop|g[ai]ve up|\d+ more|\bonly\b`,
-		`(?i)\b(critical|high|major|medium|minor|low|line:? \d+)\b`,
-		`\b`+codePattern+`\b|\w\.[A-Za-z]\w{0,5}\b|\d:\d|\w[/\\]\w|[{}<>]`,
+	// undone matches work that a tool left undone, whatever else the line says.
+	undone = anyOf(
+		`(?i)\b(crash(ed)?|panic(ked)?|abort(ed)?|terminat(ed|ing)|interrupt(ed)?|cancell?ed|killed|signal:? \w+|core dump\w*|stack ?(overflow|trace|backtrace)|time-?out|errors? occurred|g[ai]v(e|ing) up|bailing)\b|\bSIG[A-Z]{3,4}\b`,
+		`(?i)(\bnot|n't|cannot) (be |been |fully )?(check|analy[sz]|pars|read\b|open|load|process|scann|lint|run\b|resolv|access|decod|finish|complet|continu|shown|displayed|listed|install)|(could ?n[o']t|can ?not) find`,
+		`(?i)\b(was|were|been) (skipped|omitted)|\bskipp\w+\b.*\b(because|due to|too (large|big|long))|\b(unreadable|unpars[ae]+ble|incomplete)\b|\b(syntax|pars(e|er|ing)|config\w*|processing|fatal|i/?o|read)[ -](error|failure)`,
+		`(?i)\bnothing to (lint|check|analy[sz]e|scan|format)|\bno (\w+ )?(files?|inputs?|sources?|rules) (\w+ )?(given|specified|provided|selected|enabled|checked|matched)|--help\b`,
+		`(?i)truncat|\b\d+ (more|further|additional|other)\b.*(\.\.\.|…|omitted|hidden)|(\band|\.\.\.|…) ?\d+ (more|others?)\b|\b(showing|first) \d+\b|\bstopp(ed|ing)\b|\b(limit|maximum|max)\b.*\b(reached|exceeded|hit)\b|\b(reached|exceed\w+)\b.*\b(limit|maximum|allowed)\b`,
 	)
 
-	link = lazyregexp.New(`https?://\S+`)
+	// complaint matches a failure in a line that is no total or advice.
+	complaint = anyOf(
+		`(?i)\b(err(or)?|erro|fatal|critical|severe|exception|fail(s|ed|ure)?|fault|denied|refused|illegal|invalid|malformed|corrupt\w*|unrecogni[sz]ed|unsupported|unexpected|exit(ed|ing)?)\b|\w(Error|Exception)\b`,
+		`(?i)\b(unknown|bad|missing|no such) (\w+ )?(option|flag|argument|command|rule|plugin|config\w*|module|key)|\bnot (found|defined|supported|exist|an? )|\b(must|cannot|could not)\b`,
+	)
+
+	// unplacedFinding matches a finding by its level or its rule, or a piece of a report in another format.
+	unplacedFinding = anyOf(
+		`^\W*(?i:(high|major|medium|minor|low) ?[:\]|] ?\pL|warning\[)|(^\W*|(?i:warning)\W+)`+codePattern+`[\s:\])]+\w`,
+		`^\s*(\{|<[?/a-z]|\[\s*[{"])|^(---|\+\+\+|@@) [^ ]*[/.,\d]|^(---|\+\+\+) \S+$|^::\w`,
+	)
+
+	// aboutAFile matches the form of a finding on a whole file.
+	aboutAFile = lazyregexp.New(`^[^\s:]+\.[A-Za-z]\w*: `)
+
+	// logged matches what a tool remarks below the level of an error.
+	logged = anyOf(
+		`^(\S+: )?(?i:warning|note|notice|info|help|hint|tip): |^(time=\S+ )?level=(warning|info|debug) |^(npm |\[\w+\]\s+|[\d:.,TZ /-]{8,}(\[[\w-]+\] +)?)?\W{0,2}(WARN(ING)?|INFO|DEBUG|[Ii]nfo|debug|warn|notice|success)\b`,
+		`(?i)\b(using|uses?|falling back (to|on))\b.*\b(defaults?|built.in)\b|^\(node:\d+\) `,
+	)
+
+	// progress matches a tool at work, and its account of files and time.
+	progress = anyOf(
+		`(?i)^\W*(\S+: )?(start|check|lint|scann|analy[sz]|validat|inspect|examin|process|pars|compil|build|formatt|load|download|extract|updat|lock|block|runn|find|search|read|resolv|collect|us|finish|complet)(ing|ed)\b`,
+		`(?i)^\W*(all )?(done|took|elapsed|time|duration|total|skipped \d+|suppressed \d+)\b|\b(in|took|time:?) \d[\d.:]* ?(m?s|µs|sec\w*)\b|^\W*(\w+:? ){0,2}[1-9]\d* (\w+ )?files?\b|^\W*(\w+ ){1,2}(complete|completed|finished|succeeded|successful)\PL*$`,
+		`^ *\[? *\d+(%|/\d+)\]? \S|^[.CWEFRS]+$`,
+	)
+
+	// failure matches a complaint that holds within a remark, a heading or advice too.
+	failure = lazyregexp.New(`(?i:(^|[\s\[=])(failed|exception|error|fatal)(\W? |\W?$))|\w(Error|Exception):`)
+
+	// advice matches a tip, which may well speak of errors and of what is ignored.
+	advice = anyOf(
+		`(?i)^[^:]{0,20}?(: )?\b(run|re-?run|use|pass|try|see|read|visit|check|add|set)\b.*(\s["'`+"`"+`]?--?[a-z]|`+"`"+`|\b(documentation|docs|manual)\b|https?:)`,
+		`(?i)\b(more (info\w*|details?)|detailed explanations?|learn more)\b|\b(auto-?)?(fixable|correctable)\b|\b(automatically (fix|correct)|(fixed|corrected) (automatically|with|by))|\bfixes available|^\W*(\w[\w ]*:? )?\(?https?://\S+$`,
+	)
+
+	// framing matches what compilers and build tools print around diagnostics. It may cite places.
+	framing = anyOf(
+		`^In file included from |^\s+(inlined )?from \S.*[,:]$|^(\S.*: )?(In|At) [a-z][^:]*(:.*)?[:,]$|^cc1\w*: (all|some) warnings being|^compilation terminated`,
+		`^# \[?[\w./@-]+( \[[\w./@-]+\])?\]?$|^[>$+] \S|^yarn run |^Picked up \w+_OPTIONS|^g?make(\[\d+\])?: (Entering|Leaving|Nothing)|^(gcc|g\+\+|cc|c\+\+|clang|clang\+\+|javac|gfortran) .*-\w`,
+		`^\s*https?://\S+$|^\s+\d+\) \S+\.\w+\b[^:]*$`,
+	)
+
+	// title matches a heading, a ruled line, or the end of a box.
+	title = lazyregexp.New(`^(?:(?:#+|[*=-]{3,}) )?[A-Z][a-z]+(?: [\w()]+){0,5}(?::| \(\d+\):?)$|^#+ [A-Z]\w+( \w+){0,3}$|^\s*([-=_*#~─━┌└╭╰]{3,}[-=_*#~─━┬┴┐┘╮╯]*( [\w ./-]+( [-=_*#~─━]{3,})?)?|\w+ ━{4,})$|^[A-Z]\w+(  +[A-Z]\w+)+$`)
+
+	// field matches a row of a block that shows a finding, which may quote anything.
+	field = lazyregexp.New(`^(?:Rule|Description|Message|Category|Severity|Level|Text|Documentation):\s`)
 
 	// version matches a tool that introduces itself.
 	version = lazyregexp.New(`^(?:\PL{1,2} )?[A-Za-z][\w.+-]*(?: [A-Z][\w+-]*){0,3},? (?:v|[Vv]ersion:? v?)?\d+\.\d+(?:\.\d+[\w.+-]*)?(?:$|,? \(| - Copyright| by | for )`)
 
-	// allClear matches a tool that says that it found nothing.
-	allClear = anyOf(
-		`^All checks passed!$|^Success: no issues found|^No lint errors|^Total errors found: 0$|^All matched files use Prettier`,
-		`^Your code has been rated at 10\.00/10|^\d+ files? (already formatted|(would be )?left unchanged)\.?$`,
-		`^Audit done\.$|: Lint Free!$| source OK$|^Syntax OK$|^Checked [1-9]\d* files? in \w+\. No fixes applied\.$|^Total \w* ?errors ?[:=] 0$|\berrors: 0, warnings: 0$|^(?i:no problems|all good|all clear)\b`,
-		`(?i)^[^"{}<>]{0,60}\b(0|no) (lint )?`+problemWords+`( (were )?(found|detected|identified|reported|to report)|[.!,]|$| in | and )|Issues found: 0 `,
-	)
+	// citation matches a line's number, with its file where that stands before it.
+	citation = lazyregexp.New(`([\w.@+-]*\.[A-Za-z]\w*|/[\w.@+-]*[A-Za-z][\w.-]*|\w+file)["']?(?::\[?|\(|\[|[,:]? \(?(?:at |on )?line:? )(\d{1,9})|(?i:\b(?:line|row|ln)[:=]? ?\d)|^\W*(?:\w+:? +)?\d+:\d+:? +\pL`)
 
-	// tally matches totals that are not zero, and other signs that there are diagnostics.
-	tally = anyOf(
-		`(?i)^[^"{}<>]{0,60}\b[1-9]\d* (\w+ )?`+problemWords+`\b[^"{}<>]*$|^(total errors|.*issues) found: [1-9]`,
-		`^\d+ +[A-Z]+\d{3} |^[1-9]\d*$|^\* [\w-]+: \d+$|^exit status 1$|^error: (aborting due to|could not compile) |^Your code has been rated at -?\d\.`,
-		`^would reformat |^\d+ files? would be reformatted|^Oh no! |^Found [1-9]\d* of \d+ files that can be fixed|^ERROR: .* Imports are incorrectly sorted|^\s*[×✖] Some \w+ were emitted`,
-		`^(?:Total )?(?:\w+ )?(?i:`+problemWords+`) ?[:=] [1-9]\d*$|\berrors: (0, warnings: )?[1-9]\d*(, warnings: \d+)?$|^Error! Issues detected|^##vso\[task\.complete .*result=(Failed|SucceededWithIssues)`,
-	)
-
-	// exactTotal matches a total of which every one should have been printed.
-	exactTotal = lazyregexp.New(`^(?:Found |✖ )?(\d{1,9}) (?:error|issue|problem)s?(?:[.:]?$| in | \(\d+ errors?,)`)
-
-	// noneLeft matches totals of zero that would pass for others, or for talk.
-	noneLeft = lazyregexp.New(`\(\d+ fixed, 0 remaining\)|^ ?INFO 0 errors\b`)
-
-	// banner matches headings and advice, which say nothing about the outcome.
-	banner = anyOf(
-		// Include chains, and the function that a diagnostic is in.
-		`^In file included from |^\s+(inlined )?from \S.*[,:]$|^(\S.*: )?(In|At) [a-z][^:]*(:.*)?[:,]$|^cc1\w*: (all|some) warnings being|^compilation terminated`,
-		// Build tools and package managers.
-		`^# \[?[\w./@-]+( \[[\w./@-]+\])?\]?$|^go: (downloading|finding|extracting) |^> \S|^\$ \S|^\+ \S|^npm (warn|WARN|notice) |^yarn run |^Done in |^Picked up \w+_OPTIONS`,
-		`^g?make(\[\d+\])?: (Entering|Leaving|Nothing)|^\[ *\d+(%|/\d+)\] |^(gcc|g\+\+|cc|c\+\+|clang|clang\+\+|javac|gfortran) .*-\w|^(BUILD SUCCESSFUL|Build succeeded|Time Elapsed)`,
-		`^ *\d+/\d+ \S|^\d+ warnings? generated\.$|^Suppressed \d+ warnings|^Use -header-filter|^All done!|^[.CWEFRS]+$|^Offenses:$|^Errors +Files$|^\(node:\d+\) |^\(Use .node --trace`,
-		// Advice.
-		`^\[\*\] \d+ fixable|^No fixes available|potentially fixable|to automatically fix|^(For m|M)ore information|^Some errors have detailed|^info Visit |^See the manual`,
-		`^standard: (Use|Some warnings) |^\s*https?://\S+$`,
-		// Headings, rules and statistics.
-		`^\*+ Module \S+$|^\S+ -- \d+ warnings?:$|^[-=_*─━]{4,}$|^\w+ ━{4,}$|^[┌└╭╰]─+[┐┘╮╯]$|^\s*-+ (begin|end) diff -+$|^\s+\d+\) \S+\.php\b`,
-		`^(Detailed|Summary) error count.*:$|^\s+(- [\w.]+ =|\w+:[\w-]+:) \d+$`,
-	)
-
-	// talk matches progress and remarks, unless they match telling too.
-	talk = anyOf(
-		`^\s*(Compiling|Checking|Finished|Downloading|Downloaded|Updating|Locking|Blocking|Inspecting|Scanning|Scanned|Linting|Analy[sz]ing|Running|Processing|Finding)\b`,
-		`^(Starting audit|Done processing|Skipped \d+|Validating|Examining|Loading|Loaded|Using|Building|Formatting|Processed [1-9]\d*|Total files)\b`,
-		`^(\S+: )?(?i:warning|note|info|help|hint): |^level=(warning|info) |^\[(?i:info|debug|success)\]|^ ?(WARN|INFO)\b`,
-		`^[\d:.,TZ /-]{8,}(\[[\w-]+\] +)?\[?(WARN(ING)?|INFO|DEBUG)\b`,
-	)
-
-	// telling matches a failure, or a place, which only a finding would cite.
-	telling = lazyregexp.New(`(?i) (error:|failed|exception)(\W? |\W?$)|\bline:? \d|\w\.[a-z]+[:(]\d`)
+	link     = lazyregexp.New(`https?://\S+`)
+	fileName = lazyregexp.New(`[\w.@-]*(?:[\w.][/\\][\w.@-]{2,})+|[\w-]+(?:\.[a-z]\w{0,5})+\b`)
 )
 
 // IsTrouble reports whether a line that is no diagnostic shows that the tool gave up.
 func IsTrouble(line string) bool { return trouble.MatchString(line) }
-
-func isAlarming(line string) bool {
-	return len(line) > longestChatter || IsTrouble(line) || alarm.MatchString(link.ReplaceAllString(line, ""))
-}
-
-// longestChatter bounds the patterns' work.
-const longestChatter = 1000
 
 // IsIntroduced reports whether text starts with a tool's name and version.
 func IsIntroduced(text string) bool {
@@ -101,51 +113,66 @@ func IsIntroduced(text string) bool {
 	return version.MatchString(line)
 }
 
-// Accept adds a line of totals or a banner to the account, and reports whether it is one.
-func (a *Account) Accept(line string) bool {
-	switch {
-	case line == "":
-	case len(line) > longestChatter, IsTrouble(line):
-		return false
-	case noneLeft.MatchString(line):
-		a.AllClear = true
-	case banner.MatchString(line), version.MatchString(line), talk.MatchString(line) && !telling.MatchString(link.ReplaceAllString(line, "")):
-	case tally.MatchString(line):
-		a.Problems = true
-		if m := exactTotal.FindStringSubmatch(line); m != nil {
-			a.Total = max(a.Total, number(m[1]))
-		}
-	case allClear.MatchString(line):
-		a.AllClear = true
-	default:
-		return false
+// classify tries the rules from the most telling to the least.
+func classify(line string) kind {
+	if len(line) > longestChatter {
+		return alarming
 	}
-	return true
+	unlinked := link.ReplaceAllString(line, "")
+	words := fileName.ReplaceAllString(unlinked, "file") // A file may be called crash.c.
+	switch {
+	case field.MatchString(line) && !citation.MatchString(unlinked):
+		return unknown
+	case IsTrouble(line):
+		return alarming
+	case framing.MatchString(line), version.MatchString(line):
+		return harmless
+	case undone.MatchString(zeroCount.ReplaceAllString(words, "")):
+		return alarming
+	case citation.MatchString(unlinked):
+		return citing
+	}
+	if k := outcomeOf(words); k != unknown {
+		return k
+	}
+	switch {
+	case failure.MatchString(aboutErrors.ReplaceAllString(words, "")), unplacedFinding.MatchString(line):
+		return alarming
+	case logged.MatchString(line):
+		return harmless
+	case title.MatchString(line):
+		return heading
+	case advice.MatchString(line) && !startsWithLevel(line):
+		return advising
+	case complaint.MatchString(words):
+		return alarming
+	case progress.MatchString(words):
+		return harmless
+	case aboutAFile.MatchString(line):
+		return alarming
+	}
+	return unknown
 }
 
-// Judge adds a line that is no diagnostic to the account.
-func (a *Account) Judge(number int, line string) {
-	if !a.alarmed && !a.Accept(line) {
-		a.markUnknown(number, line)
-		a.Skipped = cmp.Or(a.Skipped, &Line{number, line})
-	}
-}
+// aboutErrors matches "error" where it is a topic and no event.
+var aboutErrors = lazyregexp.New(`(?i)\b(about (an|this|each) error|error (count|code|level|summary|report)s?)\b`)
+
+func isBanner(line string) bool { return line == "" || classify(Plain(line)).isUnderstood() }
 
 // TrimChatter blanks the banners before a document, so that its lines keep their
 // numbers, and drops the totals after it.
 func TrimChatter(text string) string {
-	var a Account
 	skipped := 0
 	for text != "" {
 		line, rest := CutLine(text)
-		if !a.Accept(Plain(line)) {
+		if !isBanner(line) {
 			break
 		}
 		text, skipped = rest, skipped+1
 	}
 	for text != "" {
 		start := strings.LastIndexByte(text, '\n')
-		if line, _ := CutLine(text[start+1:]); !a.Accept(Plain(line)) {
+		if line, _ := CutLine(text[start+1:]); !isBanner(line) {
 			break
 		}
 		text = text[:max(start, 0)]

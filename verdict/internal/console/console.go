@@ -4,7 +4,6 @@
 package console
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/reviewpost/reviewpost/internal/lazyregexp"
@@ -33,61 +32,16 @@ type Place struct {
 	Line, EndLine int
 }
 
+// Short returns the file's name and the first line, which agree however a tool spells the path.
+func (p Place) Short() Place {
+	return Place{Path: p.Path[strings.LastIndexAny(p.Path, `/\`)+1:], Line: p.Line}
+}
+
 // A Note is a remark on a diagnostic.
 type Note struct {
 	Place
 	Message string
 }
-
-// An Account says what the lines that are not diagnostics amount to.
-type Account struct {
-	// Unread is the most telling line that was not understood, or nil.
-	Unread *Line
-
-	// Skipped is the first such line that is in no diagnostic's details either, or nil.
-	Skipped *Line
-
-	// AllClear says that the tool reports having found nothing.
-	AllClear bool
-
-	// Problems says that the tool reports having found something, and Total how
-	// many diagnostics it claims at least.
-	Problems bool
-	Total    int
-
-	// alarmed says that an unread line may be a crash or a finding. Of the others,
-	// lastUnknown is the last, and progress the last line that shows the tool at work.
-	alarmed               bool
-	lastUnknown, progress int
-}
-
-// A Line is a line of the input. Number counts from 1.
-type Line struct {
-	Number int
-	Text   string
-}
-
-// MarkUnread records a line that may be a crash or a finding, unless an earlier one is.
-func (a *Account) MarkUnread(number int, text string) {
-	if !a.alarmed {
-		a.Unread, a.alarmed = &Line{number, text}, true
-	}
-}
-
-// markUnknown records a line that is neither a diagnostic nor a usual banner.
-func (a *Account) markUnknown(number int, text string) {
-	if isAlarming(text) {
-		a.MarkUnread(number, text)
-	}
-	a.Unread, a.lastUnknown = cmp.Or(a.Unread, &Line{number, text}), number
-}
-
-// MarkProgress records that the tool was still reporting at a line.
-func (a *Account) MarkProgress(number int) { a.progress = max(a.progress, number) }
-
-// CarriedOn reports whether the unread lines are mere talk: none is like a crash or a
-// finding, and the tool went on to report more, or gave its totals.
-func (a *Account) CarriedOn() bool { return !a.alarmed && (a.progress > a.lastUnknown || a.Problems) }
 
 // terminalCodes are colours, erasures and hyperlinks.
 var terminalCodes = lazyregexp.New(`\x1b(\[[0-9;?]*[A-Za-z]|\]8;[^\a\x1b\n]*(\a|\x1b\\)|\(B)`)

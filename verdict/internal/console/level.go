@@ -18,6 +18,9 @@ const (
 	// codePattern matches ids such as E501, TS2322, SC2086 and MD001/heading-increment.
 	codePattern = `[A-Z]{1,10}-?\d{2,5}(?:/[\w/-]+)?`
 
+	// label matches a word that is no prose: a rule, a number or something in brackets.
+	label = `(?:[\[(][^\])]{1,40}[\])]:?|[\w@#]*[\d_/.=-][\w/.=-]*:?|[A-Z]?[a-z]+[A-Z]\w+:?|\w+:)`
+
 	// gap allows for the no-break spaces that localised tools print.
 	gap = `[\s\pZ]`
 )
@@ -82,8 +85,18 @@ var (
 	// Flake8's have three digits, and its E501 is no error.
 	gradedCode = lazyregexp.New(`^[CRWEFI]\d{4}$`)
 
-	// levelWithin matches a level that a message gives in passing.
-	levelWithin = lazyregexp.New(`(?i)^(?:parser?|syntax|read|validity|namespace|type) (error) ?:|[(,] ?severity: ?(` + levelWords + `)[,)]`)
+	// levelWithin matches a level that is marked as one among the labels before a message,
+	// or that is named as the severity anywhere in it.
+	levelWithin = anyOf(
+		`^(?:\S+ +){1,3}?[\[(<](`+levelWords+`)[\])>]:? `,
+		`^(?:`+label+` +){1,3}?(?:(`+levelWords+`) ?(?::|- )|(ERROR|WARNING|INFO) )`,
+		`^(?i:\w+(?:al|ic|ion|er)|parse|syntax|read|validity|namespace|type|style|lint|compile) (`+plainLevels+`) ?:`,
+		`^(`+plainLevels+`)(?: +`+label+`){1,3} ?: `,
+		`(?i)[(\[,] ?(?:severity|level) ?[:=] ?(`+levelWords+`)[,)\]]`,
+	)
+
+	// column matches a column that is spelled out after the place, on either side of the level.
+	column = lazyregexp.New(`^(?:(` + plainLevels + `) )?(?:in |at )?(?i:col|column)[ =]\d+ ?[:,-] *`)
 )
 
 // inferLevel finds the level of a diagnostic that has none in the usual places.
@@ -91,9 +104,9 @@ func (d *Diagnostic) inferLevel() {
 	switch {
 	case gradedCode.MatchString(d.Rule):
 		d.Level = levelOf(d.Rule[:1])
-	case strings.Contains(d.Message, ":"):
+	case strings.ContainsAny(d.Message, ":])>=") || strings.Contains(d.Message, " - "):
 		if m := levelWithin.FindStringSubmatch(d.Message); m != nil {
-			d.Level = levelOf(m[1] + m[2])
+			d.Level = levelOf(strings.Join(m[1:], ""))
 		}
 	}
 }

@@ -32,6 +32,9 @@ func ParseMessage(text string) Diagnostic {
 	if strings.Contains(d.Message, "proj") {
 		d.Message = project.ReplaceAllString(d.Message, "")
 	}
+	if m := column.FindStringSubmatch(d.Message); m != nil {
+		d.Level, d.Message = levelOf(m[1]), d.Message[len(m[0]):]
+	}
 	if d.cutLevel(); d.Rule == "" {
 		d.cutFirstRule()
 	}

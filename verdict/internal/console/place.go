@@ -19,7 +19,7 @@ var placeForms = []*lazyregexp.Regexp{
 	// a.c:3: and a.c:3:5: and a.c:3:5-9: and a.c:3.5-4.2: and a.ts:3:5 - and a.md:3
 	lazyregexp.New(`^` + pathPattern + `:(\d{1,9})(?:[:.,]-?\d+(?:[-:](\d{1,9})[:.]\d+|-\d+)?|-(\d{1,9}))?(?: ?:| - |` + gap + `)`),
 	// a.cs(3): and a.cs(3,5): and a.cs(3,5,4,2): and a.hs:(3,5)-(4,2):
-	lazyregexp.New(`^` + pathPattern + `:? ?\((\d{1,9})(?:[,:] ?\d+(?:-\d+|,(\d{1,9}),\d+|\)-\((\d{1,9}),\d+)?)?\)(?: ?:| )`),
+	lazyregexp.New(`^` + pathPattern + `:? ?\((\d{1,9})(?:-(\d{1,9})|[,:] ?\d+(?:-\d+|,(\d{1,9}),\d+|\)-\((\d{1,9}),\d+)?)?\)(?: ?:| )`),
 	// A.java:[3,5] and a.ts[3, 5]:
 	lazyregexp.New(`^` + pathPattern + `(?::\[(\d{1,9})(?:,\d+)?\]:?|\[(\d{1,9}), ?\d+\]:)`),
 	// a.js: line 3, col 5, and a.sh: line 3: and "a.c", line 3:
@@ -30,6 +30,9 @@ var (
 	// lead is what build tools and loggers put before a place: a task's name, a level, or both.
 	lead = lazyregexp.New(`^(?:\[[\w:-]+\] +|\d+>)??(?:(?:##)?\[(` + levelWords + `)\]:? *|(?:%|\*\* )?(` + plainLevels + `|[ew]|vet)(?:-([A-Z\d]+))?(?::| [-•]) +|` +
 		`((?i:error|warning|warn|info)) +|\[[\w-]+:?[A-Za-z]*\] +|\d+>)`)
+
+	// program matches a tool's name before a place.
+	program = lazyregexp.New(`^[a-z][\w+-]*: ?`)
 
 	// leadingRule matches a rule before a place, which would pass for a part of the path.
 	leadingRule = lazyregexp.New(`^(?:\(([\w/-]+)\)|([A-Z]{1,4}\d{3,4})) +`)
@@ -114,6 +117,11 @@ func ParseLine(line string) (Diagnostic, bool) {
 		text, rule = text[len(m[0]):], m[1]+m[2]
 	}
 	place, rest, ok := cutPlace(text)
+	if name := program.FindString(text); !ok && name != "" {
+		// After a program's name, only a level tells a finding from a fault in its configuration.
+		place, rest, ok = cutPlace(text[len(name):])
+		ok = ok && place.Line > 0 && startsWithLevel(rest)
+	}
 	if onlyColumn := strings.TrimSpace(strings.TrimLeft(rest, "0123456789:")) == ""; !ok || onlyColumn || stackFrame.MatchString(rest) {
 		return Diagnostic{}, false
 	}

@@ -40,6 +40,9 @@ var (
 	// lintLink matches the page of a Clippy check, which every diagnostic of it cites.
 	lintLink = lazyregexp.New(`^help: for further information visit \S+rust-clippy\S+#(\w+)`)
 
+	// aboutTheRun matches the start of a total, of a log line or of progress.
+	aboutTheRun = lazyregexp.New(`^\s*(\d|[^\w\s]+ \d|[A-Z]\w+(ing|ed) |WARN|INFO)`)
+
 	// markedTitle matches a message whose level is drawn, as Oxlint's and Biome's are.
 	markedTitle = lazyregexp.New(`^\s*([×x✖⚠!ℹi]) (?:([\w-]+\([\w/-]+\)): )?(.+)`)
 )
@@ -69,8 +72,15 @@ type scanner struct {
 	// adjoins says that no blank line has come since the open diagnostic's last line.
 	adjoins bool
 
-	// heading is the file whose rows are being read.
-	heading string
+	// wrapped says that a message has gone on without indentation, and wraps that a
+	// diagnostic has come since.
+	wrapped, wraps bool
+
+	// summing says that a total or a heading has come since the last diagnostic.
+	summing bool
+
+	// file is the one whose rows are being read.
+	file string
 
 	// linting says that rustc has got as far as its lints, which may be errors too.
 	linting bool
@@ -112,6 +122,7 @@ func (s *scanner) begin(d *Diagnostic) {
 	}
 	if d != nil {
 		s.MarkProgress(s.number)
+		s.wraps, s.summing = s.wrapped, false
 	}
 	if s.open != nil && !s.stopped {
 		s.open.Fatal = s.open.StopsAnalysis() && (!s.linting || s.open.Rule != "")
@@ -130,15 +141,36 @@ func (s *scanner) read(line string) {
 	case s.open != nil && caret.MatchString(below) && (s.number == s.openedAt+1 || !isDiagnostic(line)):
 		// Source, which may itself look like a diagnostic.
 	case s.readLine(line), s.readHeading(line, below):
-	case s.open != nil && s.readDetail(line):
-	case s.alarmed && s.open == nil, s.Accept(line):
-	case s.open != nil && s.number == s.openedAt+1 && strings.HasSuffix(s.open.Path, ".go") && !IsTrouble(line):
-		// golangci-lint prints source without a caret when it has no column.
-	case s.open != nil && s.adjoins && !isAlarming(line):
-		s.markUnknown(s.number, line)
-		s.addDetail(line) // A message may be wrapped without indentation.
+	case s.open != nil && !s.summing && s.readDetail(line):
+	case s.alarmed && s.open == nil:
 	default:
-		s.Judge(s.number, line)
+		s.readChatter(line, below)
+	}
+}
+
+// readChatter reads a line that is neither a diagnostic nor an indented part of one.
+func (s *scanner) readChatter(line, below string) {
+	k := classify(line)
+	follows := s.open != nil && s.adjoins
+	switch {
+	case follows && k == heading && strings.HasSuffix(line, ":") && indented(below) && classify(below) != problems:
+		s.addDetail(line)
+	case follows && !k.isUnderstood() && s.number == s.openedAt+1 && strings.HasSuffix(s.open.Path, ".go") && !IsTrouble(line):
+		// golangci-lint prints source without a caret when it has no column.
+	case follows && k == unknown && !fileName.MatchString(line):
+		// A message may be wrapped without indentation. That is sure once a diagnostic has followed one.
+		if !s.wraps {
+			s.markUnknown(s.number, line)
+		}
+		s.wrapped = true
+		s.addDetail(line)
+	case s.summing && indented(line) && k != citing && !k.isUnderstood() && !IsTrouble(line) && !undone.MatchString(line):
+		// A row of statistics.
+	default:
+		s.record(k, Line{s.number, line})
+		if k == problems || k == allClear || k == heading && !follows {
+			s.summing, s.adjoins = true, false
+		}
 	}
 }
 
@@ -172,7 +204,7 @@ func (s *scanner) take(d Diagnostic) {
 		s.begin(&d)
 		return
 	}
-	s.openedAt = s.number
+	s.openedAt, s.summing = s.number, false
 	if s.open != nil && d.Level != "" && len(s.open.Notes) < mostDetails {
 		s.open.Notes = append(s.open.Notes, Note{d.Place, d.Message})
 	}
@@ -238,7 +270,7 @@ func (s *scanner) readHeading(line, below string) bool {
 	name := strings.TrimSuffix(strings.TrimSpace(line), ":")
 	switch {
 	case row.MatchString(below) && isPath(name, ""):
-		s.heading = name
+		s.file = name
 	case !strings.HasPrefix(strings.TrimSpace(below), name+":") || !isDiagnostic(below):
 		return false
 	}
@@ -247,13 +279,13 @@ func (s *scanner) readHeading(line, below string) bool {
 }
 
 func (s *scanner) readRow(line string) bool {
-	if s.heading == "" {
+	if s.file == "" {
 		return false
 	}
 	m := row.FindStringSubmatch(line)
 	if m == nil {
 		if !indented(line) {
-			s.heading = ""
+			s.file = ""
 		}
 		return false
 	}
@@ -265,7 +297,7 @@ func (s *scanner) readRow(line string) bool {
 	} else if d.Level == "" {
 		d = ParseMessage(d.Message)
 	}
-	d.Place = Place{s.heading, number(m[1] + m[4]), number(m[2])}
+	d.Place = Place{s.file, number(m[1] + m[4]), number(m[2])}
 	s.begin(&d)
 	return true
 }
@@ -273,10 +305,10 @@ func (s *scanner) readRow(line string) bool {
 // readDetail reads a line that continues the open diagnostic.
 func (s *scanner) readDetail(line string) bool {
 	text := strings.TrimPrefix(strings.TrimSpace(line), "= ")
-	remark := strings.HasPrefix(text, "help: ") || strings.HasPrefix(text, "note: ")
+	advises := strings.HasPrefix(text, "help: ") || strings.HasPrefix(text, "note: ")
 	switch {
-	case !remark && (!indented(line) || s.Accept(line)):
-		return indented(line)
+	case !advises && (!indented(line) || s.standsApart(line)):
+		return false
 	case s.open.Rule == "" && len(s.open.Details) == 0 && strings.HasSuffix(s.open.Message, ":") && codeFirst.MatchString(text):
 		code, message, _ := strings.Cut(text, " ") // As pydocstyle prints it, below where it is.
 		s.open.Rule, s.open.Message = strings.TrimSuffix(code, ":"), message+" ("+strings.TrimSuffix(s.open.Message, ":")+")"
@@ -284,12 +316,21 @@ func (s *scanner) readDetail(line string) bool {
 		s.linting = true
 	case lintLink.MatchString(text):
 		s.open.Rule = "clippy::" + lintLink.FindStringSubmatch(text)[1]
-	case !remark && IsTrouble(line) && !markedTitle.MatchString(line):
+	case !advises && IsTrouble(line) && !markedTitle.MatchString(line):
 		return false
 	default:
 		s.addDetail(text)
 	}
 	return true
+}
+
+// standsApart reports whether an indented line is about the run, and not the open diagnostic.
+func (s *scanner) standsApart(line string) bool {
+	if len(line) > longestChatter || !framing.MatchString(line) && !aboutTheRun.MatchString(line) && s.adjoins {
+		return false
+	}
+	k := classify(line)
+	return k.isUnderstood() && k != heading
 }
 
 // addDetail keeps text with the message, unless it cites a line: the message must
@@ -306,5 +347,5 @@ func (s *scanner) addDetail(text string) {
 func Opens(text string) bool {
 	s := scanner{rest: strings.TrimLeft(text, "\r\n"), emit: func(Diagnostic) bool { return true }}
 	s.read(s.next())
-	return s.Unread == nil && (s.open != nil || s.heading != "")
+	return s.Unread == nil && (s.open != nil || s.file != "")
 }
