@@ -18,7 +18,7 @@ var commandName = lazyregexp.New(`^(\w*\[)?[\w.-]+$`)
 func (d *document) readCommands(prefix string, parse func(command string) (console.Diagnostic, bool)) {
 	seen := map[console.Place]bool{}
 	var others strings.Builder
-	last := 0
+	last, messages := 0, openings{}
 	for number, line := range numberedLines(plainText(d.text)) {
 		var r console.Diagnostic
 		command, ok := strings.CutPrefix(strings.TrimSpace(line), prefix)
@@ -36,16 +36,37 @@ func (d *document) readCommands(prefix string, parse func(command string) (conso
 			d.recordFailure("the tool reports an error in its run: " + excerpt(r.Message))
 		}
 		seen[r.Short()] = true
+		messages.add(r.Message)
 		last = number
 		if !d.addFromText(findingOf(r)) {
 			return
 		}
 	}
-	account := console.Scan(others.String(), func(r console.Diagnostic) bool {
+	account := console.ScanBeside(others.String(), messages.quotedIn, func(r console.Diagnostic) bool {
 		return seen[r.Short()] || d.addFromText(findingOf(r))
 	})
 	account.MarkProgress(last)
 	d.settle(account)
+}
+
+// openings are the starts of messages, long enough to tell a line that repeats one.
+type openings map[string]bool
+
+const openingBytes = 20
+
+func (o openings) add(message string) {
+	if len(message) >= openingBytes {
+		o[message[:openingBytes]] = true
+	}
+}
+
+func (o openings) quotedIn(line string) bool {
+	for ; len(line) >= openingBytes; line = line[1:] {
+		if o[line[:openingBytes]] {
+			return true
+		}
+	}
+	return false
 }
 
 // properties splits a list of key=value. Keys come back in lower case.

@@ -35,6 +35,9 @@ type document struct {
 	// around is the prose around a verdict that stands in a model's answer.
 	around string
 
+	// chatter is the banners and totals that a tool printed around its JSON.
+	chatter string
+
 	// unread holds the values that the native reader has left.
 	unread []tree.Value
 

@@ -155,7 +155,7 @@ func load(text string, s settings) (*document, *Error) {
 		return nil, errorOf(err)
 	}
 	d := newDocument(loaded, text, s)
-	d.around = chatter
+	d.around, d.chatter = chatter, chatter
 	if d.Root().Kind == tree.List { // Linters print [] too, and a model's words start with a capital.
 		d.around = strings.Join(capitalised.FindAllString(chatter, -1), "\n")
 	}
@@ -191,6 +191,9 @@ func readText(r reader, text string, s settings) (*Verdict, *Error) {
 func (d *document) read(r reader) (*Verdict, *Error) {
 	r.read(d)
 	v := &d.verdict
+	if r.linter && len(v.Findings) == 0 && console.ReportsProblems(d.chatter) {
+		d.recordFailure("the tool reports problems, but its report lists none")
+	}
 	v.dropNoise()
 	if r.linter {
 		d.noteUnknownLevels()

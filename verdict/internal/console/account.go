@@ -114,8 +114,7 @@ func (a *Account) CheckCitations(read iter.Seq[Place]) {
 		known[p.Short()] = true
 	}
 	for _, line := range a.citations {
-		m := citation.FindStringSubmatch(link.ReplaceAllString(line.Text, ""))
-		if m[1] == "" || !known[Place{Path: m[1], Line: number(m[2])}.Short()] {
+		if p := citedPlace(line.Text); p.Path == "" || !known[p.Short()] {
 			a.MarkUnread(line.Number, line.Text)
 			return
 		}

@@ -30,29 +30,29 @@ var (
 	trouble = anyOf(
 		`^(panic|fatal|usage|Usage|USAGE):|^Traceback \(|^goroutine \d+ \[|^Exception in thread|panicked at|^Killed|^\s+at \S.*:\d+(:\d+)?\)?$`,
 		`(?i)segmentation fault|out of memory|internal (compiler )?error\b|timed out|timeout exceeded|deadline exceeded|command not found`,
-		`(?i)no such file|permission denied|failed to|unable to|can(no|')t (open|read|run|find|format)|fail to reformat|cannot be (read|parsed)`,
+		`(?i)^\s*(\.\.\.|…) ?(and )?\d+ (more|other)\b[\w ]*\W*$|no such file|permission denied|failed to|unable to|can(no|')t (open|read|run|find|format)|fail to reformat|cannot be (read|parsed)`,
 		`(?i)\bno (\w+ )?(files|packages) (found|to|match)|matched no packages|prevented further checking|too many errors|only showing the first`,
 		`(?i)(\D in|\bon|checked:?|linted:?|linting:|scanned|analy[sz]ed|processed) 0 (\w+ )?file|files (checked:|scanned =) 0\b|(^|[^\w.])0 files? (were )?(checked|linted|scanned|inspected|analy[sz]ed|processed)`,
 	)
 
 	// undone matches work that a tool left undone, whatever else the line says.
 	undone = anyOf(
-		`(?i)\b(crash(ed)?|panic(ked)?|abort(ed)?|terminat(ed|ing)|interrupt(ed)?|cancell?ed|killed|signal:? \w+|core dump\w*|stack ?(overflow|trace|backtrace)|time-?out|errors? occurred|g[ai]v(e|ing) up|bailing)\b|\bSIG[A-Z]{3,4}\b`,
+		`(?i)\b(crash(ed)?|panic(ked)?|abort(ed)?|terminat(ed|ing)|\w*interrupt(ed)?|hangup|trap$|overflowed|went wrong|no space left|broken pipe|connection (reset|closed|refused)|cancell?ed|killed|signal:? \w+|core dump\w*|stack ?(overflow|trace|backtrace)|time-?out|errors? occurred|g[ai]v(e|ing) up|bailing)\b|\bSIG[A-Z]{3,4}\b`,
 		`(?i)(\bnot|n't|cannot) (be |been |fully )?(check|analy[sz]|pars|read\b|open|load|process|scann|lint|run\b|resolv|access|decod|finish|complet|continu|shown|displayed|listed|install)|(could ?n[o']t|can ?not) find`,
 		`(?i)\b(was|were|been) (skipped|omitted)|\bskipp\w+\b.*\b(because|due to|too (large|big|long))|\b(unreadable|unpars[ae]+ble|incomplete)\b|\b(syntax|pars(e|er|ing)|config\w*|processing|fatal|i/?o|read)[ -](error|failure)`,
-		`(?i)\bnothing to (lint|check|analy[sz]e|scan|format)|\bno (\w+ )?(files?|inputs?|sources?|rules) (\w+ )?(given|specified|provided|selected|enabled|checked|matched)|--help\b`,
+		`(?i)\bnothing to (lint|check|analy[sz]e|scan|format)|\bno (\w+ )?(files?|inputs?|sources?|rules) (\w+ )?(given|specified|provided|selected|enabled|checked|matched)|\ball (rules|checks|linters) \w+ disabled|^\W*(try|run|see|use) \W?([\w./-]+ ){0,3}--help\b`,
 		`(?i)truncat|\b\d+ (more|further|additional|other)\b.*(\.\.\.|…|omitted|hidden)|(\band|\.\.\.|…) ?\d+ (more|others?)\b|\b(showing|first) \d+\b|\bstopp(ed|ing)\b|\b(limit|maximum|max)\b.*\b(reached|exceeded|hit)\b|\b(reached|exceed\w+)\b.*\b(limit|maximum|allowed)\b`,
 	)
 
 	// complaint matches a failure in a line that is no total or advice.
 	complaint = anyOf(
 		`(?i)\b(err(or)?|erro|fatal|critical|severe|exception|fail(s|ed|ure)?|fault|denied|refused|illegal|invalid|malformed|corrupt\w*|unrecogni[sz]ed|unsupported|unexpected|exit(ed|ing)?)\b|\w(Error|Exception)\b`,
-		`(?i)\b(unknown|bad|missing|no such) (\w+ )?(option|flag|argument|command|rule|plugin|config\w*|module|key)|\bnot (found|defined|supported|exist|an? )|\b(must|cannot|could not)\b`,
+		`(?i)\b(unknown|bad|missing|no such) (\w+ )?(option|flag|argument|command|rule|plugin|config\w*|module|key)|\b(plugin|rule|config\w*|file)s? (is|are) missing|\bnot (found|defined|supported|exist|an? )|\b(must|cannot|could not)\b`,
 	)
 
 	// unplacedFinding matches a finding by its level or its rule, or a piece of a report in another format.
 	unplacedFinding = anyOf(
-		`^\W*(?i:(high|major|medium|minor|low) ?[:\]|] ?\pL|warning\[)|(^\W*|(?i:warning)\W+)`+codePattern+`[\s:\])]+\w`,
+		`^\W*(?i:(high|major|medium|minor|low) ?[:\]|] ?\pL|warning\[)|(^\W*|(?i:warning)\W+)`+codePattern+`[\s:\])]+(\pL|\d+\W+\w)`,
 		`^\s*(\{|<[?/a-z]|\[\s*[{"])|^(---|\+\+\+|@@) [^ ]*[/.,\d]|^(---|\+\+\+) \S+$|^::\w`,
 	)
 
@@ -68,8 +68,8 @@ var (
 	// progress matches a tool at work, and its account of files and time.
 	progress = anyOf(
 		`(?i)^\W*(\S+: )?(start|check|lint|scann|analy[sz]|validat|inspect|examin|process|pars|compil|build|formatt|load|download|extract|updat|lock|block|runn|find|search|read|resolv|collect|us|finish|complet)(ing|ed)\b`,
-		`(?i)^\W*(all )?(done|took|elapsed|time|duration|total|skipped \d+|suppressed \d+)\b|\b(in|took|time:?) \d[\d.:]* ?(m?s|µs|sec\w*)\b|^\W*(\w+:? ){0,2}[1-9]\d* (\w+ )?files?\b|^\W*(\w+ ){1,2}(complete|completed|finished|succeeded|successful)\PL*$`,
-		`^ *\[? *\d+(%|/\d+)\]? \S|^[.CWEFRS]+$`,
+		`(?i)^\W*(all )?(done|took|elapsed|time|duration|total|skipped \d+|suppressed \d+)\b|\b(in|took|time:?) \d[\d.:]* ?(m?s|µs|sec\w*)\b|^\W*(\w+:? ){0,2}[1-9]\d* (\w+ )?files?\b|^\W*([\w-]+ ){1,2}(complete|completed|finished|succeeded|success(ful(ly)?)?)\PL*$`,
+		`^ *\[? *\d+(%|/\d+)\]? \S|^[.CWEFRS]+$|^\W*\w+ing .*(\.\.\.|…) ?(done|ok)?$|^\PL*\d%\PL*$|^\s*[A-Za-z][\w /()-]{0,40} ?[:=] +[\d.,/%]+ ?\w{0,2}$`,
 	)
 
 	// failure matches a complaint that holds within a remark, a heading or advice too.
@@ -78,12 +78,13 @@ var (
 	// advice matches a tip, which may well speak of errors and of what is ignored.
 	advice = anyOf(
 		`(?i)^[^:]{0,20}?(: )?\b(run|re-?run|use|pass|try|see|read|visit|check|add|set)\b.*(\s["'`+"`"+`]?--?[a-z]|`+"`"+`|\b(documentation|docs|manual)\b|https?:)`,
+		`(?i)^\W*(to (fix|ignore|disable|suppress|skip|see|apply|learn|enable)|you (can|may)|for (details|help)|if you)\b`,
 		`(?i)\b(more (info\w*|details?)|detailed explanations?|learn more)\b|\b(auto-?)?(fixable|correctable)\b|\b(automatically (fix|correct)|(fixed|corrected) (automatically|with|by))|\bfixes available|^\W*(\w[\w ]*:? )?\(?https?://\S+$`,
 	)
 
 	// framing matches what compilers and build tools print around diagnostics. It may cite places.
 	framing = anyOf(
-		`^In file included from |^\s+(inlined )?from \S.*[,:]$|^(\S.*: )?(In|At) [a-z][^:]*(:.*)?[:,]$|^cc1\w*: (all|some) warnings being|^compilation terminated`,
+		`^In file included from |^\s+(inlined )?from \S.*[,:]$|^(\S.*: )?(In|At) [a-z]+(?:[ -][^:]*)?(:.*)?[:,]$|^cc1\w*: (all|some) warnings being|^compilation terminated`,
 		`^# \[?[\w./@-]+( \[[\w./@-]+\])?\]?$|^[>$+] \S|^yarn run |^Picked up \w+_OPTIONS|^g?make(\[\d+\])?: (Entering|Leaving|Nothing)|^(gcc|g\+\+|cc|c\+\+|clang|clang\+\+|javac|gfortran) .*-\w`,
 		`^\s*https?://\S+$|^\s+\d+\) \S+\.\w+\b[^:]*$`,
 	)
@@ -98,10 +99,10 @@ var (
 	version = lazyregexp.New(`^(?:\PL{1,2} )?[A-Za-z][\w.+-]*(?: [A-Z][\w+-]*){0,3},? (?:v|[Vv]ersion:? v?)?\d+\.\d+(?:\.\d+[\w.+-]*)?(?:$|,? \(| - Copyright| by | for )`)
 
 	// citation matches a line's number, with its file where that stands before it.
-	citation = lazyregexp.New(`([\w.@+-]*\.[A-Za-z]\w*|/[\w.@+-]*[A-Za-z][\w.-]*|\w+file)["']?(?::\[?|\(|\[|[,:]? \(?(?:at |on )?line:? )(\d{1,9})|(?i:\b(?:line|row|ln)[:=]? ?\d)|^\W*(?:\w+:? +)?\d+:\d+:? +\pL`)
+	citation = lazyregexp.New(`([\w.@+-]*\.[A-Za-z]\w*|/[\w.@+-]*[A-Za-z][\w.-]*|\w+file)["']?(?::\[?|[(\[|]|[,:]? \(?(?:at |on )?line:? )(\d{1,9})|(?i:\b(?:line|row|ln)[:=]? ?\d)|^\W*(?:\w+:? +)?\d+:\d+:? +\pL`)
 
 	link     = lazyregexp.New(`https?://\S+`)
-	fileName = lazyregexp.New(`[\w.@-]*(?:[\w.][/\\][\w.@-]{2,})+|[\w-]+(?:\.[a-z]\w{0,5})+\b`)
+	fileName = lazyregexp.New(`[\w.@-]*[\w.][/\\][A-Za-z_.@][\w./\\@-]+|[\w-]+(?:\.[a-z]\w{0,5})+\b`)
 )
 
 // IsTrouble reports whether a line that is no diagnostic shows that the tool gave up.
@@ -111,6 +112,15 @@ func IsTrouble(line string) bool { return trouble.MatchString(line) }
 func IsIntroduced(text string) bool {
 	line, _ := CutLine(text)
 	return version.MatchString(line)
+}
+
+// citedPlace returns the first place within a line. It has no path if the line gives none.
+func citedPlace(line string) Place {
+	m := citation.FindStringSubmatch(link.ReplaceAllString(line, ""))
+	if m == nil {
+		return Place{}
+	}
+	return Place{Path: m[1], Line: number(m[2])}
 }
 
 // classify tries the rules from the most telling to the least.
@@ -129,7 +139,7 @@ func classify(line string) kind {
 		return harmless
 	case undone.MatchString(zeroCount.ReplaceAllString(words, "")):
 		return alarming
-	case citation.MatchString(unlinked):
+	case citation.MatchString(unlinked) && !exitsWithOne.MatchString(line):
 		return citing
 	}
 	if k := outcomeOf(words); k != unknown {
@@ -156,6 +166,12 @@ func classify(line string) kind {
 
 // aboutErrors matches "error" where it is a topic and no event.
 var aboutErrors = lazyregexp.New(`(?i)\b(about (an|this|each) error|error (count|code|level|summary|report)s?)\b`)
+
+// ReportsProblems reports whether a line of text says that the tool found something.
+func ReportsProblems(text string) bool {
+	_, a := Survey(Plain(text))
+	return a.Problems
+}
 
 func isBanner(line string) bool { return line == "" || classify(Plain(line)).isUnderstood() }
 

@@ -105,7 +105,7 @@ var (
 
 	// unparsed matches how tools of any language say that they could not read the code.
 	unparsed = lazyregexp.New(`(?i)^(syntax ?error|parse error|pars(ing|er) (error|failed)|invalid syntax|indentationerror|(could not|couldn't|cannot|failed to|unable to) (parse|compile)|` +
-		`unexpected (token|indent|eof|end of)|unrecoverable syntax error|read error|expected .*( near '|but (instead )?found (.?EOF|the end of)))`)
+		`unexpected (token|indent|eof|end of)|unrecoverable syntax error|read error|no such file or directory$|permission denied$|expected .*( near '|but (instead )?found (.?EOF|the end of)))`)
 
 	goCompileError = lazyregexp.New(`^(undefined: |expected .*, found |missing (return|',')|cannot (use|convert|assign|find) |could not import |no required module |declared and not used|invalid operation|assignment mismatch|(too many|not enough) (arguments|return values|errors)|illegal character|package .* is not in )|(imported( as \w+)? and not used|redeclared in this block|not terminated)$| undefined \(type `)
 )

@@ -120,7 +120,7 @@ func ParseLine(line string) (Diagnostic, bool) {
 	if name := program.FindString(text); !ok && name != "" {
 		// After a program's name, only a level tells a finding from a fault in its configuration.
 		place, rest, ok = cutPlace(text[len(name):])
-		ok = ok && place.Line > 0 && startsWithLevel(rest)
+		ok = ok && startsWithLevel(rest)
 	}
 	if onlyColumn := strings.TrimSpace(strings.TrimLeft(rest, "0123456789:")) == ""; !ok || onlyColumn || stackFrame.MatchString(rest) {
 		return Diagnostic{}, false

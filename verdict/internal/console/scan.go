@@ -15,7 +15,7 @@ var (
 	barePlace = lazyregexp.New(`^([^\s:]+\.\w+):(\d{1,9}):\d+$`)
 
 	// excerpt matches a numbered line of source, or the margin beside its marks.
-	excerpt = lazyregexp.New(`^%?\s*(>? ?\d*\s*[|│┃·╭╰├]|\d+ +[-+~]( |$)|\.\.\.|:::|[:` + "`" + `](\s|-|$))`)
+	excerpt = lazyregexp.New(`^%?\s*(>? ?\d*\s*[|│┃·╭╰├]|\d+ +[-+~]( |$)|\.\.\.(\s*$|\s+[|│^])|:::|[:` + "`" + `](\s|-|$))`)
 
 	caret = lazyregexp.New(`^[\s.]*[\^~][\^~\s-]*$`)
 
@@ -29,7 +29,7 @@ var (
 
 	// placeAlone matches a place whose level and message come further down, as in
 	// gfortran's and Biome's output.
-	placeAlone = lazyregexp.New(`^(\S.*?):(\d{1,9})(?:[:.][\d-]+)?(?::| ([\w/]+) +(?:FIXABLE +)?━+)$`)
+	placeAlone = lazyregexp.New(`^(\S.*?):(\d{1,9})(?:[:.][\d-]+)?(?::?| ([\w/]+) +(?:FIXABLE +)?━+)$`)
 
 	codeFirst = lazyregexp.New(`^` + codePattern + `:? `)
 
@@ -85,13 +85,18 @@ type scanner struct {
 	// linting says that rustc has got as far as its lints, which may be errors too.
 	linting bool
 
+	repeats func(line string) bool
 	emit    func(Diagnostic) bool
 	stopped bool
 }
 
 // Scan calls emit with each diagnostic in plain text, until it returns false.
-func Scan(text string, emit func(Diagnostic) bool) Account {
-	s := scanner{rest: text, emit: emit}
+func Scan(text string, emit func(Diagnostic) bool) Account { return ScanBeside(text, nil, emit) }
+
+// ScanBeside is Scan for text that comes with a report in another format. It passes
+// over a line that repeats a message of the report, unless the line names a place.
+func ScanBeside(text string, repeats func(line string) bool, emit func(Diagnostic) bool) Account {
+	s := scanner{rest: text, repeats: repeats, emit: emit}
 	for s.rest != "" && !s.stopped {
 		s.read(s.next())
 	}
@@ -136,13 +141,14 @@ func (s *scanner) read(line string) {
 	switch {
 	case line == "":
 		s.adjoins = false
-	case s.readRow(line), s.readArrow(line, below), s.readPlaceAlone(line), s.readAwaited(line):
+	case s.readRow(line), s.readArrow(line, below), s.readPlaceAlone(line, below), s.readAwaited(line):
 	case s.open != nil && (caret.MatchString(line) || excerpt.MatchString(line)):
 	case s.open != nil && caret.MatchString(below) && (s.number == s.openedAt+1 || !isDiagnostic(line)):
 		// Source, which may itself look like a diagnostic.
 	case s.readLine(line), s.readHeading(line, below):
 	case s.open != nil && !s.summing && s.readDetail(line):
 	case s.alarmed && s.open == nil:
+	case s.repeats != nil && s.repeats(line) && citedPlace(line).Path == "":
 	default:
 		s.readChatter(line, below)
 	}
@@ -151,6 +157,9 @@ func (s *scanner) read(line string) {
 // readChatter reads a line that is neither a diagnostic nor an indented part of one.
 func (s *scanner) readChatter(line, below string) {
 	k := classify(line)
+	if k == unknown && below != "" && strings.Trim(below, "-=") == "" {
+		k = heading // It is underlined.
+	}
 	follows := s.open != nil && s.adjoins
 	switch {
 	case follows && k == heading && strings.HasSuffix(line, ":") && indented(below) && classify(below) != problems:
@@ -237,8 +246,9 @@ func parseTitle(line string) Diagnostic {
 	return ParseMessage(line)
 }
 
-func (s *scanner) readPlaceAlone(line string) bool {
-	if !strings.HasSuffix(line, ":") && !strings.HasSuffix(line, "━") {
+func (s *scanner) readPlaceAlone(line, below string) bool {
+	titled := startsWithDigit(line[len(line)-1:]) && !indented(below) && startsWithLevel(below) && !citation.MatchString(below) && !isDiagnostic(line)
+	if !titled && !strings.HasSuffix(line, ":") && !strings.HasSuffix(line, "━") {
 		return false
 	}
 	m := placeAlone.FindStringSubmatch(line)

@@ -9,13 +9,18 @@ import (
 const (
 	problemWord  = `(?:error|warning|issue|problem|violation|offen[cs]e|finding|diagnostic|message|typo|misspelling|mistake|lint|alert|suggestion|hint|hit|failure|defect|notice|note|info|smell|bug|match|vulnerabilitie)`
 	problemWords = problemWord + `(?:e?s|\(s\)|/s)?`
+
+	// exitOne matches the status with which a linter says that it found something.
+	exitOne = `\bexit(?:ed with)? (?:code|status):? 1\.?$|^g?make.*\] Error 1$`
 )
 
 var (
-	// count matches a number before a word for problems, or after one, and the next word.
-	count = lazyregexp.New(`(?i)(?:^|[^\w.:/-]|: ?)(\d{1,9}|no|zero) +(?:[a-z-]+ ){0,2}?` + problemWords + `(?:$|[^\w\s]| +(\w*))|\b` + problemWords + `(?: found| count)? *(?:[:=] *|\()(\d{1,9})(?:$|[^\w.:]|\.$)`)
+	exitsWithOne = lazyregexp.New(exitOne)
 
-	zeroCount = lazyregexp.New(`(?i)\b(?:0|no|without) (?:[a-z-]+ ){0,2}?` + problemWords + `\b|\b(?:\w+ ){0,2}\w+ ?[:=] *0\b|\b0 [a-z]+`)
+	// count matches a number before a word for problems, or after one, and the next word.
+	count = lazyregexp.New(`(?i)(?:^|[^\w.:/-]|: ?)(\d{1,9}|no|zero) +(?:[a-z-]+ ){0,2}` + problemWords + `(?: or \w+)?(?:$|[^\w\s]| +(\w*))|\b` + problemWords + `(?: found| count)? *(?:[:=] *|\()(\d{1,9})(?:$|[^\w.:]|\.$)`)
+
+	zeroCount = lazyregexp.New(`(?i)\b(?:0|no|without) (?:[a-z-]+ ){0,2}` + problemWords + `\b|\b(?:\w+ ){0,2}\w+ ?[:=] *0\b|\b0 [a-z]+`)
 
 	// listedAfter are the words after a count of what was listed. Others, as in
 	// "3 warnings suppressed", may count anything.
@@ -33,14 +38,14 @@ var (
 	// foundSome matches a tool that says with no count that it found something, and its statistics by rule.
 	foundSome = anyOf(
 		`(?i)\b`+problemWord+`(s|\(s\)) (\w+ ){0,2}(found|detected|emitted|present)\b|\b(found|has|have|contains?|with) (\w+ ){0,2}`+problemWord+`(s\b|\(s\))`,
-		`(?i)^\W*(\w+:? ){0,3}(lint\w*|checks?|validation|build) (has )?failed\PL*$|^\W*fail(ed)?\W*$|\bexit(ed with)? (code|status):? 1\.?$|^g?make.*\] Error 1$|^Oh no! `,
+		`(?i)^\W*(\w+:? ){0,3}(lint\w*|checks?|validation|build) (has )?failed\PL*$|^\W*fail(ed)?\W*$|`+exitOne+`|^Oh no! `,
 		`(?i)\bwould (be )?reformat|\b(not|incorrectly) (\w+ly )?(formatted|sorted)|\b(needs?|requires?) (re)?formatting|files that can be fixed|\brated at -?\d\.`,
 		`^\s*\d+ +[A-Z]+\d{3} |^[1-9]\d*$|^\* [\w-]+: \d+$`,
 	)
 
 	// foundNone matches a tool that says with no count that all is well.
 	foundNone = anyOf(
-		`(?i)^\PL*(all (\w+ ){0,2}(passed|good|clear|clean)|(lint\w*|checks?|validation) (passed|succeeded|successful)|audit done|syntax ok|success)\PL*$|\brated at 10\.00/10`,
+		`(?i)^\PL*((all|everything) (\w+ ){0,2}(passed|good|clear|clean)|(lint\w*|checks?|validation) (passed|succeeded|successful)|audit done|syntax ok|success)\PL*$|\brated at 10\.00/10`,
 		`(?i)^\S+( source|:) (ok|lint free)!?$|^\d+ files? (already formatted|(would be )?left unchanged)\.?$|\b(is|are) (valid|(correctly|properly|already) formatted)\PL*$`,
 		`^All matched files use |^Checked [1-9]\d* files? in \w+\. No fixes applied\.$`,
 	)
