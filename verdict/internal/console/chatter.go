@@ -20,7 +20,10 @@ const (
 	harmless // Progress or a remark.
 )
 
-func anyOf(patterns ...string) *lazyregexp.Regexp { return lazyregexp.New(strings.Join(patterns, "|")) }
+// anyOf joins patterns, each with its own flags.
+func anyOf(patterns ...string) *lazyregexp.Regexp {
+	return lazyregexp.New(`(?:` + strings.Join(patterns, `)|(?:`) + `)`)
+}
 
 // longestChatter bounds the patterns' work.
 const longestChatter = 1000
@@ -37,10 +40,15 @@ var (
 
 	// undone matches work that a tool left undone, whatever else the line says.
 	undone = anyOf(
-		`(?i)\b(crash(ed)?|panic(ked)?|abort(ed)?|terminat(ed|ing)|\w*interrupt(ed)?|hangup|trap$|overflowed|went wrong|no space left|broken pipe|connection (reset|closed|refused)|cancell?ed|killed|signal:? \w+|core dump\w*|stack ?(overflow|trace|backtrace)|time-?out|errors? occurred|g[ai]v(e|ing) up|bailing)\b|\bSIG[A-Z]{3,4}\b`,
+		// Signals and crashes.
+		`(?i)\b(crash(e[ds])?|panic(ked)?|abort(ed)?|terminat(ed|ing)|\w*interrupt(ed)?|hangup|trap$|cancell?ed|killed|signal:? \w+|(?-i:SIG[A-Z]{3,4})|core dump\w*)\b|^\W*fatal\b`,
+		`(?i)\b(overflowed|stack ?(overflow|trace|backtrace)|time-?outs?|exception|went wrong|died|threw|ran out of|errors? occurred|g[ai]v(e|ing) up|bailing|no space left|broken pipe|connection (reset|closed|refused))\b`,
+		// Files that were not read.
 		`(?i)(\bnot|n't|cannot) (be |been |fully )?(check|analy[sz]|pars|read\b|open|load|process|scann|lint|run\b|resolv|access|decod|finish|complet|continu|shown|displayed|listed|install)|(could ?n[o']t|can ?not) find`,
-		`(?i)\b(was|were|been) (skipped|omitted)|\bskipp\w+\b.*\b(because|due to|too (large|big|long))|\b(unreadable|unpars[ae]+ble|incomplete)\b|\b(syntax|pars(e|er|ing)|config\w*|processing|fatal|i/?o|read)[ -](error|failure)`,
+		`(?i)\b(was|were|been) (skipped|omitted)|skipped( files| \([1-9]\d*\)):$|\bskipp\w+\b.*\b(because|due to|too (large|big|long))|\b(unreadable|unpars(ed|e?able)|incomplete)\b|\b(syntax|pars(e|er|ing)|config\w*|processing|fatal|i/?o|read)[ -](error|failure)`,
+		// A wrong command.
 		`(?i)\bnothing to (lint|check|analy[sz]e|scan|format)|\bno (\w+ )?(files?|inputs?|sources?|rules) (\w+ )?(given|specified|provided|selected|enabled|checked|matched)|\ball (rules|checks|linters) \w+ disabled|^\W*(try|run|see|use) \W?([\w./-]+ ){0,3}--help\b`,
+		// Output that was capped.
 		`(?i)truncat|\b\d+ (more|further|additional|other)\b.*(\.\.\.|…|omitted|hidden)|(\band|\.\.\.|…) ?\d+ (more|others?)\b|\b(showing|first) \d+\b|\bstopp(ed|ing)\b|\b(limit|maximum|max)\b.*\b(reached|exceeded|hit)\b|\b(reached|exceed\w+)\b.*\b(limit|maximum|allowed)\b`,
 	)
 
@@ -62,14 +70,14 @@ var (
 	// logged matches what a tool remarks below the level of an error.
 	logged = anyOf(
 		`^(\S+: )?(?i:warning|note|notice|info|help|hint|tip): |^(time=\S+ )?level=(warning|info|debug) |^(npm |\[\w+\]\s+|[\d:.,TZ /-]{8,}(\[[\w-]+\] +)?)?\W{0,2}(WARN(ING)?|INFO|DEBUG|[Ii]nfo|debug|warn|notice|success)\b`,
-		`(?i)\b(using|uses?|falling back (to|on))\b.*\b(defaults?|built.in)\b|^\(node:\d+\) `,
+		`(?i)\b(using|uses?|falling back (to|on))\b.*\b(defaults?|built.in)\b|^\(node:\d+\) |^(?-i:\w+Warning): |\b(new version|update)\b.*\bavailable\b`,
 	)
 
 	// progress matches a tool at work, and its account of files and time.
 	progress = anyOf(
 		`(?i)^\W*(\S+: )?(start|check|lint|scann|analy[sz]|validat|inspect|examin|process|pars|compil|build|formatt|load|download|extract|updat|lock|block|runn|find|search|read|resolv|collect|us|finish|complet)(ing|ed)\b`,
-		`(?i)^\W*(all )?(done|took|elapsed|time|duration|total|skipped \d+|suppressed \d+)\b|\b(in|took|time:?) \d[\d.:]* ?(m?s|µs|sec\w*)\b|^\W*(\w+:? ){0,2}[1-9]\d* (\w+ )?files?\b|^\W*([\w-]+ ){1,2}(complete|completed|finished|succeeded|success(ful(ly)?)?)\PL*$`,
-		`^ *\[? *\d+(%|/\d+)\]? \S|^[.CWEFRS]+$|^\W*\w+ing .*(\.\.\.|…) ?(done|ok)?$|^\PL*\d%\PL*$|^\s*[A-Za-z][\w /()-]{0,40} ?[:=] +[\d.,/%]+ ?\w{0,2}$`,
+		`(?i)^\W*(all )?(done|took|elapsed|time|wrote|(\w+ ){0,2}(saved|written) to|(real|user|sys)\s+\d\w+|duration|total|skipped \d+|suppressed \d+)\b|\b(in|took|time:?) \d[\d.:]* ?(m?s|µs|sec\w*)\b|^\W*(\w+:? ){0,2}[1-9]\d* (\w+ )?files?\b|^\W*([\w-]+ ){1,2}(complete|completed|finished|succeeded|success(ful(ly)?)?)\PL*$`,
+		`^ *\[? *\d+(%|/\d+)\]? \S|^[.CWEFRS]+$|^\W*\w+ing .*(\.\.\.|…) ?(done|ok)?$|^\PL*\d%\PL*$|^\s*[A-Za-z][\w /()-]{0,40} ?[:=] +[\d.,/%]+ ?\w*(, \d+ \w+)*$`,
 	)
 
 	// failure matches a complaint that holds within a remark, a heading or advice too.
@@ -78,7 +86,7 @@ var (
 	// advice matches a tip, which may well speak of errors and of what is ignored.
 	advice = anyOf(
 		`(?i)^[^:]{0,20}?(: )?\b(run|re-?run|use|pass|try|see|read|visit|check|add|set)\b.*(\s["'`+"`"+`]?--?[a-z]|`+"`"+`|\b(documentation|docs|manual)\b|https?:)`,
-		`(?i)^\W*(to (fix|ignore|disable|suppress|skip|see|apply|learn|enable)|you (can|may)|for (details|help)|if you)\b`,
+		`(?i)^\W*(to (fix|ignore|disable|suppress|skip|see|apply|learn|enable)|please (fix|run|review)|fix (the|these|them)|you (can|may)|for (details|help)|if you)\b`,
 		`(?i)\b(more (info\w*|details?)|detailed explanations?|learn more)\b|\b(auto-?)?(fixable|correctable)\b|\b(automatically (fix|correct)|(fixed|corrected) (automatically|with|by))|\bfixes available|^\W*(\w[\w ]*:? )?\(?https?://\S+$`,
 	)
 
@@ -90,7 +98,7 @@ var (
 	)
 
 	// title matches a heading, a ruled line, or the end of a box.
-	title = lazyregexp.New(`^(?:(?:#+|[*=-]{3,}) )?[A-Z][a-z]+(?: [\w()]+){0,5}(?::| \(\d+\):?)$|^#+ [A-Z]\w+( \w+){0,3}$|^\s*([-=_*#~─━┌└╭╰]{3,}[-=_*#~─━┬┴┐┘╮╯]*( [\w ./-]+( [-=_*#~─━]{3,})?)?|\w+ ━{4,})$|^[A-Z]\w+(  +[A-Z]\w+)+$`)
+	title = lazyregexp.New(`^(?:(?:#+|[*=-]{3,}) )?[A-Z][a-z]+(?: [\w()]+){0,5}(?::| \(\d+\):?)$|^#+ [A-Z]\w+( \w+){0,3}$|^\s*([-+=_*#~─━┌└╭╰├]{3,}[-+=_*#~─━┬┴┼┤┐┘╮╯]*( [\w ./-]+( [-=_*#~─━]{3,})?)?|\w+ ━{4,})$|^[A-Z]\w+(  +[A-Z]\w+)+$`)
 
 	// field matches a row of a block that shows a finding, which may quote anything.
 	field = lazyregexp.New(`^(?:Rule|Description|Message|Category|Severity|Level|Text|Documentation):\s`)
@@ -131,10 +139,10 @@ func classify(line string) kind {
 	unlinked := link.ReplaceAllString(line, "")
 	words := fileName.ReplaceAllString(unlinked, "file") // A file may be called crash.c.
 	switch {
-	case field.MatchString(line) && !citation.MatchString(unlinked):
-		return unknown
 	case IsTrouble(line):
 		return alarming
+	case field.MatchString(line) && !citation.MatchString(unlinked):
+		return unknown
 	case framing.MatchString(line), version.MatchString(line):
 		return harmless
 	case undone.MatchString(zeroCount.ReplaceAllString(words, "")):

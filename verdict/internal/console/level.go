@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 )
@@ -12,7 +13,7 @@ const (
 	// plainLevels can be told for levels with little help, and the other levelWords
 	// only within brackets or before a colon.
 	plainLevels = `(?i:fatal error|fatal|error|warning|warn|note|notice|info|information|hint|remark)`
-	levelWords  = `(?:` + plainLevels + `|(?i:err|informational|help|style|performance|portability|suggestion|convention|refactor|advice|` +
+	levelWords  = `(?:` + plainLevels + `|(?i:err|informational|help|style|performance|portability|suggestion|convention|refactor|advice|failure|` +
 		`blocker|critical|severe|major|minor|high|medium|moderate|low))`
 
 	// codePattern matches ids such as E501, TS2322, SC2086 and MD001/heading-increment.
@@ -20,6 +21,9 @@ const (
 
 	// label matches a word that is no prose: a rule, a number or something in brackets.
 	label = `(?:[\[(][^\])]{1,40}[\])]:?|[\w@#]*[\d_/.=-][\w/.=-]*:?|[A-Z]?[a-z]+[A-Z]\w+:?|\w+:)`
+
+	// bracketedLevel matches a level in brackets, alone or on either side of a rule.
+	bracketedLevel = `[\[(<](?:[\w./-]+[:|] ?|\w+-[\w-]+, )?(` + levelWords + `)(?:[:/|] ?[\w./-]+|, \w+-[\w-]+)?[\])>]`
 
 	// gap allows for the no-break spaces that localised tools print.
 	gap = `[\s\pZ]`
@@ -34,10 +38,12 @@ var levelForms = []*lazyregexp.Regexp{
 	lazyregexp.New(`^[\[(]` + gap + `*(` + levelWords + `|[CWEFRI])(?:/\d)?` + gap + `*[\])]:?(?:` + gap + `|$)+`),
 	// error TS2322: and error [rule] and error #12: and error some-rule: and error some-rule "Text"
 	lazyregexp.New(`^(` + plainLevels + `)` + gap + `+(?:(` + codePattern + `)(?: ?:|` + gap + `)|[\[(]([\w@:/.-]+)[\])]:?|#?([\w@/.-]+) ?:(?:` + gap + `|$)|([a-z][\w/-]+) (".*")$)`),
+	// error, text
+	lazyregexp.New(`^(` + plainLevels + `), `),
 	// error some-rule
 	lazyregexp.New(`^(error|warning|info|hint) ([a-z@]\w*[/_-][\w/-]+) `),
 	// ERROR, in capitals, drawn, or in a column of its own
-	lazyregexp.New(`^(?:(FATAL|ERROR|WARNING|WARN|INFO|HINT|SUGGESTION|CRITICAL|HIGH|MEDIUM|LOW|[✖✘×⚠ℹ])` + gap + `|(` + plainLevels + `)(?:\t|  ))`),
+	lazyregexp.New(`^(?:(FATAL|ERROR|WARNING|WARN|INFO|HINT|SUGGESTION|CRITICAL|HIGH|MEDIUM|LOW|[✖✘×⚠ℹ❌]\x{FE0F}?)` + gap + `|(` + plainLevels + `)(?:\t|  ))`),
 	// W: as RuboCop and Credo print it
 	lazyregexp.New(`^([CWEFRDI]):` + gap + `(?:\[Correct\w+\] )?`),
 }
@@ -62,7 +68,7 @@ func (d *Diagnostic) cutLevel() bool {
 }
 
 // mayHaveLevel spares most messages the forms.
-var mayHaveLevel = lazyregexp.New(`^(?:[\[(✖✘×⚠ℹ]|[A-Z]:|` + levelWords + `)`)
+var mayHaveLevel = lazyregexp.New(`^(?:[\[(✖✘×⚠ℹ❌]|[A-Z]:|` + levelWords + `)`)
 
 func startsWithLevel(message string) bool {
 	return (&Diagnostic{Message: strings.TrimSpace(message)}).cutLevel()
@@ -70,14 +76,14 @@ func startsWithLevel(message string) bool {
 
 // levelOf spells out a level that is abbreviated or drawn.
 func levelOf(word string) string {
-	word = strings.ToLower(word)
+	word = strings.ToLower(strings.TrimSuffix(word, "\uFE0F"))
 	return cmp.Or(abbreviations[word], word)
 }
 
 var abbreviations = map[string]string{
 	"e": "error", "err": "error", "w": "warning", "warn": "warning", "f": "fatal error", "fatal": "fatal error",
 	"c": "convention", "r": "refactor", "d": "suggestion", "i": "info", "n": "note", "information": "info",
-	"✖": "error", "✘": "error", "×": "error", "x": "error", "⚠": "warning", "‼": "warning", "!": "warning", "ℹ": "info",
+	"✖": "error", "❌": "error", "✘": "error", "×": "error", "x": "error", "⚠": "warning", "‼": "warning", "!": "warning", "ℹ": "info",
 }
 
 var (
@@ -88,10 +94,12 @@ var (
 	// levelWithin matches a level that is marked as one among the labels before a message,
 	// or that is named as the severity anywhere in it.
 	levelWithin = anyOf(
-		`^(?:\S+ +){1,3}?[\[(<](`+levelWords+`)[\])>]:? `,
+		`^(?:\S+ +)??(?:`+label+` +){0,2}?`+bracketedLevel+`:? | `+bracketedLevel+`$`,
+		`^[^\w'"‘`+"`"+`]*(`+plainLevels+`)(?:[:!] | \| |/[\w/.-]+: | \d+ )|^(error|info|hint|note) [A-Z][a-z]`,
+		`^([EW]):\pL|^(?:[A-Z]\w* ){1,4}?(?:\w+: )?(error|warning): `,
 		`^(?:`+label+` +){1,3}?(?:(`+levelWords+`) ?(?::|- )|(ERROR|WARNING|INFO) )`,
-		`^(?i:\w+(?:al|ic|ion|er)|parse|syntax|read|validity|namespace|type|style|lint|compile) (`+plainLevels+`) ?:`,
-		`^(`+plainLevels+`)(?: +`+label+`){1,3} ?: `,
+		`^(?i:\w+(?:al|ic|ion|er)|parse|syntax|read|validity|namespace|type|style|lint|compile|runtime) (`+plainLevels+`) ?:`,
+		`^(`+levelWords+`)(?: +`+label+`){1,3} ?: `,
 		`(?i)[(\[,] ?(?:severity|level) ?[:=] ?(`+levelWords+`)[,)\]]`,
 	)
 
@@ -99,14 +107,30 @@ var (
 	column = lazyregexp.New(`^(?:(` + plainLevels + `) )?(?:in |at )?(?i:col|column)[ =]\d+ ?[:,-] *`)
 )
 
-// inferLevel finds the level of a diagnostic that has none in the usual places.
-func (d *Diagnostic) inferLevel() {
+// inferLevel finds the level of a diagnostic that has none in the usual places. Text is
+// its message with the rule.
+func (d *Diagnostic) inferLevel(text string) {
 	switch {
 	case gradedCode.MatchString(d.Rule):
 		d.Level = levelOf(d.Rule[:1])
-	case strings.ContainsAny(d.Message, ":])>=") || strings.Contains(d.Message, " - "):
-		if m := levelWithin.FindStringSubmatch(d.Message); m != nil {
+	case mentionsLevel(text):
+		if m := levelWithin.FindStringSubmatch(text); m != nil {
 			d.Level = levelOf(strings.Join(m[1:], ""))
 		}
 	}
 }
+
+// mentionsLevel spares most messages levelWithin, which is slow. A level that is not the
+// first word has a capital, or a mark in it or after it.
+func mentionsLevel(text string) bool {
+	words := append(strings.Fields(text), "")
+	for i, word := range words[:len(words)-1] {
+		isProse := i > 0 && !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLower(r) }) && strings.IndexAny(words[i+1], ":-|") != 0
+		if !isProse && slices.ContainsFunc(strings.FieldsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) }), isLevel.MatchString) {
+			return true
+		}
+	}
+	return false
+}
+
+var isLevel = lazyregexp.New(`^(?:` + levelWords + `|[EW])$`)

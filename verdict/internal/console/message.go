@@ -40,7 +40,7 @@ func ParseMessage(text string) Diagnostic {
 	}
 	d.cutTags()
 	if d.Level == "" {
-		d.inferLevel()
+		d.inferLevel(strings.TrimSpace(text))
 	}
 	return d
 }

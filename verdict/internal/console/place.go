@@ -28,8 +28,9 @@ var placeForms = []*lazyregexp.Regexp{
 
 var (
 	// lead is what build tools and loggers put before a place: a task's name, a level, or both.
-	lead = lazyregexp.New(`^(?:\[[\w:-]+\] +|\d+>)??(?:(?:##)?\[(` + levelWords + `)\]:? *|(?:%|\*\* )?(` + plainLevels + `|[ew]|vet)(?:-([A-Z\d]+))?(?::| [-•]) +|` +
-		`((?i:error|warning|warn|info)) +|\[[\w-]+:?[A-Za-z]*\] +|\d+>)`)
+	// Its groups are three for the level and two for a rule.
+	lead = lazyregexp.New(`^(?:(?:\[[\w:-]+\] +|\d+>)?(?:(?:##)?\[(` + levelWords + `|[EWI])\]:? *|((?i:error|warning|warn|info)|[EW✖✘×⚠ℹ❌]) +(?:[-•] +)?|` +
+		`(?:%|\*+ )?(` + levelWords + `|[ewEW]|vet)(?:(?:-([A-Z\d]+))?(?::| [-•])|\[([\w:/.-]+)\]:?) +)|\[[\w-]+:?[A-Za-z]*\] +|\d+>)`)
 
 	// program matches a tool's name before a place.
 	program = lazyregexp.New(`^[a-z][\w+-]*: ?`)
@@ -111,16 +112,17 @@ func number(digits string) int {
 func ParseLine(line string) (Diagnostic, bool) {
 	text, level, rule := strings.TrimLeft(line, " \t"), "", ""
 	if m := lead.FindStringSubmatch(text); m != nil {
-		text, level, rule = text[len(m[0]):], strings.ToLower(m[1]+m[2]+m[4]), m[3]
+		text, level, rule = text[len(m[0]):], strings.ToLower(m[1]+m[2]+m[3]), m[4]+m[5]
 	}
 	if m := leadingRule.FindStringSubmatch(text); m != nil {
 		text, rule = text[len(m[0]):], m[1]+m[2]
 	}
 	place, rest, ok := cutPlace(text)
 	if name := program.FindString(text); !ok && name != "" {
-		// After a program's name, only a level tells a finding from a fault in its configuration.
+		// After a program's name, only a level or a rule tells a finding from a fault in its configuration.
 		place, rest, ok = cutPlace(text[len(name):])
-		ok = ok && startsWithLevel(rest)
+		d := ParseMessage(rest)
+		ok = ok && d.Level+d.Rule != ""
 	}
 	if onlyColumn := strings.TrimSpace(strings.TrimLeft(rest, "0123456789:")) == ""; !ok || onlyColumn || stackFrame.MatchString(rest) {
 		return Diagnostic{}, false

@@ -40,8 +40,11 @@ var (
 	// lintLink matches the page of a Clippy check, which every diagnostic of it cites.
 	lintLink = lazyregexp.New(`^help: for further information visit \S+rust-clippy\S+#(\w+)`)
 
-	// aboutTheRun matches the start of a total, of a log line or of progress.
-	aboutTheRun = lazyregexp.New(`^\s*(\d|[^\w\s]+ \d|[A-Z]\w+(ing|ed) |WARN|INFO)`)
+	// aboutTheRun matches the start of a total, a log line, progress or advice.
+	aboutTheRun = lazyregexp.New(`^\s*(\d|[^\w\s]+ \d|[A-Z]\w+(ing|ed) |\[?(ERROR|WARN|INFO)|(Run|See|Try) |.*https?://\S+$)`)
+
+	// statistic matches a count beside a rule, which may be named for an error.
+	statistic = lazyregexp.New(`^\s+(\d+ +(` + codePattern + `|\w+[-_/.:]\w)|\S+:? +\d+$)`)
 
 	// markedTitle matches a message whose level is drawn, as Oxlint's and Biome's are.
 	markedTitle = lazyregexp.New(`^\s*([×x✖⚠!ℹi]) (?:([\w-]+\([\w/-]+\)): )?(.+)`)
@@ -173,8 +176,8 @@ func (s *scanner) readChatter(line, below string) {
 		}
 		s.wrapped = true
 		s.addDetail(line)
-	case s.summing && indented(line) && k != citing && !k.isUnderstood() && !IsTrouble(line) && !undone.MatchString(line):
-		// A row of statistics.
+	case s.summing && indented(line) && (k == unknown || k == alarming && statistic.MatchString(line)):
+		// A row below a total or a heading.
 	default:
 		s.record(k, Line{s.number, line})
 		if k == problems || k == allClear || k == heading && !follows {
@@ -336,7 +339,7 @@ func (s *scanner) readDetail(line string) bool {
 
 // standsApart reports whether an indented line is about the run, and not the open diagnostic.
 func (s *scanner) standsApart(line string) bool {
-	if len(line) > longestChatter || !framing.MatchString(line) && !aboutTheRun.MatchString(line) && s.adjoins {
+	if len(line) > longestChatter || !aboutTheRun.MatchString(line) && !framing.MatchString(line) {
 		return false
 	}
 	k := classify(line)

@@ -11,16 +11,16 @@ const (
 	problemWords = problemWord + `(?:e?s|\(s\)|/s)?`
 
 	// exitOne matches the status with which a linter says that it found something.
-	exitOne = `\bexit(?:ed with)? (?:code|status):? 1\.?$|^g?make.*\] Error 1$`
+	exitOne = `(?i:\bexit(?:(?:ed|ing) with)? (?:code|status)):? 1\.?$|^g?make.*\] Error 1$`
 )
 
 var (
 	exitsWithOne = lazyregexp.New(exitOne)
 
 	// count matches a number before a word for problems, or after one, and the next word.
-	count = lazyregexp.New(`(?i)(?:^|[^\w.:/-]|: ?)(\d{1,9}|no|zero) +(?:[a-z-]+ ){0,2}` + problemWords + `(?: or \w+)?(?:$|[^\w\s]| +(\w*))|\b` + problemWords + `(?: found| count)? *(?:[:=] *|\()(\d{1,9})(?:$|[^\w.:]|\.$)`)
+	count = lazyregexp.New(`(?i)(?:^|[^\w.:/-]|: ?)(\d{1,9}|no|zero) +(?:[a-z-]+ ){0,2}` + problemWords + `(?: or \w+)?(?:$|[^\w\s]| +(\w*))|\b` + problemWords + `(?:(?: found| count)? *(?:[:=] *|\()|  +| +[|│] +)(\d{1,9})(?:$|[^\w.:]|\.$)`)
 
-	zeroCount = lazyregexp.New(`(?i)\b(?:0|no|without) (?:[a-z-]+ ){0,2}` + problemWords + `\b|\b(?:\w+ ){0,2}\w+ ?[:=] *0\b|\b0 [a-z]+`)
+	zeroCount = lazyregexp.New(`(?i)\b(?:0|no|without) (?:[a-z-]+ ){0,2}` + problemWords + `\b|\b(?:\w+ ){0,2}\w+(?: ?[:=] *|  +| +[|│] +)0\b|\b0 [a-z]+`)
 
 	// listedAfter are the words after a count of what was listed. Others, as in
 	// "3 warnings suppressed", may count anything.
@@ -38,7 +38,7 @@ var (
 	// foundSome matches a tool that says with no count that it found something, and its statistics by rule.
 	foundSome = anyOf(
 		`(?i)\b`+problemWord+`(s|\(s\)) (\w+ ){0,2}(found|detected|emitted|present)\b|\b(found|has|have|contains?|with) (\w+ ){0,2}`+problemWord+`(s\b|\(s\))`,
-		`(?i)^\W*(\w+:? ){0,3}(lint\w*|checks?|validation|build) (has )?failed\PL*$|^\W*fail(ed)?\W*$|`+exitOne+`|^Oh no! `,
+		`(?i)^\W*(\w+:? ){0,3}(lint\w*|checks?|validation|build) (has )?failed\PL*$|^\W*fail(ed)?\W*$|\bpassed\b.*\b([1-9]\d* failed|failed: [1-9])|`+exitOne+`|^Oh no! `,
 		`(?i)\bwould (be )?reformat|\b(not|incorrectly) (\w+ly )?(formatted|sorted)|\b(needs?|requires?) (re)?formatting|files that can be fixed|\brated at -?\d\.`,
 		`^\s*\d+ +[A-Z]+\d{3} |^[1-9]\d*$|^\* [\w-]+: \d+$`,
 	)
@@ -70,7 +70,7 @@ func tallyOf(line string) (t tally) {
 		}
 		group := func(i int) string { return rest[max(m[2*i], 0):max(m[2*i+1], 0)] }
 		n, next := number(group(1)+group(3)), group(2)
-		if listedAfter.MatchString(next) && !unlisted.MatchString(line) {
+		if listedAfter.MatchString(next) && !unlisted.MatchString(line) && !strings.Contains(group(0), " file") {
 			t.listed = max(t.listed, n)
 		}
 		// "No error handler" is no count.
