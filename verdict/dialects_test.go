@@ -106,6 +106,9 @@ func TestFormsOfPlaces(t *testing.T) {
 
 		"a.yml\n 3:5  hint  no-x  Too bad  paths.a":                          "a.yml:3-3 low no-x Too bad",
 		"a.md\n3:5-4:1 warning Too bad  no-x  remark-lint":                   "a.md:3-4 medium no-x Too bad",
+		"File: a.gql\n3:5  Too bad  no-x":                                    "a.gql:3-3 medium no-x Too bad",
+		"a.ts:3:5\n  ✖  3:5  Too bad":                                        "a.ts:3-3 high Too bad",
+		"Warning: Bad\n--> a.sol":                                            "a.sol:0-0 medium Bad",
 		"a.yml\n  3:5  error  Too bad  (colons)":                             "a.yml:3-3 high colons Too bad",
 		"error[no-x]: Bad\n --> a.py:3:5\ninfo: Defined\n --> lib/b.pyi:9:1": "a.py:3-3 high no-x Bad",
 	})
@@ -183,6 +186,8 @@ func TestOddOutputIsNeitherCleanNorAFinding(t *testing.T) {
 		"WARNING: a tab on line 3",
 		"lint.py: error: unrecognized arguments: -x",
 		"Error:22:1: Expected a token",
+		"Config file: /w/lint.json\n 1:1  error  Bad",
+		"Found 2 clones.",
 		"lint: lint.toml:3:1: bad key",
 		"luac /w/a.lua:1: bad",
 		"/w/a.rb:36:100",

@@ -76,7 +76,7 @@ var (
 	// progress matches a tool at work, and its account of files and time.
 	progress = anyOf(
 		`(?i)^\W*(\S+: )?(start|check|lint|scann|analy[sz]|validat|inspect|examin|process|pars|compil|build|formatt|load|download|extract|updat|lock|block|runn|find|search|read|resolv|collect|us|finish|complet)(ing|ed)\b`,
-		`(?i)^\W*(all )?(done|took|elapsed|time|wrote|(\w+ ){0,2}(saved|written) to|(real|user|sys)\s+\d\w+|duration|total|skipped \d+|suppressed \d+)\b|\b(in|took|time:?) \d[\d.:]* ?(m?s|µs|sec\w*)\b|^\W*(\w+:? ){0,2}[1-9]\d* (\w+ )?files?\b|^\W*([\w-]+ ){1,2}(complete|completed|finished|succeeded|success(ful(ly)?)?)\PL*$`,
+		`(?i)^\W*(all )?(done|took|elapsed|time|wrote|(\w+ ){0,2}(saved|written) to|(real|user|sys)\s+\d\w+|duration|total|skipped \d+|suppressed \d+)\b|\b(in|took|time:*) \d[\d.:]* ?(m?s|µs|sec\w*)\b|^\W*(\w+:? ){0,2}[1-9]\d* (\w+ )?files?\b|^\W*([\w-]+ ){1,2}(complete|completed|finished|succeeded|success(ful(ly)?)?)\PL*$`,
 		`^ *\[? *\d+(%|/\d+)\]? \S|^[.CWEFRS]+$|^\W*\w+ing .*(\.\.\.|…) ?(done|ok)?$|^\PL*\d%\PL*$|^\s*[A-Za-z][\w /()-]{0,40} ?[:=] +[\d.,/%]+ ?\w*(, \d+ \w+)*$`,
 	)
 
@@ -98,7 +98,7 @@ var (
 	)
 
 	// title matches a heading, a ruled line, or the end of a box.
-	title = lazyregexp.New(`^(?:(?:#+|[*=-]{3,}) )?[A-Z][a-z]+(?: [\w()]+){0,5}(?::| \(\d+\):?)$|^#+ [A-Z]\w+( \w+){0,3}$|^\s*([-+=_*#~─━┌└╭╰├]{3,}[-+=_*#~─━┬┴┼┤┐┘╮╯]*( [\w ./-]+( [-=_*#~─━]{3,})?)?|\w+ ━{4,})$|^[A-Z]\w+(  +[A-Z]\w+)+$`)
+	title = lazyregexp.New(`^Found \d+ \w+\.?$|^(?:(?:#+|[*=-]{3,}) )?[A-Z][a-z]+(?: [\w()]+){0,5}(?::| \(\d+\):?)$|^#+ [A-Z]\w+( \w+){0,3}$|^\s*([-+=_*#~─━┌└╭╰├]{3,}[-+=_*#~─━┬┴┼┤┐┘╮╯]*( [\w ./-]+( [-=_*#~─━]{3,})?)?|\w+ ━{4,})$|^[A-Z]\w+(  +[A-Z]\w+)+$`)
 
 	// field matches a row of a block that shows a finding, which may quote anything.
 	field = lazyregexp.New(`^(?:Rule|Description|Message|Category|Severity|Level|Text|Documentation):\s`)

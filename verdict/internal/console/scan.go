@@ -7,9 +7,11 @@ import (
 	"github.com/reviewpost/reviewpost/internal/lazyregexp"
 )
 
+const rowLevel = `(` + plainLevels + `|suggestion|[✖✘×⚠‼ℹ]):?`
+
 var (
 	// arrow matches the place that rustc and its imitators print below a message.
-	arrow = lazyregexp.New(`^\s*(?:-->|┌─|╭▸|[╭,][─-]\[) ?(\S.*?):(\d{1,9})(?::\d+)?[\]:]?$`)
+	arrow = lazyregexp.New(`^\s*(?:-->|┌─|╭▸|[╭,][─-]\[) ?(?:(\S.*?):(\d{1,9})(?::\d+)?[\]:]?|([\w./-]+\.[a-z]+))$`)
 
 	// barePlace matches the place that cfn-lint prints below a rule and its message.
 	barePlace = lazyregexp.New(`^([^\s:]+\.\w+):(\d{1,9}):\d+$`)
@@ -20,7 +22,10 @@ var (
 	caret = lazyregexp.New(`^[\s.]*[\^~][\^~\s-]*$`)
 
 	// row matches a diagnostic below the name of its file, as ESLint prints it.
-	row = lazyregexp.New(`^(?:\s*(\d{1,9}):\d+(?:-(\d{1,9}):\d+)?:?\s+(` + plainLevels + `|suggestion|[✖✘×⚠‼ℹ]):?|\s+(\d{1,9}):\d+:?)\s+(\S.*)`)
+	row = lazyregexp.New(`^\s*(?:` + rowLevel + `\s+)?(\d{1,9}):\d+(?:-(\d{1,9}):\d+)?:?(?:\s+` + rowLevel + `)?\s+(\S.*)`)
+
+	// aroundFile matches what may stand with the name of a file above its rows.
+	aroundFile = lazyregexp.New(`^File: +|:\d+:\d+$`)
 
 	// ruleFirstInRow and ruleLastInRow match the columns of a row that has a rule. More
 	// columns may follow it.
@@ -235,7 +240,7 @@ func (s *scanner) readArrow(line, below string) bool {
 	if s.open != nil && s.open.Rule != "" && d.Level == "info" && d.Rule == "" {
 		d.Level = "note" // As ty cites a definition.
 	}
-	d.Place = Place{Path: at[1], Line: number(at[2])}
+	d.Place = Place{Path: at[1] + strings.Join(at[3:], ""), Line: number(at[2])}
 	s.next()
 	s.take(d)
 	return true
@@ -282,8 +287,12 @@ func (s *scanner) readAwaited(line string) bool {
 func (s *scanner) readHeading(line, below string) bool {
 	name := strings.TrimSuffix(strings.TrimSpace(line), ":")
 	switch {
-	case row.MatchString(below) && isPath(name, ""):
-		s.file = name
+	case row.MatchString(below):
+		file := aroundFile.ReplaceAllString(name, "")
+		if !isPath(file, "") || strings.Contains(file, ": ") {
+			return false
+		}
+		s.file = file
 	case !strings.HasPrefix(strings.TrimSpace(below), name+":") || !isDiagnostic(below):
 		return false
 	}
@@ -302,7 +311,7 @@ func (s *scanner) readRow(line string) bool {
 		}
 		return false
 	}
-	d := Diagnostic{Level: levelOf(m[3]), Message: m[5]}
+	d := Diagnostic{Level: levelOf(cmp.Or(m[1], m[4])), Message: m[5]}
 	if columns := ruleFirstInRow.FindStringSubmatch(d.Message); columns != nil {
 		d.Rule, d.Message = columns[1], columns[2]
 	} else if columns := ruleLastInRow.FindStringSubmatch(d.Message); columns != nil {
@@ -310,7 +319,7 @@ func (s *scanner) readRow(line string) bool {
 	} else if d.Level == "" {
 		d = ParseMessage(d.Message)
 	}
-	d.Place = Place{s.file, number(m[1] + m[4]), number(m[2])}
+	d.Place = Place{s.file, number(m[2]), number(m[3])}
 	s.begin(&d)
 	return true
 }
