@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/reviewpost/reviewpost/internal/corpus"
 )
 
 func pages(t *testing.T) map[string]string {
@@ -54,6 +56,7 @@ func wholeFile(snippet string) string {
 }
 
 func TestGoSnippetsCompile(t *testing.T) {
+	corpus.SkipUnlessExhaustive(t)
 	dir := t.TempDir()
 	overlay := map[string]string{}
 	args := []string{"build", "-overlay", filepath.Join(dir, "overlay.json"), "-o", os.DevNull}

@@ -312,6 +312,7 @@ func TestPublicCases(t *testing.T) {
 }
 
 func TestSourceTreesAreLeftAlone(t *testing.T) {
+	corpus.SkipUnlessExhaustive(t)
 	goroot, err := exec.Command("go", "env", "GOROOT").Output()
 	if err != nil {
 		t.Fatal(err)

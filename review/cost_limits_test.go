@@ -16,9 +16,7 @@ import (
 // With the cap raised, one call can use up the hour's allowance. Each finding here
 // is on a whole file, and so a request of its own.
 func TestACallThatMeetsAnHourlyLimitLosesNothing(t *testing.T) {
-	if !corpus.Exhaustive() {
-		t.Skip("it posts 1,550 threads")
-	}
+	corpus.SkipUnlessExhaustive(t)
 	bitbucket := everyforge.Bitbucket
 	bitbucket.NewServer = func() *fakeforge.Server {
 		server := bitbuckettest.New()

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/reviewpost/reviewpost/internal/corpus"
 	"github.com/reviewpost/reviewpost/internal/everyforge"
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
@@ -366,6 +367,7 @@ func TestCostOfAPullRequestsLife(t *testing.T) {
 }
 
 func TestCostAmongAThousandComments(t *testing.T) {
+	corpus.SkipUnlessExhaustive(t)
 	for _, c := range []struct {
 		name         string
 		opts         []review.Option

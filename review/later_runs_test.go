@@ -465,6 +465,7 @@ func TestATrialMergeOfManyFilesKeepsOldFindingsOut(t *testing.T) {
 }
 
 func TestFindingsThatAreOnlyCountedHaveALifeToo(t *testing.T) {
+	corpus.SkipUnlessExhaustive(t)
 	layouts := []int{100}
 	if corpus.Exhaustive() {
 		layouts = append(layouts, 1)

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/reviewpost/reviewpost/internal/corpus"
 	"github.com/reviewpost/reviewpost/internal/everyforge"
 	"github.com/reviewpost/reviewpost/provider"
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
@@ -30,6 +31,7 @@ func allocated(f func()) uint64 {
 }
 
 func TestInputPastALimitIsRefusedWithLittleMemory(t *testing.T) {
+	corpus.SkipUnlessExhaustive(t)
 	list := func(item string, n int) string { return `{"findings": [` + strings.Repeat(item+",", n) + item + "]}" }
 	bomb := []byte("a0: &a0 [x, x, x, x, x, x, x, x]\n")
 	for i := range 20 {
@@ -94,6 +96,7 @@ func TestAnEndlessResponseIsCutOff(t *testing.T) {
 }
 
 func TestPlanningTenTimesAsMuchCostsAboutTenTimesTheMemory(t *testing.T) {
+	corpus.SkipUnlessExhaustive(t)
 	cost := func(n int) (used uint64) {
 		forge := memory.New()
 		pr := forge.OpenPR(fakeforge.NewPR{Base: files{"a.go": ""}, Head: files{"a.go": numbered(n)}})

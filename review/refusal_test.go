@@ -150,6 +150,7 @@ func TestSplittingARefusedReviewIsBounded(t *testing.T) {
 }
 
 func TestAFileTooLargeToCommentOnCostsOnlyItsOwnThreads(t *testing.T) {
+	corpus.SkipUnlessExhaustive(t)
 	for unnamed, most := range map[bool]int{false: 3, true: 7} {
 		for large := range 5 {
 			paths := slices.Insert([]string{"a.go", "h.go", "p.go", "x.go"}, large, []string{"A", "b", "i", "q", "yarn"}[large]+".lock")

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/reviewpost/reviewpost/dedup"
+	"github.com/reviewpost/reviewpost/internal/corpus"
 	"github.com/reviewpost/reviewpost/internal/everyforge"
 	"github.com/reviewpost/reviewpost/provider/fakeforge"
 	"github.com/reviewpost/reviewpost/review"
@@ -86,6 +87,7 @@ func TestAnOmittedBlockerStillBlocks(t *testing.T) {
 }
 
 func TestAFindingReachesItsNewPageBeforeItLeavesTheOld(t *testing.T) {
+	corpus.SkipUnlessExhaustive(t)
 	on(t, everyforge.GitHub, func(s *scene) {
 		var carried, urgent findings
 		for n := range 12 {
@@ -114,6 +116,7 @@ func TestAFindingReachesItsNewPageBeforeItLeavesTheOld(t *testing.T) {
 }
 
 func TestAHugeFindingIsCutAndSaysSo(t *testing.T) {
+	corpus.SkipUnlessExhaustive(t)
 	onSampledForges(t, func(s *scene) {
 		huge := strings.Repeat("é🙂 word\n", 40_000)
 		v := s.verdict(fixing(0, 11, "Inline.\n```\n"+huge, strings.Repeat("x()\n", 100_000)), elsewhere(1, "Listed.\n```\n"+huge))

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/reviewpost/reviewpost/internal/corpus"
 	"github.com/reviewpost/reviewpost/verdict"
 )
 
@@ -53,12 +54,16 @@ func TestAnswersAsTheyCome(t *testing.T) {
 
 // A cut that is read at all must have left every finding whole.
 func TestNoPrefixOfAJSONAnswerLosesAFinding(t *testing.T) {
+	stride := 23
+	if corpus.Exhaustive() {
+		stride = 3
+	}
 	for name, want := range labelledAnswers(t) {
 		if want.NeverClean || strings.HasPrefix(name, "pr-agent") {
 			continue
 		}
 		input := readFile(t, "testdata/answers/"+name)
-		for n := 0; n < len(input); n += 3 {
+		for n := 0; n < len(input); n += stride {
 			if v, err := verdict.Parse([]byte(input[:n])); err == nil && v.Failure == "" && len(v.Findings) != len(want.Findings) {
 				t.Fatalf("%s, cut at %d, gives %+v", name, n, v)
 			}

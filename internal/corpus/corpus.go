@@ -25,6 +25,13 @@ func Path(t testing.TB, name string) string {
 // for all its cases and its largest inputs, in place of a sample.
 func Exhaustive() bool { return os.Getenv("REVIEWPOST_EXHAUSTIVE") != "" }
 
+// SkipUnlessExhaustive skips a test that needs a large input, and so cannot be sampled.
+func SkipUnlessExhaustive(t testing.TB) {
+	if t.Helper(); !Exhaustive() {
+		t.Skip("it is slow; set REVIEWPOST_EXHAUSTIVE=1")
+	}
+}
+
 // UnderRaceDetector reports whether the test was built with -race, which makes
 // it several times slower and changes what it allocates.
 func UnderRaceDetector() bool {
