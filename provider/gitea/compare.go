@@ -54,8 +54,9 @@ func (s *session) buildDiff(ctx context.Context, from, to string, want func(stri
 		// A merge lists all that one side brought, which from may have had already. And
 		// an earlier head changes most files as the pull request still does.
 		merges := slices.ContainsFunc(commits, func(c commit) bool { return len(c.Parents) > 1 })
-		if merges || provider.SameCommit(start, pr.Base.SHA) || provider.SameCommit(from, pr.MergeBase) {
-			if paths, err = s.spareReading(ctx, &buf, from, to, paths); err != nil {
+		fromBase := provider.SameCommit(start, pr.Base.SHA) || provider.SameCommit(from, pr.MergeBase)
+		if merges || fromBase {
+			if paths, err = s.spareReading(ctx, &buf, from, to, paths, fromBase); err != nil {
 				return nil, err
 			}
 		}

@@ -18,15 +18,18 @@ import (
 const fewPaths = 10
 
 // spareReading returns those of the paths that must be read to compare two commits. It
-// drops the unchanged ones, and writes to out the changes that the pull request's own diff
-// holds too. It spares none if listing the trees would take more requests than reading them.
-func (s *session) spareReading(ctx context.Context, out *bytes.Buffer, from, to string, paths []string) ([]string, error) {
+// drops the unchanged ones and, with fromBase, writes to out the changes that the pull
+// request's own diff holds too. It spares none if listing the trees would take more
+// requests than reading them.
+func (s *session) spareReading(ctx context.Context, out *bytes.Buffer, from, to string, paths []string, fromBase bool) ([]string, error) {
 	var t trees
 	var diff []byte
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) { t.before, err = s.blobs(ctx, from, len(paths)); return err })
 	group.Go(func() (err error) { t.after, err = s.blobs(ctx, to, len(paths)); return err })
-	group.Go(func() error { diff, _ = s.serverDiff(ctx); return nil }) // without it, more is read
+	if fromBase {
+		group.Go(func() error { diff, _ = s.serverDiff(ctx); return nil }) // without it, more is read
+	}
 	if err := group.Wait(); err != nil || t.before == nil || t.after == nil {
 		return paths, err
 	}
