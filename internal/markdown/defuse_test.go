@@ -36,7 +36,7 @@ func TestDefuseLeavesOrdinaryTextAloneWithoutAllocating(t *testing.T) {
 		if got := Defuse(text, Policy{}); got != text {
 			t.Errorf("Defuse(%q) = %q", text, got)
 		}
-		if n := testing.AllocsPerRun(5, func() { Defuse(text, Policy{}) }); n > 0 {
+		if n := testing.AllocsPerRun(5, func() { Defuse(text, Policy{}) }); n > 0 && !corpus.UnderRaceDetector() {
 			t.Errorf("Defuse(%q) allocates %v times", text, n)
 		}
 	}

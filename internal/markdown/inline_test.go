@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/reviewpost/reviewpost/internal/corpus"
 )
 
 func TestDefuseLine(t *testing.T) {
@@ -27,7 +29,7 @@ func TestDefuseLine(t *testing.T) {
 
 func TestCleanLinesDoNotAllocate(t *testing.T) {
 	const title = "Check `err` in *every* case"
-	if n := testing.AllocsPerRun(5, func() { DefuseLine(title, Policy{}); Escape("no-unused-vars") }); n > 0 {
+	if n := testing.AllocsPerRun(5, func() { DefuseLine(title, Policy{}); Escape("no-unused-vars") }); n > 0 && !corpus.UnderRaceDetector() {
 		t.Errorf("allocates %v times", n)
 	}
 }

@@ -270,13 +270,14 @@ func TestAnswersMatchRealGitea(t *testing.T) {
 	}
 	genuine, fake := newSite(&http.Client{Transport: &http.Transport{DisableKeepAlives: true}}), newSite(forge.Client())
 	for i, st := range script {
-		// Gitea checks for conflicts in the background, and refuses a merge meanwhile.
-		if strings.Contains(st.body, "head_commit_id") {
+		want, got := genuine.send(t, st), fake.send(t, st)
+		// Gitea may start a check for conflicts at any time, and refuses a merge meanwhile.
+		for tries := 0; tries < 20 && strings.Contains(fmt.Sprint(want.Body), "Please try again later"); tries++ {
 			if err := pr.AwaitMergeable(t.Context()); err != nil {
 				t.Fatal(err)
 			}
+			want = genuine.send(t, st)
 		}
-		want, got := genuine.send(t, st), fake.send(t, st)
 		if want.Status == http.StatusNotFound || strings.HasPrefix(st.request, "DELETE") { // the wording varies, and says nothing
 			want.Body, got.Body = nil, nil
 		}
